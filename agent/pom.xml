@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.mvwatch</groupId>
+    <artifactId>mvwatch-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>agent</artifactId>
+  <description>The command line, configuration, schedules and wiring</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>embedded-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>checks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>alerting</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>web-ui</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
