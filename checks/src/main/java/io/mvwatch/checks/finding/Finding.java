@@ -1,0 +1,40 @@
+package io.mvwatch.checks.finding;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fault of one view.
+ *
+ * @param subject tells apart findings of one code on one view, and stays the same while the fault lasts; may be empty
+ * @param summary what is wrong, in one sentence that holds no row values
+ * @param cause why, worded as likely unless it is proven
+ * @param advice how to mend it; may hold corrected DDL on further lines
+ * @param repair SQL statements for the user to run in order; mvwatch never runs them
+ */
+public record Finding(
+        FindingCode code,
+        Severity severity,
+        String subject,
+        String summary,
+        @Nullable String cause,
+        Evidence evidence,
+        String advice,
+        List<String> repair) {
+
+    public Finding {
+        repair = List.copyOf(repair);
+    }
+
+    public static Finding of(FindingCode code, Severity severity, String subject, String summary, String advice) {
+        return new Finding(code, severity, subject, summary, null, Evidence.NONE, advice, List.of());
+    }
+
+    public Finding withCause(@Nullable String newCause) {
+        return new Finding(code, severity, subject, summary, newCause, evidence, advice, repair);
+    }
+
+    public Finding withEvidence(Evidence newEvidence) {
+        return new Finding(code, severity, subject, summary, cause, newEvidence, advice, repair);
+    }
+}

@@ -1,0 +1,10 @@
+package io.mvwatch.checks.finding;
+
+/** A range, a column or a check that the audit left out, and why. */
+public record Omission(Kind kind, String what, String why) {
+    public enum Kind implements Labelled {
+        RANGE,
+        COLUMN,
+        CHECK
+    }
+}
