@@ -1,0 +1,68 @@
+package io.mvwatch.sandbox.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+
+/** What a {@link FaultyProxy} does to a query. */
+public final class Fault {
+    private static final String EXCEPTION_TAG = "qhzmvkxwrplcdnbt";
+
+    private final Effect effect;
+
+    private interface Effect {
+        void apply(ProxiedQuery query) throws IOException, InterruptedException;
+    }
+
+    private Fault(Effect effect) {
+        this.effect = effect;
+    }
+
+    /** Answers with a ClickHouse error, such as {@code error(241, "MEMORY_LIMIT_EXCEEDED", "Memory limit exceeded")}. */
+    public static Fault error(int code, String name, String message) {
+        return new Fault(query -> query.refuse(code, text(code, name, message)));
+    }
+
+    /** Never answers. */
+    public static Fault hang() {
+        return new Fault(query -> new CountDownLatch(1).await());
+    }
+
+    /** Sends the first half of the real result and drops the connection. */
+    public static Fault cutMidResult() {
+        return new Fault(ProxiedQuery::forwardHalf);
+    }
+
+    /** Sends the real result with status 200 and then an exception, framed as ClickHouse has done since 25.11. */
+    public static Fault errorAfterResult(int code, String name, String message) {
+        String text = text(code, name, message);
+        String frame = "\r\n__exception__\r\n" + EXCEPTION_TAG + "\r\n" + text + text.getBytes(UTF_8).length + " "
+                + EXCEPTION_TAG + "\r\n__exception__\r\n";
+        return new Fault(query -> {
+            query.addHeader("X-ClickHouse-Exception-Tag", EXCEPTION_TAG);
+            query.forward(frame);
+        });
+    }
+
+    /** Sends the real result with status 200 and then an exception's bare text, as older servers do. */
+    public static Fault bareErrorAfterResult(int code, String name, String message) {
+        return new Fault(query -> query.forward(text(code, name, message)));
+    }
+
+    /** Runs an action, such as an insert, and then lets the query through. */
+    public static Fault runFirst(Runnable action) {
+        return new Fault(query -> {
+            action.run();
+            query.forward("");
+        });
+    }
+
+    void apply(ProxiedQuery query) throws IOException, InterruptedException {
+        effect.apply(query);
+    }
+
+    private static String text(int code, String name, String message) {
+        return "Code: " + code + ". DB::Exception: " + message + ". (" + name + ")\n";
+    }
+}
