@@ -16,6 +16,20 @@ final class Hashing {
         return mixed ^ (mixed >>> 29);
     }
 
+    /** Where a hash starts its search in a table whose length is a power of two. */
+    static int slot(long hash, int length) {
+        return (int) ((hash * MULTIPLIER) >>> 32) & (length - 1);
+    }
+
+    /** Enters an id, plus one, in the first free slot for its hash. */
+    static void place(int[] slots, long hash, int id) {
+        int slot = slot(hash, slots.length);
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        slots[slot] = id + 1;
+    }
+
     static long bytes(byte[] bytes, int from, int to) {
         long hash = (long) to - from;
         int position = from;

@@ -32,11 +32,6 @@ public record TupleType(List<DataType> elements, List<String> names) implements 
     }
 
     @Override
-    public boolean canBeNullable() {
-        return false;
-    }
-
-    @Override
     public String toString() {
         return IntStream.range(0, elements.size())
                 .mapToObj(i -> (names.isEmpty() ? "" : TypeNames.identifier(names.get(i)) + " ") + elements.get(i))

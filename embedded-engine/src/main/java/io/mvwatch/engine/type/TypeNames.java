@@ -1,5 +1,6 @@
 package io.mvwatch.engine.type;
 
+import io.mvwatch.engine.sql.Quoting;
 import java.util.List;
 
 /** The pieces of a type's name that need quoting. */
@@ -7,11 +8,13 @@ final class TypeNames {
     private TypeNames() {}
 
     static String string(String text) {
-        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+        return Quoting.string(text);
     }
 
     static String identifier(String name) {
-        return name.matches("[A-Za-z_]\\w*") ? name : "`" + name + "`";
+        return name.matches("(?!(?i:null|distinct|all|table|select|from|values)$)[A-Za-z_]\\w*")
+                ? name
+                : Quoting.backquoted(name);
     }
 
     static String aggregate(String function, List<String> parameters) {

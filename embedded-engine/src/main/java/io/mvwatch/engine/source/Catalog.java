@@ -1,0 +1,23 @@
+package io.mvwatch.engine.source;
+
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.TableName;
+import java.util.Optional;
+
+/** The tables and user-defined functions that a query may name. */
+@FunctionalInterface
+public interface Catalog {
+    /** A catalog without tables. */
+    Catalog EMPTY = name -> {
+        throw new ExecutionException("There is no table " + name);
+    };
+
+    /** The table of a name that has its database; throws {@link ExecutionException} if there is none. */
+    Table table(TableName name);
+
+    /** The body of a function made by CREATE FUNCTION. */
+    default Optional<Expression.Lambda> function(String name) {
+        return Optional.empty();
+    }
+}
