@@ -108,6 +108,11 @@ public final class Expressions {
         return expression instanceof Call call && call.name().equals("tuple") ? call.arguments() : List.of(expression);
     }
 
+    /** The only element, or a tuple of the elements. */
+    public static Expression tuple(List<Expression> elements) {
+        return elements.size() == 1 ? elements.get(0) : new Call("tuple", elements);
+    }
+
     /** The conditions that AND joins, at any depth. */
     public static List<Expression> conjuncts(Expression condition) {
         return condition instanceof Call call && call.name().equals("and")

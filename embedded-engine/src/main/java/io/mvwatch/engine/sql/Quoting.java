@@ -32,6 +32,11 @@ public final class Quoting {
         return quoted(text, '\'');
     }
 
+    /** The name of a function or engine, where a keyword needs no quotes. */
+    static String functionName(String name) {
+        return isWord(name) ? name : backquoted(name);
+    }
+
     static boolean isWord(String name) {
         return PLAIN.matcher(name).matches();
     }

@@ -21,5 +21,10 @@ public record RefreshClause(
     /** A length of time; months are kept apart because they differ in length. */
     public record Span(long months, long seconds) {
         public static final Span ZERO = new Span(0, 0);
+
+        /** The length if every month had 28 days. */
+        public long shortestSeconds() {
+            return months * 28 * 86_400 + seconds;
+        }
     }
 }
