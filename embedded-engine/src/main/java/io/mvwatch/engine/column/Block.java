@@ -86,7 +86,12 @@ public record Block(List<Field> fields, List<Column> columns, int rows) {
     }
 
     public Block slice(int from, int to) {
-        return from == 0 && to == rows ? this : take(Rows.range(from, to));
+        return from == 0 && to == rows
+                ? this
+                : new Block(
+                        fields,
+                        columns.stream().map(column -> column.slice(from, to)).toList(),
+                        to - from);
     }
 
     /** The same rows without constant or dictionary columns. */

@@ -49,6 +49,14 @@ public final class Columns {
         return builder.build();
     }
 
+    /** Whether a column, flat or encoded, is of a nullable type. */
+    public static boolean isNullable(Column column) {
+        Column values = column instanceof ConstantColumn constant
+                ? constant.single()
+                : column instanceof DictionaryColumn coded ? coded.dictionary() : column;
+        return values instanceof NullableColumn;
+    }
+
     /** For each row of a numeric column, whether it is neither zero nor NULL. */
     public static boolean[] truth(Column column) {
         Column flat = column.flat();

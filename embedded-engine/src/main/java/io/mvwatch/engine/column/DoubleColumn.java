@@ -1,5 +1,7 @@
 package io.mvwatch.engine.column;
 
+import java.util.Arrays;
+
 /** One double a row. As in ClickHouse, rows group by their bits, so 0 and -0 stay apart. */
 public final class DoubleColumn implements Column {
     private final double[] values;
@@ -28,6 +30,11 @@ public final class DoubleColumn implements Column {
             taken[i] = values[rows[i]];
         }
         return new DoubleColumn(taken);
+    }
+
+    @Override
+    public DoubleColumn slice(int from, int to) {
+        return new DoubleColumn(Arrays.copyOfRange(values, from, to));
     }
 
     @Override

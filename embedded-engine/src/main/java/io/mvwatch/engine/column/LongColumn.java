@@ -1,5 +1,7 @@
 package io.mvwatch.engine.column;
 
+import java.util.Arrays;
+
 /** One long a row. */
 public final class LongColumn implements Column {
     private final long[] values;
@@ -28,6 +30,11 @@ public final class LongColumn implements Column {
             taken[i] = values[rows[i]];
         }
         return new LongColumn(taken);
+    }
+
+    @Override
+    public LongColumn slice(int from, int to) {
+        return new LongColumn(Arrays.copyOfRange(values, from, to));
     }
 
     @Override

@@ -63,6 +63,15 @@ public final class StringColumn implements Column {
     }
 
     @Override
+    public StringColumn slice(int from, int to) {
+        int[] ends = new int[to - from + 1];
+        for (int i = 0; i < ends.length; i++) {
+            ends[i] = offsets[from + i] - offsets[from];
+        }
+        return new StringColumn(Arrays.copyOfRange(bytes, offsets[from], offsets[to]), ends);
+    }
+
+    @Override
     public long hash(int row) {
         return Hashing.bytes(bytes, start(row), end(row));
     }

@@ -1,0 +1,5 @@
+/** Aggregate functions, their combinators and their states. */
+@NullMarked
+package io.mvwatch.engine.aggregate;
+
+import org.jspecify.annotations.NullMarked;

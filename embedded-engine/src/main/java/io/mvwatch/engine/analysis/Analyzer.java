@@ -1,0 +1,102 @@
+package io.mvwatch.engine.analysis;
+
+import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.function.standard.StandardFunctions;
+import io.mvwatch.engine.plan.Output;
+import io.mvwatch.engine.plan.PlannedQuery;
+import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.term.Term;
+import io.mvwatch.engine.term.TermFactory;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns queries and expressions into plans and terms. One serves one statement. */
+public final class Analyzer {
+    /** Runs the subqueries whose results an expression needs. */
+    public interface Subqueries {
+        /** All rows of a query. */
+        Block run(PlannedQuery query);
+
+        /** Whether rows may be read at all; if not, a scalar subquery stands for its type only. */
+        boolean readsRows();
+    }
+
+    private static final int MAXIMUM_STEPS = 5_000_000;
+
+    private final Catalog catalog;
+    private final Environment environment;
+    private final Subqueries subqueries;
+    private final TermFactory terms;
+    private int steps;
+    private int subqueryCount;
+
+    public Analyzer(Catalog catalog, Environment environment, Subqueries subqueries) {
+        this.catalog = catalog;
+        this.environment = environment;
+        this.subqueries = subqueries;
+        this.terms = new TermFactory(StandardFunctions.REGISTRY, environment);
+    }
+
+    public PlannedQuery plan(Query query) {
+        return plan(query, null);
+    }
+
+    /** An expression over the given columns, without aggregates, windows or arrayJoin. */
+    public Term resolve(Expression expression, List<Output> columns) {
+        Scope scope = new Scope(null, List.of(expression));
+        scope.setColumns(new VisibleColumns(columns.stream()
+                .map(column -> VisibleColumn.of(column.name(), column.term()))
+                .toList()));
+        Term term = new Resolver(this, scope).resolve(expression);
+        Stages.requireComputable(
+                List.of(term), columns.stream().map(Output::term).collect(Collectors.toSet()), "this expression");
+        return term;
+    }
+
+    /** Whether nothing so far depends on the clock or on chance. */
+    public boolean deterministic() {
+        return terms.deterministic();
+    }
+
+    PlannedQuery plan(Query query, @Nullable Scope parent) {
+        countStep(100);
+        return query instanceof Select select
+                ? new SelectPlanner(this, select, parent).plan()
+                : new UnionPlanner(this, (Query.SetOperation) query, parent).plan();
+    }
+
+    /** Aliases and named subqueries can make a short text stand for a vast one. */
+    void countStep(int weight) {
+        steps += weight;
+        if (steps > MAXIMUM_STEPS) {
+            throw new LimitException(
+                    "With its aliases written out, the query passes the limit of " + MAXIMUM_STEPS + " elements");
+        }
+    }
+
+    int nextSubqueryNumber() {
+        return ++subqueryCount;
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    Subqueries subqueries() {
+        return subqueries;
+    }
+
+    TermFactory terms() {
+        return terms;
+    }
+}

@@ -1,0 +1,160 @@
+package io.mvwatch.engine.analysis;
+
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.plan.JoinMode;
+import io.mvwatch.engine.plan.Plan;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Relation;
+import io.mvwatch.engine.term.Operation;
+import io.mvwatch.engine.term.Term;
+import io.mvwatch.engine.term.TermFactory;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Supertypes;
+import io.mvwatch.engine.type.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Plans one join: equalities between its sides become hash keys, the rest stays a condition. */
+final class JoinPlanner {
+    private final Resolver resolver;
+    private final TermFactory terms;
+    private final Relation.Join join;
+    private final Source left;
+    private final Source right;
+    private final List<Term> leftKeys = new ArrayList<>();
+    private final List<Term> rightKeys = new ArrayList<>();
+    private final List<Term> conditions = new ArrayList<>();
+
+    JoinPlanner(Resolver resolver, Relation.Join join, Source left, Source right) {
+        this.resolver = resolver;
+        this.terms = resolver.terms();
+        this.join = join;
+        this.left = left;
+        this.right = right;
+    }
+
+    Source plan() {
+        JoinMode mode = mode();
+        if (!join.using().isEmpty()) {
+            return using(mode);
+        }
+        VisibleColumns columns = left.columns().then(right.columns());
+        resolver.scope().setColumns(columns);
+        Expression on = join.on();
+        if (on != null) {
+            Expressions.conjuncts(on).forEach(this::addCondition);
+        }
+        if (mode == JoinMode.ANY_INNER && !conditions.isEmpty()) {
+            throw new UnsupportedException("ANY INNER JOIN on anything but equal keys");
+        }
+        Plan plan = new Plan.Join(left.plan(), right.plan(), mode, leftKeys, rightKeys, conditions);
+        Stages.requireComputable(
+                Stream.of(leftKeys, rightKeys, conditions).flatMap(List::stream).toList(), plan.provides(), "JOIN ON");
+        return new Source(plan, columns);
+    }
+
+    private JoinMode mode() {
+        boolean all =
+                join.strictness() == Relation.Strictness.UNSPECIFIED || join.strictness() == Relation.Strictness.ALL;
+        boolean cross = join.kind() == Relation.JoinKind.CROSS || join.kind() == Relation.JoinKind.COMMA;
+        String name = (all ? "" : join.strictness() + "_") + (cross ? Relation.JoinKind.INNER : join.kind());
+        return Stream.of(JoinMode.values())
+                .filter(mode -> mode.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new UnsupportedException(name.replace('_', ' ') + " JOIN"));
+    }
+
+    private void addCondition(Expression written) {
+        Term condition = resolver.resolve(written);
+        Stages.requireCondition(condition, "JOIN ON");
+        if (written instanceof Expression.Call call
+                && call.name().equals("equals")
+                && condition.arguments().size() == 2) {
+            Term first = condition.arguments().get(0);
+            Term second = condition.arguments().get(1);
+            if (readsOnly(first, left) && readsOnly(second, right)) {
+                addKey(first, second);
+                return;
+            } else if (readsOnly(second, left) && readsOnly(first, right)) {
+                addKey(second, first);
+                return;
+            }
+        }
+        conditions.add(condition);
+    }
+
+    private static boolean readsOnly(Term term, Source side) {
+        List<Term> inputs = Term.outermost(List.of(term), found -> found.is(Operation.Input.class));
+        return !inputs.isEmpty() && side.plan().provides().containsAll(inputs);
+    }
+
+    private DataType addKey(Term leftKey, Term rightKey) {
+        List<DataType> types = List.of(leftKey.type(), rightKey.type());
+        DataType type = Supertypes.find(types)
+                .orElseThrow(() -> new UnsupportedException("a join on keys of the types " + types));
+        leftKeys.add(terms.cast(leftKey, type));
+        rightKeys.add(terms.cast(rightKey, type));
+        return type;
+    }
+
+    /** Each key becomes one column, in the type that both sides share, before all others. */
+    private Source using(JoinMode mode) {
+        Term hasLeft = Term.input("left side", Types.UINT8);
+        Map<Term, Term> widened = new HashMap<>();
+        Map<Term, Term> values = new HashMap<>();
+        List<VisibleColumn> shared = new ArrayList<>();
+        for (Expression key : join.using()) {
+            if (!(key instanceof Expression.Identifier name)) {
+                throw new UnsupportedException("an expression in USING");
+            }
+            Term leftKey = key(left, name.name());
+            Term rightKey = key(right, name.name());
+            DataType type = addKey(leftKey, rightKey);
+            widened.put(leftKey, column(name.name(), terms.cast(leftKey, type), values));
+            widened.put(rightKey, column(name.name(), terms.cast(rightKey, type), values));
+            Term merged = mode.keepsUnmatchedRight()
+                    ? column(
+                            name.name(),
+                            terms.cast(
+                                    terms.call("if", hasLeft, terms.cast(leftKey, type), terms.cast(rightKey, type)),
+                                    type),
+                            values)
+                    : Objects.requireNonNull(widened.get(leftKey));
+            shared.add(VisibleColumn.of(name.name(), merged));
+        }
+        Plan marked = Plan.Project.extending(left.plan(), Map.of(hasLeft, terms.literal(Literal.of(1))));
+        Plan plan = Plan.Project.extending(
+                new Plan.Join(marked, right.plan(), mode, leftKeys, rightKeys, conditions), values);
+        return new Source(
+                plan,
+                new VisibleColumns(shared)
+                        .then(left.columns().then(right.columns()).map(column -> {
+                            Term wide = widened.get(column.term());
+                            return wide == null
+                                    ? column
+                                    : column.withTerm(wide).withReach(VisibleColumn.Reach.QUALIFIED_ASTERISK);
+                        })));
+    }
+
+    private static Term column(String name, Term value, Map<Term, Term> values) {
+        Term column = Term.input(name, value.type());
+        values.put(column, value);
+        return column;
+    }
+
+    private Term key(Source side, String name) {
+        return side.columns()
+                .named(List.of(), name)
+                .map(VisibleColumn::term)
+                .orElseThrow(() -> resolver.scope().ownAlias(name).isPresent()
+                        ? new UnsupportedException("an alias in USING")
+                        : new ExecutionException("One side of the join has no column " + name + " for USING"));
+    }
+}

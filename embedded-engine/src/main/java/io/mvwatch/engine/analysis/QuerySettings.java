@@ -1,0 +1,79 @@
+package io.mvwatch.engine.analysis;
+
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Setting;
+import io.mvwatch.engine.sql.Sql;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Tells the settings that cannot change a result from those that can, which are declined. */
+public final class QuerySettings {
+    /** Settings of speed, resources, logging, durability and permission. */
+    private static final Pattern HARMLESS = Pattern.compile(String.join(
+            "|",
+            "max_(\\w+_)?threads",
+            "max_(\\w+_)?memory_usage\\w*",
+            "max_execution_time",
+            "max_block_size",
+            "max_bytes_(ratio_)?before_\\w+",
+            "max_(query_size|ast_\\w+|expanded_ast_elements|parser_depth|partitions_per_insert_block|table_size_to_drop|partition_size_to_drop)",
+            "max_(rows|bytes)_to_read",
+            "priority",
+            "workload",
+            "log_\\w+",
+            "send_\\w+",
+            "\\w+_timeout(_ms|_sec)?",
+            "\\w+_sync",
+            "allow_(experimental|suspicious|deprecated|nondeterministic)_(?!analyzer)\\w+",
+            "optimize_(?!on_insert)\\w+",
+            "query_plan_\\w+",
+            "use_(skip_indexes\\w*|\\w+_cache)",
+            "force_(primary_key|index_by_date|optimize_projection)",
+            "compile_\\w*expressions",
+            "join_algorithm",
+            "group_by_two_level_\\w+",
+            "distributed_aggregation_memory_efficient",
+            "prefer_localhost_replica",
+            "parallel_view_processing",
+            "insert_quorum\\w*",
+            "select_sequential_consistency",
+            "wait_for_async_insert",
+            "joined_subquery_requires_alias",
+            "stream_like_engine_allow_direct_select"));
+
+    /** Settings that change results, and the value with which the engine always runs. */
+    private static final Map<String, Long> FIXED = Map.ofEntries(
+            Map.entry("join_use_nulls", 0L),
+            Map.entry("group_by_use_nulls", 0L),
+            Map.entry("transform_null_in", 0L),
+            Map.entry("prefer_column_name_to_alias", 0L),
+            Map.entry("enable_positional_arguments", 1L),
+            Map.entry("enable_analyzer", 1L),
+            Map.entry("allow_experimental_analyzer", 1L),
+            Map.entry("aggregate_functions_null_for_empty", 0L),
+            Map.entry("cast_keep_nullable", 0L),
+            Map.entry("final", 0L),
+            Map.entry("asterisk_include_alias_columns", 0L),
+            Map.entry("asterisk_include_materialized_columns", 0L),
+            Map.entry("empty_result_for_aggregation_by_empty_set", 0L),
+            Map.entry("any_join_distinct_right_table_keys", 0L),
+            Map.entry("optimize_on_insert", 1L),
+            Map.entry("flatten_nested", 1L),
+            Map.entry("async_insert", 0L),
+            Map.entry("do_not_merge_across_partitions_select_final", 0L),
+            Map.entry("enable_global_with_statement", 1L));
+
+    private QuerySettings() {}
+
+    /** Raises {@link UnsupportedException} unless the engine's result is the one under this setting. */
+    public static void check(Setting setting) {
+        Long fixed = FIXED.get(setting.name());
+        boolean honoured = fixed == null
+                ? HARMLESS.matcher(setting.name()).matches()
+                : setting.value().equals(Literal.of(fixed)) || setting.value().equals(new Literal.Bool(fixed != 0));
+        if (!honoured) {
+            throw new UnsupportedException("the setting " + setting.name() + " = " + Sql.print(setting.value()));
+        }
+    }
+}

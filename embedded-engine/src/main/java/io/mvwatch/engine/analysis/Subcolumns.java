@@ -1,0 +1,72 @@
+package io.mvwatch.engine.analysis;
+
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.plan.Output;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.term.Term;
+import io.mvwatch.engine.term.TermFactory;
+import io.mvwatch.engine.type.ArrayType;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Layout;
+import io.mvwatch.engine.type.MapType;
+import io.mvwatch.engine.type.TupleType;
+import io.mvwatch.engine.type.Types;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The parts of a value that a dotted name reaches, such as {@code map.keys}. */
+final class Subcolumns {
+    private Subcolumns() {}
+
+    static Optional<Output> find(Output whole, List<String> path, TermFactory terms) {
+        Optional<Output> found = Optional.of(whole);
+        for (String name : path) {
+            found = found.flatMap(outer ->
+                    step(outer.term(), name, terms).map(term -> new Output(outer.name() + "." + name, term)));
+        }
+        return found;
+    }
+
+    /** The elements of a tuple, named by their names or positions. */
+    static List<Output> elements(Term tuple, TermFactory terms) {
+        if (!(tuple.type().unwrapped() instanceof TupleType type)) {
+            throw new ExecutionException("Expected a Tuple, not " + tuple.type());
+        }
+        return IntStream.range(0, type.elements().size())
+                .mapToObj(i -> new Output(
+                        type.names().isEmpty()
+                                ? Integer.toString(i + 1)
+                                : type.names().get(i),
+                        element(tuple, i, terms)))
+                .toList();
+    }
+
+    private static Optional<Term> step(Term term, String name, TermFactory terms) {
+        DataType type = term.type().unwrapped();
+        DataType innermost = type;
+        while (innermost instanceof ArrayType array) {
+            innermost = array.element().unwrapped();
+        }
+        if (innermost instanceof TupleType tuple && tuple.names().contains(name)) {
+            return Optional.of(element(term, tuple.names().indexOf(name), terms));
+        }
+        if (type instanceof MapType && name.startsWith("key_")) {
+            throw new UnsupportedException("the subcolumn " + name);
+        }
+        String function = switch (name) {
+            case "size0" -> type.layout() == Layout.ARRAY ? "length" : null;
+            case "size" -> type == Types.STRING ? "length" : null;
+            case "null" -> term.type().isNullable() ? "isNull" : null;
+            case "keys" -> type instanceof MapType ? "mapKeys" : null;
+            case "values" -> type instanceof MapType ? "mapValues" : null;
+            default -> null;
+        };
+        return Optional.ofNullable(function).map(found -> terms.call(found, term));
+    }
+
+    private static Term element(Term tuple, int index, TermFactory terms) {
+        return terms.call("tupleElement", tuple, terms.literal(Literal.of(index + 1L)));
+    }
+}
