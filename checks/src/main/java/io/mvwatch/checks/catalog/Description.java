@@ -1,0 +1,14 @@
+package io.mvwatch.checks.catalog;
+
+import java.util.List;
+
+/** What a view's query returns with the tables as they are now. */
+public sealed interface Description {
+    record Outputs(List<ColumnInfo> columns) implements Description {}
+
+    /** The query does not compile. */
+    record Invalid(String error) implements Description {}
+
+    /** It could not be found out. */
+    record Unknown(String reason) implements Description {}
+}

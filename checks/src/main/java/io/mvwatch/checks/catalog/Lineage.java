@@ -1,0 +1,155 @@
+package io.mvwatch.checks.catalog;
+
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expression.Call;
+import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Queries;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Relation;
+import io.mvwatch.engine.sql.TableName;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Which views write and read which tables. */
+public final class Lineage {
+    private static final Pattern NAMES_A_TABLE = Pattern.compile("(dictGet|dictHas|dictIsIn|joinGet).*");
+
+    private final Schema schema;
+    private final Map<TableName, List<MaterializedView>> writers = new TreeMap<>();
+    private final Map<TableName, List<MaterializedView>> readers = new HashMap<>();
+
+    public Lineage(Schema schema) {
+        this.schema = schema;
+        for (MaterializedView view : schema.views()) {
+            writers.computeIfAbsent(view.target(), unused -> new ArrayList<>()).add(view);
+            if (view.source() != null && !view.refreshable() && !view.detached()) {
+                readers.computeIfAbsent(storage(view.source()), unused -> new ArrayList<>())
+                        .add(view);
+            }
+        }
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The table that holds a name's rows: for a view with an inner table that table, else the name itself. */
+    public TableName storage(TableName name) {
+        return schema.view(name)
+                .filter(MaterializedView::hasInnerTable)
+                .map(MaterializedView::target)
+                .orElse(name);
+    }
+
+    /** The name by which users know a table: an inner table goes by its view's. */
+    public String displayName(TableName table) {
+        return writers(table).stream()
+                .filter(MaterializedView::hasInnerTable)
+                .map(MaterializedView::name)
+                .findFirst()
+                .orElse(table)
+                .toString();
+    }
+
+    public List<MaterializedView> writers(TableName target) {
+        return writers.getOrDefault(target, List.of());
+    }
+
+    /** The incremental views that inserts into a table should trigger. */
+    public List<MaterializedView> readers(TableName table) {
+        return readers.getOrDefault(table, List.of());
+    }
+
+    public Optional<TableInfo> source(MaterializedView view) {
+        return Optional.ofNullable(view.source()).map(this::storage).flatMap(schema::table);
+    }
+
+    /** The other tables and dictionaries that a view's query names. */
+    public Set<TableName> lookups(MaterializedView view) {
+        Set<TableName> found = new TreeSet<>();
+        if (view.query() != null) {
+            found.addAll(named(view.query(), view.name().database()));
+        }
+        found.removeIf(name -> name.equals(view.source()));
+        return found;
+    }
+
+    /** Every table that running a query reads, through plain and materialized views. */
+    public Set<TableName> reads(Query query, String database) {
+        Set<TableName> found = new TreeSet<>();
+        Deque<TableName> open = new ArrayDeque<>(named(query, database));
+        while (!open.isEmpty()) {
+            TableName name = open.pop();
+            if (found.add(name)) {
+                schema.view(name).ifPresent(view -> open.add(view.target()));
+                schema.table(name).map(TableInfo::query).ifPresent(inner -> open.addAll(named(inner, name.database())));
+            }
+        }
+        return found;
+    }
+
+    /** The views whose rows flow into this one, nearest first. It is among them itself if it is in a cycle. */
+    public Set<MaterializedView> upstream(MaterializedView view) {
+        return reachable(view, each -> each.source() == null ? List.of() : writers(storage(each.source())));
+    }
+
+    /** The views that this one's rows trigger, nearest first. */
+    public Set<MaterializedView> downstream(MaterializedView view) {
+        return reachable(view, each -> readers(each.target()));
+    }
+
+    private static Set<MaterializedView> reachable(
+            MaterializedView start, Function<MaterializedView, List<MaterializedView>> next) {
+        Set<MaterializedView> found = new LinkedHashSet<>();
+        Deque<MaterializedView> open = new ArrayDeque<>(next.apply(start));
+        while (!open.isEmpty()) {
+            MaterializedView view = open.pop();
+            if (found.add(view)) {
+                open.addAll(next.apply(view));
+            }
+        }
+        return found;
+    }
+
+    private List<TableName> named(Query query, String database) {
+        List<TableName> names = new ArrayList<>(
+                Queries.tables(query).stream().map(Relation.Table::name).toList());
+        Queries.selects(query).stream()
+                .flatMap(select -> Queries.expressions(select).stream())
+                .flatMap(expression -> Expressions.find(expression, Call.class).stream())
+                .flatMap(call -> tableArgument(call, database).stream())
+                .filter(name -> schema.table(name).isPresent())
+                .forEach(names::add);
+        return names;
+    }
+
+    private static Optional<TableName> tableArgument(Call call, String database) {
+        if (call.arguments().isEmpty()
+                || !(Queries.isMembership(call)
+                        || NAMES_A_TABLE.matcher(call.name()).matches())) {
+            return Optional.empty();
+        }
+        Expression argument = call.arguments().get(Queries.isMembership(call) ? 1 : 0);
+        List<String> parts = argument instanceof Identifier name
+                ? name.parts()
+                : argument instanceof Literal.Text text && !Queries.isMembership(call)
+                        ? List.of(text.value().split("\\.", 2))
+                        : List.of();
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new TableName(parts.size() > 1 ? parts.get(0) : database, parts.get(parts.size() - 1)));
+    }
+}

@@ -1,0 +1,100 @@
+package io.mvwatch.checks.catalog;
+
+import io.mvwatch.checks.shape.Vocabulary;
+import io.mvwatch.engine.sql.TableName;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The tables and views of a server at one moment. A table's DDL is parsed when it is first asked for. */
+public final class Schema implements Vocabulary {
+    private static final Pattern COMBINATOR = Pattern.compile(
+            "(?<=.)(If|SimpleState|State|Merge|OrNull|OrDefault|Array|ForEach|Map|Distinct|Resample|ArgMin|ArgMax)$");
+
+    private final Map<TableName, StoredTable> stored = new TreeMap<>();
+    private final Map<TableName, TableInfo> tables = new ConcurrentHashMap<>();
+    private final Map<TableName, MaterializedView> views = new TreeMap<>();
+    private final Predicate<String> aggregates;
+    private final Instant now;
+    private final ZoneId zone;
+
+    /** What is unchanged since {@code previous} is not parsed again; {@code aggregates} knows names without combinators. */
+    public Schema(
+            List<StoredTable> rows, Predicate<String> aggregates, Instant now, ZoneId zone, @Nullable Schema previous) {
+        this.aggregates = aggregates;
+        this.now = now;
+        this.zone = zone;
+        Map<TableName, TableName> triggers = new HashMap<>();
+        rows.forEach(row -> row.triggers().forEach(view -> triggers.put(view, row.tableName())));
+        for (StoredTable row : rows) {
+            TableName name = row.tableName();
+            stored.put(name, row);
+            if (previous != null && row.equals(previous.stored.get(name))) {
+                Optional.ofNullable(previous.tables.get(name)).ifPresent(table -> tables.put(name, table));
+                previous.view(name).ifPresent(view -> views.put(name, view));
+            } else if (TableKind.of(row.engine()) == TableKind.MATERIALIZED_VIEW) {
+                views.put(name, Definitions.view(row, triggers.get(name)));
+            }
+        }
+    }
+
+    /** The server's clock when the snapshot was taken. */
+    public Instant now() {
+        return now;
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    public Collection<MaterializedView> views() {
+        return Collections.unmodifiableCollection(views.values());
+    }
+
+    public Optional<MaterializedView> view(TableName name) {
+        return Optional.ofNullable(views.get(name));
+    }
+
+    /** An attached table, view or dictionary. */
+    public Optional<TableInfo> table(TableName name) {
+        StoredTable row = stored.get(name);
+        return row == null || row.detached()
+                ? Optional.empty()
+                : Optional.of(tables.computeIfAbsent(name, unused -> Definitions.table(row)));
+    }
+
+    @Override
+    public List<String> asteriskColumns(TableName name) {
+        return table(name).stream()
+                .flatMap(table -> table.columns().stream())
+                .filter(ColumnInfo::inAsterisk)
+                .map(ColumnInfo::name)
+                .toList();
+    }
+
+    @Override
+    public List<String> columns(TableName name) {
+        return table(name).stream()
+                .flatMap(table -> table.columns().stream())
+                .map(ColumnInfo::name)
+                .toList();
+    }
+
+    @Override
+    public boolean isAggregate(String function) {
+        Matcher combinator = COMBINATOR.matcher(function);
+        return aggregates.test(function)
+                || (combinator.find() && isAggregate(function.substring(0, combinator.start())));
+    }
+}

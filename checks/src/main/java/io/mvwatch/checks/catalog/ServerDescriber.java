@@ -1,0 +1,114 @@
+package io.mvwatch.checks.catalog;
+
+import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expression.Aliased;
+import io.mvwatch.engine.sql.Expression.Call;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Asks the server with DESCRIBE, once for each state of a view and the tables that it reads. */
+public final class ServerDescriber implements Describer {
+    private static final List<ColumnInfo> KAFKA_COLUMNS = List.of(
+            ColumnInfo.of("_topic", "LowCardinality(String)"),
+            ColumnInfo.of("_key", "String"),
+            ColumnInfo.of("_offset", "UInt64"),
+            ColumnInfo.of("_partition", "UInt64"),
+            ColumnInfo.of("_timestamp", "Nullable(DateTime)"),
+            ColumnInfo.of("_timestamp_ms", "Nullable(DateTime64(3))"),
+            ColumnInfo.of("_headers.name", "Array(String)"),
+            ColumnInfo.of("_headers.value", "Array(String)"),
+            ColumnInfo.of("_raw_message", "String"),
+            ColumnInfo.of("_error", "String"));
+
+    private record Described(String name, String type) {}
+
+    private record Known(List<String> definitions, Description description) {}
+
+    private final Connection connection;
+    private final Map<TableName, Known> known = new ConcurrentHashMap<>();
+
+    public ServerDescriber(Connection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public Description describe(MaterializedView view, Lineage lineage) {
+        List<String> definitions = Stream.concat(
+                        lineage.source(view).stream(),
+                        lineage.lookups(view).stream().flatMap(name -> lineage.schema().table(name).stream()))
+                .map(TableInfo::definition)
+                .collect(Collectors.toCollection(ArrayList::new));
+        definitions.add(view.queryText());
+        Known earlier = known.get(view.name());
+        if (earlier != null && earlier.definitions().equals(definitions)) {
+            return earlier.description();
+        }
+        Description description = ask(view, lineage);
+        if (description instanceof Description.Outputs) {
+            known.put(view.name(), new Known(definitions, description));
+        }
+        return description;
+    }
+
+    private Description ask(MaterializedView view, Lineage lineage) {
+        TableInfo source = lineage.source(view).orElse(null);
+        boolean fromQueue = source != null && source.kind() == TableKind.QUEUE;
+        Query query = view.query();
+        if (query == null) {
+            return source != null
+                            && source.kind().isAuditable()
+                            && !view.queryText().matches("(?s).*\\b(JOIN|FROM\\b.*\\bFROM)\\b.*")
+                    ? ask(view.queryText(), true)
+                    : new Description.Unknown(
+                            "mvwatch cannot parse its query, and so cannot tell which tables it would read");
+        }
+        if (source != null && fromQueue) {
+            query = ViewQueries.reading(query, source.name(), standIn(source, view));
+        }
+        Optional<String> refusal = ViewQueries.whyNotRun(query, view.name().database(), lineage);
+        return refusal.isPresent()
+                ? new Description.Unknown(refusal.get())
+                : ask(Sql.print(ViewQueries.withoutNeedlessSettings(query)), !fromQueue);
+    }
+
+    /** A stand-in for a queue may lack one of its virtual columns, so then an error proves nothing. */
+    private Description ask(String query, boolean errorsCount) {
+        try {
+            return new Description.Outputs(connection.rows("DESCRIBE (" + query + ")", Described.class).stream()
+                    .map(column -> ColumnInfo.of(column.name(), column.type()))
+                    .toList());
+        } catch (QueryFailure failure) {
+            return errorsCount && failure.kind() == QueryFailure.Kind.INVALID_QUERY
+                    ? new Description.Invalid(failure.getMessage())
+                    : new Description.Unknown(failure.getMessage());
+        }
+    }
+
+    private static Query standIn(TableInfo queue, MaterializedView view) {
+        return Select.of(
+                Stream.concat(
+                                queue.columns().stream(),
+                                KAFKA_COLUMNS.stream()
+                                        .filter(column ->
+                                                view.queryText().matches("(?s).*\\b" + column.name() + "\\b.*")))
+                        .<Expression>map(column -> new Aliased(
+                                Call.of(
+                                        "materialize",
+                                        Call.of("defaultValueOfTypeName", Literal.of(column.typeName()))),
+                                column.name()))
+                        .toList(),
+                null);
+    }
+}

@@ -1,0 +1,37 @@
+package io.mvwatch.checks.shape;
+
+import io.mvwatch.engine.sql.Query;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The meaning of a view's query. Of a UNION it describes the first branch, which is the one that inserts trigger.
+ *
+ * @param groupKeys the keys of the aggregation that makes the result's rows
+ * @param filters the conditions on source rows, at every level of the query
+ */
+public record QueryShape(List<Output> outputs, List<Traced> groupKeys, List<Traced> filters, Set<Feature> features) {
+    public enum Feature {
+        /** The result has one row for each group. */
+        GROUPED,
+        DISTINCT,
+        /** A result row may depend on source rows of other keys: LIMIT, a window, a self-join. */
+        CROSSES_KEYS,
+        UNION,
+        /** Another table decides which rows pass: an inner join, IN, or a filter on a looked-up value. */
+        FILTERED_BY_LOOKUP
+    }
+
+    public static QueryShape of(Query query, Vocabulary vocabulary) {
+        return new ShapeReader(vocabulary, query).read();
+    }
+
+    public boolean has(Feature feature) {
+        return features.contains(feature);
+    }
+
+    public Optional<Output> output(String name) {
+        return outputs.stream().filter(output -> output.name().equals(name)).findFirst();
+    }
+}
