@@ -2,6 +2,24 @@ package io.mvwatch.engine.function.standard;
 
 import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.FunctionRegistry;
+import io.mvwatch.engine.function.conditional.ConditionalFunctions;
+import io.mvwatch.engine.function.conversion.CastFunctions;
+import io.mvwatch.engine.function.conversion.ConversionFunctions;
+import io.mvwatch.engine.function.conversion.ReinterpretFunctions;
+import io.mvwatch.engine.function.math.BitFunctions;
+import io.mvwatch.engine.function.math.MathFunctions;
+import io.mvwatch.engine.function.math.RandomFunctions;
+import io.mvwatch.engine.function.math.RoundingFunctions;
+import io.mvwatch.engine.function.operator.Arithmetic;
+import io.mvwatch.engine.function.operator.Comparisons;
+import io.mvwatch.engine.function.operator.Logic;
+import io.mvwatch.engine.function.system.MiscellaneousFunctions;
+import io.mvwatch.engine.function.time.ClockFunctions;
+import io.mvwatch.engine.function.time.DifferenceFunctions;
+import io.mvwatch.engine.function.time.FormatFunctions;
+import io.mvwatch.engine.function.time.PartFunctions;
+import io.mvwatch.engine.function.time.ShiftFunctions;
+import io.mvwatch.engine.function.time.StartFunctions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +31,24 @@ public final class StandardFunctions {
 
     private static List<Family> families() {
         List<Family> families = new ArrayList<>();
+        families.add(Family.of("Arithmetic", Arithmetic::declare));
+        families.add(Family.of("Comparison", Comparisons::declare));
+        families.add(Family.of("Logic", Logic::declare));
+        families.add(Family.of("Conditionals", ConditionalFunctions::declare));
+        families.add(Family.of("Casts", CastFunctions::declare));
+        families.add(Family.of("Conversions", ConversionFunctions::declare));
+        families.add(Family.of("Reinterpretation", ReinterpretFunctions::declare));
+        families.add(Family.of("Parts of dates", PartFunctions::declare));
+        families.add(Family.of("Rounding of dates", StartFunctions::declare));
+        families.add(Family.of("Date arithmetic", ShiftFunctions::declare));
+        families.add(Family.of("Date differences", DifferenceFunctions::declare));
+        families.add(Family.of("Clock and timestamps", ClockFunctions::declare));
+        families.add(Family.of("Date formatting", FormatFunctions::declare));
+        families.add(Family.of("Mathematics", MathFunctions::declare));
+        families.add(Family.of("Rounding", RoundingFunctions::declare));
+        families.add(Family.of("Bits", BitFunctions::declare));
+        families.add(Family.of("Random numbers", RandomFunctions::declare));
+        families.add(Family.of("Miscellaneous", MiscellaneousFunctions::declare));
         return families;
     }
 }

@@ -1,0 +1,5 @@
+/** Mathematics, rounding, bits and random numbers. */
+@NullMarked
+package io.mvwatch.engine.function.math;
+
+import org.jspecify.annotations.NullMarked;
