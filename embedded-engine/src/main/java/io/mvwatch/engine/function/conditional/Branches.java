@@ -1,18 +1,14 @@
 package io.mvwatch.engine.function.conditional;
 
-import io.mvwatch.engine.calendar.Days;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.Rows;
-import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Call;
+import io.mvwatch.engine.function.conversion.CommonType;
 import io.mvwatch.engine.type.DataType;
-import io.mvwatch.engine.type.Supertypes;
-import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -30,27 +26,8 @@ final class Branches {
 
     Branches(Call call, int... indexes) {
         this.indexes = indexes.clone();
-        this.type = commonType(call, IntStream.of(indexes).mapToObj(call::type).toList());
+        this.type = CommonType.of(call, indexes);
         IntStream.of(indexes).forEach(index -> casts.add(call.cast(call.type(index), type)));
-    }
-
-    /** The supertype; where there is none ClickHouse makes a Variant. */
-    static DataType commonType(Call call, List<DataType> types) {
-        Optional<DataType> common = Supertypes.find(types);
-        if (common.isEmpty() && areSmallLiterals(call)) {
-            common = Supertypes.find(types.stream()
-                    .map(type -> type == Types.UINT64 ? Types.INT64 : type)
-                    .toList());
-        }
-        return common.orElseThrow(
-                () -> new UnsupportedException("the Variant type that " + call.name() + " makes of " + types));
-    }
-
-    /** A UInt64 literal that fits an Int64 may stand beside signed values. */
-    private static boolean areSmallLiterals(Call call) {
-        return IntStream.range(0, call.count())
-                .filter(index -> call.type(index) == Types.UINT64)
-                .allMatch(index -> call.isConstant(index) && call.constantLong(index) > Days.LAST_DATETIME);
     }
 
     /** An argument for some rows, which may be all of them. */

@@ -7,8 +7,10 @@ import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.Trait;
+import io.mvwatch.engine.function.conversion.CommonType;
 import io.mvwatch.engine.function.operator.Logic;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Supertypes;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -108,7 +110,7 @@ public final class ConditionalFunctions {
                 .map(index ->
                         index == last ? call.type(index) : call.type(index).unwrapped())
                 .toList();
-        DataType type = Branches.commonType(call, types);
+        DataType type = Supertypes.find(types).orElseThrow(() -> CommonType.variant(call, types));
         List<UnaryOperator<Column>> casts =
                 types.stream().map(from -> call.cast(from, type)).toList();
         return new Bound(

@@ -16,6 +16,7 @@ import io.mvwatch.engine.type.LowCardinalityType;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.NullableType;
 import io.mvwatch.engine.type.TupleType;
+import io.mvwatch.engine.type.TypeResolver;
 import io.mvwatch.engine.type.Types;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;

@@ -14,6 +14,7 @@ import io.mvwatch.engine.type.FixedStringType;
 import io.mvwatch.engine.type.FloatType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.Layout;
+import io.mvwatch.engine.type.TypeResolver;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -81,7 +81,8 @@ public final class TimeCasts {
     private static UnaryOperator<Column> fromFloat(DataType from, DateTime64Type to) {
         UnaryOperator<Column> scaling = NumberCasts.toDecimal(Types.FLOAT64, ticksOf(to));
         return column -> scaling.apply(new DoubleColumn(Arrays.stream(Numbers.doubles(from, column))
-                .map(value -> Math.max(Days.FIRST_SECOND, Math.min(Days.LAST_SECOND, finite(value, to))))
+                .map(value ->
+                        Math.max((double) Days.FIRST_SECOND, Math.min((double) Days.LAST_SECOND, finite(value, to))))
                 .toArray()));
     }
 

@@ -2,6 +2,11 @@ package io.mvwatch.engine.function.standard;
 
 import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.FunctionRegistry;
+import io.mvwatch.engine.function.array.Constructors;
+import io.mvwatch.engine.function.array.HigherOrder;
+import io.mvwatch.engine.function.array.Lookups;
+import io.mvwatch.engine.function.array.MapFunctions;
+import io.mvwatch.engine.function.array.Rearrangements;
 import io.mvwatch.engine.function.conditional.ConditionalFunctions;
 import io.mvwatch.engine.function.conversion.CastFunctions;
 import io.mvwatch.engine.function.conversion.ConversionFunctions;
@@ -13,6 +18,10 @@ import io.mvwatch.engine.function.math.RoundingFunctions;
 import io.mvwatch.engine.function.operator.Arithmetic;
 import io.mvwatch.engine.function.operator.Comparisons;
 import io.mvwatch.engine.function.operator.Logic;
+import io.mvwatch.engine.function.string.RegexFunctions;
+import io.mvwatch.engine.function.string.SearchFunctions;
+import io.mvwatch.engine.function.string.StringFunctions;
+import io.mvwatch.engine.function.string.SubstringFunctions;
 import io.mvwatch.engine.function.system.MiscellaneousFunctions;
 import io.mvwatch.engine.function.time.ClockFunctions;
 import io.mvwatch.engine.function.time.DifferenceFunctions;
@@ -48,6 +57,15 @@ public final class StandardFunctions {
         families.add(Family.of("Rounding", RoundingFunctions::declare));
         families.add(Family.of("Bits", BitFunctions::declare));
         families.add(Family.of("Random numbers", RandomFunctions::declare));
+        families.add(Family.of("Strings", StringFunctions::declare));
+        families.add(Family.of("Parts of strings", SubstringFunctions::declare));
+        families.add(Family.of("Searching strings", SearchFunctions::declare));
+        families.add(Family.of("Regular expressions", RegexFunctions::declare));
+        families.add(Family.of("Making arrays and tuples", Constructors::declare));
+        families.add(Family.of("Searching arrays and maps", Lookups::declare));
+        families.add(Family.of("Rearranging arrays", Rearrangements::declare));
+        families.add(Family.of("Lambdas over arrays", HigherOrder::declare));
+        families.add(Family.of("Maps", MapFunctions::declare));
         families.add(Family.of("Miscellaneous", MiscellaneousFunctions::declare));
         return families;
     }

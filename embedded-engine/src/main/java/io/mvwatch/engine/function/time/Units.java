@@ -4,6 +4,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.type.IntervalType;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +30,10 @@ final class Units {
 
     /** The decimal places of a unit below the second, and 0 for the others. */
     static int scale(IntervalType unit) {
-        return unit.compareTo(IntervalType.SECOND) < 0 ? 9 - 3 * unit.ordinal() : 0;
+        return 3
+                * (1
+                        + List.of(IntervalType.MILLISECOND, IntervalType.MICROSECOND, IntervalType.NANOSECOND)
+                                .indexOf(unit));
     }
 
     /** How many seconds, days or months a unit from the second up has, whichever measures it exactly. */
@@ -49,12 +53,13 @@ final class Units {
     }
 
     private static Map<String, IntervalType> abbreviations() {
-        List<String> shortNames =
-                List.of("ns", "us u", "ms", "ss s", "mi n", "hh h", "dd d", "wk ww", "mm m", "qq q", "yy yyyy");
+        Iterator<String> shortNames = List.of(
+                        "ns", "us u", "ms", "ss s", "mi n", "hh h", "dd d", "wk ww", "mm m", "qq q", "yy yyyy")
+                .iterator();
         Map<String, IntervalType> units = new HashMap<>();
         for (IntervalType unit : IntervalType.values()) {
             String name = unit.name().toLowerCase(Locale.ROOT);
-            Stream.of((name + " " + name + "s " + shortNames.get(unit.ordinal())).split(" ", -1))
+            Stream.of((name + " " + name + "s " + shortNames.next()).split(" ", -1))
                     .forEach(spelling -> units.put(spelling, unit));
         }
         return Map.copyOf(units);

@@ -1,0 +1,25 @@
+~{sqrt|cbrt|exp|exp2|exp10|log|log2|log10|log1p|sin|cos|tan|asin|acos|atan|sinh|cosh|degrees|radians}({$f64|$i32|$d32})
+~{pow|atan2|hypot}({$f64|$i8}, {$f32|$small})
+{max2|min2}($f64, {$f32|$i64})
+{pow(2, $shift)|pow(10, $shift % 20)|log2(intExp2($shift % 64))|log10(intExp10($shift % 20))|sqrt($u64)|pi()|e()}
+{sign|isNaN|isFinite|isInfinite}({$f64|$i64|$u64|$maybeFloat})
+sign({$d32|$i256})
+ifNotFinite({$f64|$maybeFloat}, {0|NULL})
+{intExp2|intExp10|factorial}({$shift|$small|$u64})
+{gcd|lcm}({$u8|$i32|$u64}, {$small|$u16})
+{round|roundBankers|floor|ceil|trunc}({$f32|$f64|$i32|$u8|$u64|$d32|$d128|$maybeFloat}{|, 1|, 2|, -1|, -3})
+{round|floor}({$bool|$i256|$floats}, {0|-1|7})
+roundDown({$u32|$f64|$i8|$d32}, CAST('[100,3,7]', 'Array(UInt8)'))
+{roundDuration|roundAge|roundToExp2}({$shift|$small|$u32|$u64|$f64})
+{bitAnd|bitOr|bitXor|bitHammingDistance}({$u8|$i32|$u64|$u128|$bool}, {$i8|$u16|$maybe})
+{bitNot|bitCount|byteSwap}({$u8|$i8|$i32|$u64|$u128|$i256|$bool})
+{bitShiftLeft|bitShiftRight|bitRotateLeft|bitRotateRight|bitTest}({$u8|$i8|$u32|$i32|$u64|$i64|$u128}, {$shift|$small})
+{bitTestAll|bitTestAny}({$u8|$i32}, $shift, 1)
+{rand()|rand64()|rand($u8)|randConstant()|randCanonical()} >= 0
+randUniform(2, 3) BETWEEN 2 AND 3
+randNormal(5, 0.001) BETWEEN 4 AND 6
+toTypeName({rand()|rand64()|randConstant()|randCanonical()|randUniform(1, 2)|randNormal(0, 1)})
+{materialize|identity|ignore|indexHint}({$maybe|$low|$tuple|NULL})
+throwIf({$u8|$maybe|$f64}{|, 'stop'})
+{sleep|sleepEachRow}({0|-1})
+{formatReadableSize|formatReadableDecimalSize|formatReadableQuantity}({$u64|$i32|$f64})
