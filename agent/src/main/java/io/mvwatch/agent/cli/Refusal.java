@@ -1,0 +1,10 @@
+package io.mvwatch.agent.cli;
+
+/** Ends a command with one sentence that names the cause and the mend. */
+final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Refusal(String sentence) {
+        super(sentence);
+    }
+}
