@@ -25,6 +25,7 @@ public final class Schema implements Vocabulary {
     private final Map<TableName, StoredTable> stored = new TreeMap<>();
     private final Map<TableName, TableInfo> tables = new ConcurrentHashMap<>();
     private final Map<TableName, MaterializedView> views = new TreeMap<>();
+    private final Map<TableName, TableName> triggers = new HashMap<>();
     private final Predicate<String> aggregates;
     private final Instant now;
     private final ZoneId zone;
@@ -35,7 +36,6 @@ public final class Schema implements Vocabulary {
         this.aggregates = aggregates;
         this.now = now;
         this.zone = zone;
-        Map<TableName, TableName> triggers = new HashMap<>();
         rows.forEach(row -> row.triggers().forEach(view -> triggers.put(view, row.tableName())));
         for (StoredTable row : rows) {
             TableName name = row.tableName();
@@ -64,6 +64,11 @@ public final class Schema implements Vocabulary {
 
     public Optional<MaterializedView> view(TableName name) {
         return Optional.ofNullable(views.get(name));
+    }
+
+    /** The table that lists a view among its dependents. */
+    public Optional<TableName> trigger(TableName view) {
+        return Optional.ofNullable(triggers.get(view));
     }
 
     /** An attached table, view or dictionary. */

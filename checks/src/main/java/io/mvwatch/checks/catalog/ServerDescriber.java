@@ -62,6 +62,16 @@ public final class ServerDescriber implements Describer {
         return description;
     }
 
+    @Override
+    public boolean confirmsAbsence(TableName table) {
+        try {
+            connection.rows("DESCRIBE TABLE " + table.sql(), Described.class);
+            return false;
+        } catch (QueryFailure failure) {
+            return failure.kind() == QueryFailure.Kind.UNKNOWN_TABLE;
+        }
+    }
+
     private Description ask(MaterializedView view, Lineage lineage) {
         TableInfo source = lineage.source(view).orElse(null);
         boolean fromQueue = source != null && source.kind() == TableKind.QUEUE;

@@ -5,13 +5,13 @@ import io.mvwatch.engine.sql.Expression.Call;
 import java.util.regex.Pattern;
 
 /** Recognises the calls that change a number's type but not its meaning. */
-final class Conversions {
+public final class Conversions {
     private static final Pattern NUMERIC =
             Pattern.compile("to(U?Int\\d+|Float\\d+|Decimal\\d+|Nullable|LowCardinality)|_?CAST|cast");
 
     private Conversions() {}
 
-    static Expression strip(Expression expression) {
+    public static Expression strip(Expression expression) {
         return expression instanceof Call call
                         && !call.arguments().isEmpty()
                         && NUMERIC.matcher(call.name()).matches()

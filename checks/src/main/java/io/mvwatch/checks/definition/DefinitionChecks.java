@@ -1,0 +1,88 @@
+package io.mvwatch.checks.definition;
+
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.Describer;
+import io.mvwatch.checks.catalog.Description;
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.catalog.TableKind;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.Suspicion;
+import io.mvwatch.checks.shape.QueryShape;
+import io.mvwatch.engine.sql.EngineClause;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.TableName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Runs every definition check on the views of one schema. Thread-safe; make a new one for each schema. */
+public final class DefinitionChecks {
+    private static final List<DefinitionCheck> CHECKS = List.of(
+            new SchemaDrift(),
+            new LossyCasts(),
+            new KeyMismatch(),
+            new UnmergeableAggregate(),
+            new BlockDependent(),
+            new PartialRows(),
+            new DuplicateView(),
+            new StaleJoin(),
+            new Notes());
+
+    private final Lineage lineage;
+    private final Describer describer;
+    private final Map<TableName, QueryShape> shapes = new ConcurrentHashMap<>();
+
+    public DefinitionChecks(Lineage lineage, Describer describer) {
+        this.lineage = lineage;
+        this.describer = describer;
+    }
+
+    /** The flaws of one view, worst first. A broken view has only that flaw, since nothing else can matter yet. */
+    public List<Suspicion> check(MaterializedView view) {
+        Optional<Finding> broken = new BrokenView(lineage, describer).check(view);
+        if (broken.isPresent()) {
+            return List.of(Suspicion.of(broken.get(), Suspicion.Damage.ANY));
+        }
+        Description description = describer.describe(view, lineage);
+        if (description instanceof Description.Invalid invalid) {
+            return List.of(SchemaDrift.doesNotCompile(view, invalid));
+        }
+        TableInfo target = lineage.schema().table(view.target()).orElse(null);
+        Query query = view.query();
+        if (query == null || target == null) {
+            return List.of();
+        }
+        List<ColumnInfo> outputs = description instanceof Description.Outputs known ? known.columns() : List.of();
+        Subject subject = new Subject(view, query, outputs, localTable(target), lineage, this::shape);
+        return CHECKS.stream()
+                .flatMap(check -> check.check(subject).stream())
+                .sorted(Comparator.comparing(suspicion -> suspicion.finding().severity()))
+                .toList();
+    }
+
+    private QueryShape shape(MaterializedView view) {
+        return shapes.computeIfAbsent(
+                view.name(), unused -> QueryShape.of(Objects.requireNonNull(view.query()), lineage.schema()));
+    }
+
+    /** Rows written to a Distributed table merge in the table behind it. */
+    private TableInfo localTable(TableInfo target) {
+        EngineClause engine = target.engine();
+        if (target.kind() == TableKind.DISTRIBUTED
+                && engine != null
+                && engine.arguments().size() > 2
+                && engine.arguments().get(1) instanceof Literal.Text database
+                && engine.arguments().get(2) instanceof Literal.Text table) {
+            return lineage.schema()
+                    .table(new TableName(database.value(), table.value()))
+                    .orElse(target);
+        }
+        return target;
+    }
+}
