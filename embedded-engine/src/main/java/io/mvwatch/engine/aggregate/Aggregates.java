@@ -1,61 +1,93 @@
 package io.mvwatch.engine.aggregate;
 
+import io.mvwatch.engine.aggregate.state.Aggregation;
+import io.mvwatch.engine.aggregate.state.Definition;
+import io.mvwatch.engine.aggregate.state.GroupStates;
 import io.mvwatch.engine.column.Column;
-import io.mvwatch.engine.column.LongColumn;
 import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
-import io.mvwatch.engine.type.Types;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds aggregate functions by name, with their combinators. */
 public final class Aggregates {
     private Aggregates() {}
 
     public static boolean exists(String name) {
-        return name.equalsIgnoreCase("count");
+        return AggregateName.parse(name).isPresent();
+    }
+
+    /** The name of the function under the combinators and aliases: quantile for medianMergeIf. */
+    public static Optional<String> baseName(String name) {
+        return AggregateName.parse(name).map(parsed -> parsed.base().name());
+    }
+
+    /** Every function without combinators, with its aliases. */
+    public static Map<String, List<String>> aliasesByName() {
+        return Definitions.ALL.stream().collect(Collectors.toMap(Definition::name, Definition::aliases));
+    }
+
+    public static List<String> combinators() {
+        return Stream.of(Combinator.values()).map(Combinator::suffix).toList();
     }
 
     /** Binds a function; {@code parameters} are literals as ClickHouse prints them. */
     public static AggregateFunction bind(String name, List<String> parameters, List<DataType> arguments) {
-        if (!exists(name) || !parameters.isEmpty() || !arguments.isEmpty()) {
-            throw new UnsupportedException("aggregate function " + name + arguments);
-        }
-        return new AggregateFunction() {
-            @Override
-            public DataType resultType() {
-                return Types.UINT64;
-            }
-
-            @Override
-            public Accumulator accumulator() {
-                return new RowCounts();
-            }
-        };
+        return new BoundAggregate(aggregation(name, parameters, arguments));
     }
 
-    private static final class RowCounts implements Accumulator {
-        private long[] counts = new long[0];
+    static Aggregation aggregation(String name, List<String> parameters, List<DataType> arguments) {
+        AggregateName parsed =
+                AggregateName.parse(name).orElseThrow(() -> new UnsupportedException("aggregate function " + name));
+        return new Composition(parsed, parameters, arguments).bind();
+    }
+
+    record BoundAggregate(Aggregation aggregation) implements AggregateFunction {
+        @Override
+        public DataType resultType() {
+            return aggregation.resultType();
+        }
+
+        @Override
+        public Accumulator accumulator() {
+            return new Growing(aggregation.states().get());
+        }
+    }
+
+    private static final class Growing implements Accumulator {
+        private final GroupStates states;
+        private int capacity;
+
+        Growing(GroupStates states) {
+            this.states = states;
+        }
 
         @Override
         public void add(List<Column> arguments, int[] groups, int groupCount) {
-            if (counts.length < groupCount) {
-                counts = Arrays.copyOf(counts, Rows.grownLength(counts.length, groupCount));
-            }
-            for (int group : groups) {
-                counts[group]++;
-            }
+            reserve(groupCount);
+            states.add(arguments, groups);
         }
 
         @Override
         public Column result(int groupCount) {
-            return new LongColumn(Arrays.copyOf(counts, groupCount));
+            reserve(groupCount);
+            return states.result(groupCount);
         }
 
         @Override
         public long byteSize() {
-            return (long) Long.BYTES * counts.length;
+            return states.byteSize();
+        }
+
+        private void reserve(int groupCount) {
+            if (groupCount > capacity) {
+                capacity = Rows.grownLength(capacity, groupCount);
+                states.grow(capacity);
+            }
         }
     }
 }

@@ -4,8 +4,8 @@ import io.mvwatch.engine.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unfinished aggregates, which only their aggregate function can read. A state does not change once
- * it is in a column; null stands for one that has seen no rows.
+ * Unfinished aggregates, each the {@link Bytes} that its aggregate function wrote; null stands for one that has
+ * seen no rows.
  */
 public final class StateColumn implements Column {
     private static final long BYTES_PER_STATE = 64;
@@ -47,6 +47,10 @@ public final class StateColumn implements Column {
 
     @Override
     public long byteSize() {
-        return BYTES_PER_STATE * states.length;
+        long size = BYTES_PER_STATE * states.length;
+        for (Object state : states) {
+            size += state instanceof Bytes bytes ? bytes.length() : 0;
+        }
+        return size;
     }
 }

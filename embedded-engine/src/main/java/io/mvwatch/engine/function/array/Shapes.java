@@ -16,7 +16,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /** What the array functions ask of their arguments. */
-final class Shapes {
+public final class Shapes {
     private Shapes() {}
 
     static DataType element(Call call, int index) {
@@ -43,7 +43,7 @@ final class Shapes {
     }
 
     /** The elements of the array arguments from {@code first} on, which must be equally long in each row. */
-    static List<Column> parallelElements(Call call, Arguments arguments, int first) {
+    public static List<Column> parallelElements(Call call, Arguments arguments, int first) {
         List<Column> elements = new ArrayList<>();
         for (int index = first; index < arguments.count(); index++) {
             if (!Arrays.equals(

@@ -1,5 +1,7 @@
 package io.mvwatch.engine.function.conversion;
 
+import io.mvwatch.engine.aggregate.StateColumns;
+import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
@@ -20,7 +22,7 @@ import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.time.ZoneId;
-import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Conversions to a type that has no parts, from one that is not Nullable. */
@@ -92,34 +94,18 @@ record ScalarCasts(ZoneId session) {
         };
     }
 
-    /** States are interchangeable if their functions differ only in what does not reach the state. */
     private static UnaryOperator<Column> betweenStates(DataType from, DataType to) {
         if (from instanceof AggregateFunctionType source
                 && to instanceof AggregateFunctionType target
-                && stateShape(source).equals(stateShape(target))) {
+                && source.holdsSameStatesAs(target)) {
             return UnaryOperator.identity();
+        } else if (from instanceof AggregateFunctionType source && to == Types.STRING) {
+            return StateColumns.serializer(source);
+        } else if (from == Types.STRING && to instanceof AggregateFunctionType target) {
+            Function<BinaryInput, Bytes> reader = StateColumns.reader(target);
+            return ColumnMaps.rows(to, (column, row) -> reader.apply(new BinaryInput(column.getBytes(row))));
         }
         throw unsupported(from, to);
-    }
-
-    private static AggregateFunctionType stateShape(AggregateFunctionType type) {
-        String function = type.function();
-        List<DataType> arguments = type.arguments().stream()
-                .map(DataType::plain)
-                .map(argument -> argument == Types.BOOL ? Types.UINT8 : argument)
-                .map(argument -> argument.isDateTime() ? TimeCasts.inZone(argument, null) : argument)
-                .toList();
-        if (function.endsWith("If")
-                && !arguments.isEmpty()
-                && arguments.stream().noneMatch(DataType::isNullable)) {
-            function = function.substring(0, function.length() - 2);
-            arguments = arguments.subList(0, arguments.size() - 1);
-        }
-        boolean quantile = function.startsWith("quantile");
-        return new AggregateFunctionType(
-                function.replaceFirst("^quantiles", "quantile"),
-                quantile ? List.of() : type.parameters(),
-                function.equals("count") ? List.of() : arguments);
     }
 
     private static UnaryOperator<Column> toEnum(DataType from, EnumType to) {

@@ -11,6 +11,8 @@ import io.mvwatch.engine.function.conditional.ConditionalFunctions;
 import io.mvwatch.engine.function.conversion.CastFunctions;
 import io.mvwatch.engine.function.conversion.ConversionFunctions;
 import io.mvwatch.engine.function.conversion.ReinterpretFunctions;
+import io.mvwatch.engine.function.encoding.EncodingFunctions;
+import io.mvwatch.engine.function.encoding.HashFunctions;
 import io.mvwatch.engine.function.math.BitFunctions;
 import io.mvwatch.engine.function.math.MathFunctions;
 import io.mvwatch.engine.function.math.RandomFunctions;
@@ -18,6 +20,7 @@ import io.mvwatch.engine.function.math.RoundingFunctions;
 import io.mvwatch.engine.function.operator.Arithmetic;
 import io.mvwatch.engine.function.operator.Comparisons;
 import io.mvwatch.engine.function.operator.Logic;
+import io.mvwatch.engine.function.state.StateFunctions;
 import io.mvwatch.engine.function.string.RegexFunctions;
 import io.mvwatch.engine.function.string.SearchFunctions;
 import io.mvwatch.engine.function.string.StringFunctions;
@@ -66,6 +69,9 @@ public final class StandardFunctions {
         families.add(Family.of("Rearranging arrays", Rearrangements::declare));
         families.add(Family.of("Lambdas over arrays", HigherOrder::declare));
         families.add(Family.of("Maps", MapFunctions::declare));
+        families.add(Family.of("Hashes", HashFunctions::declare));
+        families.add(Family.of("Encodings", EncodingFunctions::declare));
+        families.add(Family.of("Aggregates within a row", StateFunctions::declare));
         families.add(Family.of("Miscellaneous", MiscellaneousFunctions::declare));
         return families;
     }

@@ -12,21 +12,35 @@ import java.util.stream.Stream;
 
 /**
  * One line of a file in {@code sweeps/}: an expression in which {@code {a|b}} stands for each alternative,
- * {@code $name} for a column of samples and {@code $name.1} for the first such column again. Under a
+ * {@code $name} for a column of samples and {@code $name.1} for the first such column again, and {@code @@name} for an array of all the samples. Under a
  * leading {@code ~} floats may differ in their last bits.
  */
-public record Sweep(String template, boolean approximate) {
-    private static final List<String> FILES = List.of("operators", "conditionals", "conversions", "dates", "maths");
+public record Sweep(String file, String template, boolean approximate) {
+    private static final List<String> FILES = List.of(
+            "operators",
+            "conditionals",
+            "conversions",
+            "dates",
+            "maths",
+            "strings",
+            "arrays",
+            "encodings",
+            "aggregates");
+    private static final Pattern WHOLE_SAMPLE = Pattern.compile("@@(\\w+)");
     private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
 
     public static Stream<Sweep> all() {
         return FILES.stream()
-                .flatMap(file -> lines(file + ".sql").stream())
-                .map(line -> new Sweep(line.replaceFirst("^~", ""), line.startsWith("~")));
+                .flatMap(file -> lines(file + ".sql").stream()
+                        .map(line -> new Sweep(file, line.replaceFirst("^~", ""), line.startsWith("~"))));
     }
 
     public Stream<String> expressions() {
-        return expand(template);
+        return expand(template)
+                .map(text -> WHOLE_SAMPLE
+                        .matcher(text)
+                        .replaceAll(found -> Matcher.quoteReplacement(
+                                Sample.ALL.get(found.group(1)).array())));
     }
 
     static List<String> lines(String file) {

@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Compares functions with ClickHouse over whole grids of types and values. {@code -Dsweep=text} picks lines. */
+/** Compares functions with ClickHouse over whole grids of types and values. {@code -Dsweep=PATTERN} picks lines. */
 class SweepTest {
     @TestFactory
     Stream<DynamicTest> agreesWithClickHouse() {
+        Pattern wanted = Pattern.compile(System.getProperty("sweep", ""));
         return Sweep.all()
-                .filter(sweep -> sweep.template().contains(System.getProperty("sweep", "")))
+                .filter(sweep ->
+                        wanted.matcher(sweep.file() + ": " + sweep.template()).find())
                 .map(sweep -> DynamicTest.dynamicTest(sweep.template(), () -> run(sweep)));
     }
 
@@ -24,7 +27,9 @@ class SweepTest {
         List<String> differences = trials.parallelStream()
                 .flatMap(trial -> trial.run().stream().limit(3))
                 .toList();
-        assertThat(differences).isEmpty();
+        assertThat(differences)
+                .withFailMessage(() -> String.join("\n", differences))
+                .isEmpty();
         assertThat(trials).as("the engine declined everything").anyMatch(trial -> trial.compared() > 0);
     }
 }

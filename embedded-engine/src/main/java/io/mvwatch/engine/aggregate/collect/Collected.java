@@ -1,0 +1,61 @@
+package io.mvwatch.engine.aggregate.collect;
+
+import io.mvwatch.engine.aggregate.state.GroupState;
+import io.mvwatch.engine.aggregate.state.Values;
+import io.mvwatch.engine.binary.BinaryInput;
+import io.mvwatch.engine.binary.BinaryOutput;
+import io.mvwatch.engine.binary.ValueCodec;
+import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.ColumnBuilder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** The values of a group in the order of their arrival, up to a limit. */
+final class Collected implements GroupState {
+    private final ValueCodec codec;
+    private final Collection<Object> values;
+    private final int limit;
+    private long bytes;
+
+    /** With a set for {@code values}, each is kept once. */
+    Collected(ValueCodec codec, Collection<Object> values, int limit) {
+        this.codec = codec;
+        this.values = values;
+        this.limit = limit;
+    }
+
+    @Override
+    public void add(List<Column> arguments, int row) {
+        keep(Values.copy(arguments.get(0), row));
+    }
+
+    @Override
+    public void merge(BinaryInput input) {
+        for (int left = input.readCount(); left > 0; left--) {
+            keep(Values.read(codec, input));
+        }
+    }
+
+    @Override
+    public void write(BinaryOutput output) {
+        output.writeVariable(values.size());
+        values.forEach(value -> codec.write(value, output));
+    }
+
+    @Override
+    public void finish(ColumnBuilder output) {
+        output.appendValue(new ArrayList<>(values));
+    }
+
+    @Override
+    public long byteSize() {
+        return bytes;
+    }
+
+    private void keep(Object value) {
+        if (values.size() < limit && values.add(value)) {
+            bytes += Values.byteSize(value);
+        }
+    }
+}
