@@ -22,13 +22,14 @@ import picocli.CommandLine.ScopeType;
             "2:could not run",
             "3:unsupported by the reference engine"
         },
-        subcommands = {})
+        subcommands = {
+            SqlCommand.class,
+        })
 public final class Main implements Runnable {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(
-                run(new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+        System.exit(run(new StandardOutput(), new PrintWriter(System.err, true, UTF_8), arguments));
     }
 
     /** Runs one command and returns its exit code. */

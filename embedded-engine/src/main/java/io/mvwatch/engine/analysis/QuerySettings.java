@@ -38,7 +38,13 @@ public final class QuerySettings {
             "parallel_view_processing",
             "insert_quorum\\w*",
             "select_sequential_consistency",
-            "wait_for_async_insert",
+            "async_insert",
+            "allow_materialized_view_with_bad_select",
+            "allow_nullable_key",
+            "check_\\w*table_dependencies",
+            "database_atomic_wait_for_drop_and_detach_synchronously",
+            "distributed_ddl_\\w+",
+            "enable_lightweight_\\w+",
             "joined_subquery_requires_alias",
             "stream_like_engine_allow_direct_select"));
 
@@ -60,11 +66,17 @@ public final class QuerySettings {
             Map.entry("any_join_distinct_right_table_keys", 0L),
             Map.entry("optimize_on_insert", 1L),
             Map.entry("flatten_nested", 1L),
-            Map.entry("async_insert", 0L),
+            Map.entry("data_type_default_nullable", 0L),
+            Map.entry("wait_for_async_insert", 1L),
             Map.entry("do_not_merge_across_partitions_select_final", 0L),
             Map.entry("enable_global_with_statement", 1L));
 
     private QuerySettings() {}
+
+    /** Whether the setting is one of a query that changes results; such may stand among a table's own. */
+    public static boolean changesResults(Setting setting) {
+        return FIXED.containsKey(setting.name());
+    }
 
     /** Raises {@link UnsupportedException} unless the engine's result is the one under this setting. */
     public static void check(Setting setting) {

@@ -186,6 +186,9 @@ final class Resolver {
         if (name.matches("_(part|partition|block|table|database|sample|row|disk)(_\\w+)?")) {
             throw new UnsupportedException("the virtual column " + name);
         }
+        if (scope.columns().all().stream().anyMatch(column -> column.name().startsWith(name + "."))) {
+            throw new UnsupportedException("reading the whole of the Nested " + name);
+        }
         throw new ExecutionException("There is no column or alias " + name);
     }
 }

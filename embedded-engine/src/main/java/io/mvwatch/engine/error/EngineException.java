@@ -7,7 +7,20 @@ public abstract sealed class EngineException extends RuntimeException
         permits SyntaxException, UnsupportedException, ExecutionException, LimitException {
     private static final long serialVersionUID = 1L;
 
+    private String place = "";
+
     EngineException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    /** Adds to the message where in a script or file the fault lies; the first place given stands. */
+    public EngineException at(String where) {
+        place = place.isEmpty() ? " (" + where + ")" : place;
+        return this;
+    }
+
+    @Override
+    public String getMessage() {
+        return super.getMessage() + place;
     }
 }

@@ -6,6 +6,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
+import io.mvwatch.engine.source.NumbersTable;
 import io.mvwatch.engine.term.Evaluator;
 import io.mvwatch.engine.term.Operation;
 import io.mvwatch.engine.term.Term;
@@ -23,8 +24,15 @@ import java.util.stream.Stream;
 final class Executor {
     private final MemoryBudget memory;
 
+    private final int scanRows;
+
     Executor(long memoryLimit) {
-        memory = new MemoryBudget(memoryLimit);
+        this(memoryLimit, Pieces.ROWS);
+    }
+
+    Executor(long memoryLimit, int scanRows) {
+        this.memory = new MemoryBudget(memoryLimit);
+        this.scanRows = scanRows;
     }
 
     static List<String> names(List<Term> inputs) {
@@ -80,7 +88,10 @@ final class Executor {
     private BlockStream produce(Plan plan, List<Term> needed) {
         if (plan instanceof Plan.Scan scan) {
             List<String> names = names(needed);
-            return Pieces.of(() -> scan.table().read(names, scan.isFinal()).map(block -> block.select(names)));
+            Supplier<BlockStream> rows = () -> scan.table() instanceof NumbersTable numbers
+                    ? numbers.read(scanRows)
+                    : scan.table().read(names, scan.isFinal());
+            return new Pieces(List.of(() -> rows.get().map(block -> block.select(names))), () -> {}, scanRows);
         } else if (plan instanceof Plan.Project project) {
             return open(
                     project.input(),
@@ -97,7 +108,8 @@ final class Executor {
                     union.branches().stream()
                             .<Supplier<BlockStream>>map(branch -> () -> open(branch, needed))
                             .toList(),
-                    () -> {});
+                    () -> {},
+                    scanRows);
         } else if (plan instanceof Plan.Limit limit) {
             return new Limiting(open(limit.input(), needed), limit.offset(), limit.count());
         } else if (plan instanceof Plan.LimitBy limit) {

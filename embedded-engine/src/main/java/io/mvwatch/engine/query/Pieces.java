@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The blocks of streams that are opened one after another, cut to a size that fits the CPU's cache. */
 final class Pieces implements BlockStream {
-    private static final int ROWS = 8192;
+    static final int ROWS = 8192;
+
+    private final int rows;
 
     private final Iterator<Supplier<BlockStream>> sources;
     private final Runnable onClose;
@@ -17,19 +19,20 @@ final class Pieces implements BlockStream {
     private @Nullable Block block;
     private int position;
 
-    Pieces(List<Supplier<BlockStream>> sources, Runnable onClose) {
+    Pieces(List<Supplier<BlockStream>> sources, Runnable onClose, int rows) {
+        this.rows = rows;
         this.sources = sources.iterator();
         this.onClose = onClose;
     }
 
     /** A stream that is opened when its first block is asked for. */
     static Pieces of(Supplier<BlockStream> source) {
-        return new Pieces(List.of(source), () -> {});
+        return new Pieces(List.of(source), () -> {}, ROWS);
     }
 
     /** A stream that holds memory until it is closed. */
     static Pieces holding(MemoryBudget.Reservation memory, Supplier<BlockStream> source) {
-        return new Pieces(List.of(source), () -> memory.resize(0));
+        return new Pieces(List.of(source), () -> memory.resize(0), ROWS);
     }
 
     @Override
@@ -48,7 +51,7 @@ final class Pieces implements BlockStream {
             }
         }
         int from = position;
-        position = block.rows() - from < 2 * ROWS ? block.rows() : from + ROWS;
+        position = from + Math.min(rows, block.rows() - from);
         return block.slice(from, position);
     }
 

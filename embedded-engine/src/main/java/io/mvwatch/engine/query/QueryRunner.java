@@ -17,6 +17,7 @@ import io.mvwatch.engine.type.Field;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Runs queries and expressions. It is cheap to make and not thread-safe; the time in its {@link
@@ -40,9 +41,30 @@ public final class QueryRunner {
                 () -> analyzer(new Executor(memoryLimit), false).plan(query).fields());
     }
 
+    public Environment environment() {
+        return environment;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** A runner of the same moment that reads other tables. */
+    public QueryRunner with(Catalog other) {
+        return new QueryRunner(other, environment, memoryLimit);
+    }
+
     /** Starts a query. Its scalar subqueries run now, the rest as blocks are asked for. */
     public QueryResult run(Query query) {
-        Executor executor = new Executor(memoryLimit);
+        return run(query, new Executor(memoryLimit));
+    }
+
+    /** Starts a query that reads its tables in blocks of a given size, as {@code max_block_size} asks. */
+    public QueryResult run(Query query, int blockRows) {
+        return run(query, new Executor(memoryLimit, blockRows));
+    }
+
+    private QueryResult run(Query query, Executor executor) {
         return withinStack(() -> executor.run(analyzer(executor, true).plan(query)));
     }
 
@@ -59,6 +81,16 @@ public final class QueryRunner {
     /** CAST from one type to another. */
     public UnaryOperator<Column> cast(DataType from, DataType to) {
         return StandardFunctions.REGISTRY.cast(from, to, environment);
+    }
+
+    /** The columns of a block, by position, under other names and cast to other types. */
+    public Block convert(Block block, List<Field> fields) {
+        return new Block(
+                fields,
+                IntStream.range(0, fields.size())
+                        .mapToObj(i -> cast(block.type(i), fields.get(i).type()).apply(block.column(i)))
+                        .toList(),
+                block.rows());
     }
 
     private Analyzer analyzer(Executor executor, boolean readsRows) {

@@ -16,6 +16,22 @@ public interface Catalog {
     /** The table of a name that has its database; throws {@link ExecutionException} if there is none. */
     Table table(TableName name);
 
+    /** This catalog with another table under one name. */
+    default Catalog replacing(TableName replaced, Table replacement) {
+        Catalog rest = this;
+        return new Catalog() {
+            @Override
+            public Table table(TableName name) {
+                return name.equals(replaced) ? replacement : rest.table(name);
+            }
+
+            @Override
+            public Optional<Expression.Lambda> function(String name) {
+                return rest.function(name);
+            }
+        };
+    }
+
     /** The body of a function made by CREATE FUNCTION. */
     default Optional<Expression.Lambda> function(String name) {
         return Optional.empty();

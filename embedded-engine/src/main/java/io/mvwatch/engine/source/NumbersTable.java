@@ -20,6 +20,11 @@ public record NumbersTable(long first, long count, long step) implements Table {
 
     @Override
     public BlockStream read(List<String> columns, boolean isFinal) {
+        return read(BLOCK_ROWS);
+    }
+
+    /** The numbers in blocks of a given size. */
+    public BlockStream read(int blockRows) {
         return new BlockStream() {
             private long next = first;
             private long left = count == 0 ? 0 : Long.divideUnsigned(count - 1, step) + 1;
@@ -29,7 +34,7 @@ public record NumbersTable(long first, long count, long step) implements Table {
                 if (left == 0) {
                     return null;
                 }
-                long[] values = new long[left < 0 || left > BLOCK_ROWS ? BLOCK_ROWS : (int) left];
+                long[] values = new long[left < 0 || left > blockRows ? blockRows : (int) left];
                 for (int row = 0; row < values.length; row++) {
                     values[row] = next + row * step;
                 }

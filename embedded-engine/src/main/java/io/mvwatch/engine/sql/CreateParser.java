@@ -95,7 +95,6 @@ record CreateParser(Tokens tokens, QueryParser queries, DefinitionParser definit
             throw tokens.expected("a list of columns or AS");
         }
         comment();
-        queries.expressions().settings();
         return new Statement.CreateTable(name, ifExists, uuid, elements, engine, like, query);
     }
 

@@ -46,6 +46,27 @@ public record EngineClause(
         return partitionBy == null ? List.of() : Expressions.tupleElements(partitionBy);
     }
 
+    public EngineClause withTtl(List<TtlRule> rules) {
+        return new EngineClause(name, arguments, partitionBy, primaryKey, orderBy, sampleBy, rules, settings);
+    }
+
+    public EngineClause withSettings(List<Setting> changed) {
+        return new EngineClause(name, arguments, partitionBy, primaryKey, orderBy, sampleBy, ttl, changed);
+    }
+
+    /** Another sorting key; the old one stays as the primary key. */
+    public EngineClause withOrderBy(List<OrderItem> key) {
+        return new EngineClause(
+                name,
+                arguments,
+                partitionBy,
+                primaryKey == null ? Expressions.tuple(sortingKey()) : primaryKey,
+                key,
+                sampleBy,
+                ttl,
+                settings);
+    }
+
     public Optional<Expression> setting(String settingName) {
         return settings.stream()
                 .filter(setting -> setting.name().equals(settingName))

@@ -22,6 +22,11 @@ public final class Sql {
 
     /** Statements separated by semicolons. */
     public static List<Statement> script(String text) {
+        return placedScript(text).stream().map(ScriptStatement::statement).toList();
+    }
+
+    /** Statements that know where in the text they stand. */
+    public static List<ScriptStatement> placedScript(String text) {
         return new StatementParser(new Tokens(text)).script();
     }
 

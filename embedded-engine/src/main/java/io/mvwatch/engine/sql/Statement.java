@@ -71,7 +71,10 @@ public sealed interface Statement {
     sealed interface Rows {}
 
     /** VALUES. */
-    record Values(List<List<Expression>> rows) implements Rows {}
+    record Values(List<List<Cell>> rows) implements Rows {}
+
+    /** One of VALUES. ClickHouse first reads the text as the column's type, and only then as an expression. */
+    record Cell(Expression expression, String text) {}
 
     /** SELECT. */
     record Selected(Query query) implements Rows {}

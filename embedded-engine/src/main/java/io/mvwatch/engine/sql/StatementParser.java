@@ -1,6 +1,8 @@
 package io.mvwatch.engine.sql;
 
 import io.mvwatch.engine.error.EngineException;
+import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Alteration.Partition;
 import io.mvwatch.engine.sql.Statement.Insert;
 import java.util.ArrayList;
@@ -59,6 +61,7 @@ final class StatementParser {
     private final ExpressionParser expressions;
     private final CreateParser creations;
     private final AlterParser alterations;
+    private List<Setting> lastSettings = List.of();
 
     StatementParser(Tokens tokens) {
         this.tokens = tokens;
@@ -69,15 +72,21 @@ final class StatementParser {
         this.alterations = new AlterParser(tokens, queries, definitions);
     }
 
-    List<Statement> script() {
-        List<Statement> statements = new ArrayList<>();
+    List<ScriptStatement> script() {
+        List<ScriptStatement> statements = new ArrayList<>();
         while (!tokens.at(Token.Kind.END)) {
             if (tokens.accept(";")) {
                 continue;
             }
             tokens.startUnit();
-            Statement statement = statement();
-            statements.add(statement);
+            Token first = tokens.peek();
+            Statement statement;
+            try {
+                statement = statement();
+            } catch (UnsupportedException | LimitException declined) {
+                throw declined.at(tokens.lastPlace());
+            }
+            statements.add(tokens.statementFrom(first, statement, lastSettings));
             boolean endsItself = statement instanceof Insert insert && insert.rows() instanceof Statement.Data;
             if (!endsItself && !tokens.atStatementEnd()) {
                 throw tokens.expected("the end of the statement");
@@ -87,6 +96,7 @@ final class StatementParser {
     }
 
     Statement statement() {
+        lastSettings = List.of();
         if (tokens.atQuery(0)) {
             return read();
         }
@@ -113,9 +123,7 @@ final class StatementParser {
                         ? tokens.unsupported("the statement " + verb.keyword())
                         : tokens.error(verb, "expected a statement such as CREATE, INSERT or SELECT");
         };
-        if (!(statement instanceof Insert)) {
-            expressions.settings();
-        }
+        lastSettings = expressions.settings();
         return statement;
     }
 
@@ -155,10 +163,10 @@ final class StatementParser {
 
     private Statement.Rows rows() {
         if (tokens.accept("VALUES") || tokens.accept("FORMAT", "Values")) {
-            List<List<Expression>> rows = new ArrayList<>();
+            List<List<Statement.Cell>> rows = new ArrayList<>();
             while (tokens.accept("(")) {
                 tokens.startUnit();
-                rows.add(tokens.until(")", expressions::expression));
+                rows.add(tokens.until(")", this::cell));
                 tokens.accept(",");
             }
             return new Statement.Values(rows);
@@ -172,6 +180,11 @@ final class StatementParser {
             throw tokens.expected("VALUES, SELECT or FORMAT");
         }
         return new Statement.Selected(queries.query());
+    }
+
+    private Statement.Cell cell() {
+        Token first = tokens.peek();
+        return new Statement.Cell(expressions.expression(), tokens.textFrom(first));
     }
 
     private Statement alter() {

@@ -19,6 +19,7 @@ final class Tokens {
     private final Lexer lexer;
     private final List<Token> buffer = new ArrayList<>();
     private int index;
+    private int previousStart;
     private int previousEnd;
     private long size;
     private int depth;
@@ -48,6 +49,7 @@ final class Tokens {
     Token next() {
         Token token = peek();
         index++;
+        previousStart = token.start();
         previousEnd = token.end();
         grow(1);
         return token;
@@ -196,6 +198,15 @@ final class Tokens {
     /** The source from the start of the token to the end of the last one consumed. */
     String textFrom(Token first) {
         return source.substring(first.start(), Math.max(first.start(), previousEnd));
+    }
+
+    ScriptStatement statementFrom(Token first, Statement statement, List<Setting> settings) {
+        return new ScriptStatement(statement, settings, source, first.start(), previousEnd);
+    }
+
+    /** The line, column and text of the last token consumed. */
+    String lastPlace() {
+        return ScriptStatement.place(source, previousStart);
     }
 
     /** Consumes the source, unparsed, up to the first match of the terminator or to the end. */

@@ -155,7 +155,9 @@ class QueryRunnerTest {
                 public BlockStream read(List<String> columns, boolean isFinal) {
                     events.add("read " + name + " " + columns + (isFinal ? " FINAL" : ""));
                     return new Pieces(
-                            List.of(() -> BlockStream.of(List.of(ROWS.select(columns)))), () -> events.add("close"));
+                            List.of(() -> BlockStream.of(List.of(ROWS.select(columns)))),
+                            () -> events.add("close"),
+                            Pieces.ROWS);
                 }
             };
         }

@@ -1,0 +1,98 @@
+package io.mvwatch.engine.statement;
+
+import io.mvwatch.engine.analysis.QuerySettings;
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.query.QueryResult;
+import io.mvwatch.engine.sql.Setting;
+import io.mvwatch.engine.sql.Statement;
+import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.view.Entry;
+import io.mvwatch.engine.view.Insertion;
+import io.mvwatch.engine.view.Namespace;
+import io.mvwatch.engine.view.Refresher;
+import io.mvwatch.engine.view.SessionSettings;
+import io.mvwatch.engine.view.StatementContext;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs statements one after another against one namespace, with a current database and settings. */
+public final class Session {
+    private final Namespace namespace = new Namespace();
+    private final Clock clock;
+    private final ZoneId zone;
+    private final long memoryLimit;
+    private String database = "default";
+    private SessionSettings settings = SessionSettings.DEFAULTS;
+
+    public Session(Clock clock, ZoneId zone, long memoryLimit) {
+        this.clock = clock;
+        this.zone = zone;
+        this.memoryLimit = memoryLimit;
+    }
+
+    /** The context for a statement that starts now. */
+    public StatementContext context() {
+        return new StatementContext(namespace, new Environment(zone, clock.instant(), database), settings, memoryLimit);
+    }
+
+    /** Runs a statement, with the settings that end it. */
+    public void run(Statement statement, List<Setting> ownSettings, Consumer<Result> results) {
+        catchUp();
+        StatementContext context = context().with(settings.with(ownSettings));
+        if (statement instanceof Statement.Read read) {
+            read.settings().forEach(QuerySettings::check);
+            QueryResult result = context.runner().run(read.query());
+            results.accept(new Result(result.fields(), result.blocks(), read.format()));
+        } else if (statement instanceof Statement.Describe describe) {
+            results.accept(new Listings(context).describe(describe.relation()));
+        } else if (statement instanceof Statement.ShowTables show) {
+            results.accept(new Listings(context).tables(show.database().isEmpty() ? database : show.database()));
+        } else if (statement instanceof Statement.ChangeSettings change) {
+            settings = settings.with(change.settings());
+        } else if (statement instanceof Statement.Use use) {
+            namespace.requireDatabase(use.database());
+            database = use.database();
+        } else {
+            change(statement, context);
+            catchUp();
+        }
+    }
+
+    private static void change(Statement statement, StatementContext context) {
+        if (statement instanceof Statement.Insert insert) {
+            new Inserts(context).run(insert);
+        } else if (statement instanceof Statement.CreateMaterializedView view) {
+            new ViewDefinitions(context).create(view, () -> {});
+        } else if (statement instanceof Statement.CreateTable table) {
+            new TableDefinitions(context).create(table);
+        } else if (statement instanceof Statement.CreateView view) {
+            new ViewDefinitions(context).create(view);
+        } else if (statement instanceof Statement.Alter alter) {
+            new Alterations(context, context.qualify(alter.table())).run(alter.commands());
+        } else if (statement instanceof Statement.Optimize optimize) {
+            new Maintenance(context).optimize(optimize);
+        } else if (statement instanceof Statement.SystemCommand command) {
+            new Maintenance(context).run(command);
+        } else {
+            new Naming(context).run(statement);
+        }
+    }
+
+    /** Does what a server does in the background: consumes from Kafka tables, and refreshes the views that are due. */
+    public void catchUp() {
+        StatementContext context = context().with(SessionSettings.DEFAULTS);
+        namespace.entries().forEach((name, entry) -> {
+            if (entry instanceof Entry.Stored stored && stored.table().schema().engine() == TableEngine.KAFKA) {
+                try {
+                    Insertion.consume(context, name, stored.table());
+                } catch (ExecutionException stalled) {
+                    // The insert that brought the block has reported this; the block waits for a mended view.
+                }
+            }
+        });
+        new Refresher(context).runDue();
+    }
+}

@@ -1,0 +1,238 @@
+package io.mvwatch.engine.storage;
+
+import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.BlockStream;
+import io.mvwatch.engine.column.KeyIndex;
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.query.QueryRunner;
+import io.mvwatch.engine.sql.Alteration;
+import io.mvwatch.engine.sql.Statement;
+import io.mvwatch.engine.type.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table and its parts. Nothing merges in the background: only {@link #optimize} does. */
+public final class StoredTable {
+    private record Delivery(PartitionKey partition, String blockId) {}
+
+    private final Partitions attached = new Partitions();
+    private final Partitions detached = new Partitions();
+    private final Set<Delivery> deliveries = new LinkedHashSet<>();
+    private TableSchema schema;
+    private boolean mergesStopped;
+
+    public StoredTable(TableSchema schema, QueryRunner runner) {
+        new SchemaRules(schema, runner).check();
+        this.schema = schema;
+    }
+
+    public TableSchema schema() {
+        return schema;
+    }
+
+    public long byteSize() {
+        return attached.byteSize() + detached.byteSize();
+    }
+
+    public long rows() {
+        return attached.all().stream().mapToLong(Part::rows).sum();
+    }
+
+    public void setMergesStopped(boolean stopped) {
+        mergesStopped = stopped;
+    }
+
+    /** How many inserted blocks the table remembers in order to drop repeats. */
+    public long deduplicationWindow() {
+        return schema.setting("non_replicated_deduplication_window");
+    }
+
+    /**
+     * Writes one inserted block, given in pieces that have every stored column, as one part for each partition.
+     *
+     * @param blockId what tells a repeated block; null if it is never to be dropped
+     */
+    public void write(List<Block> pieces, @Nullable String blockId, long mostPartitions, Computations computations) {
+        pieces.forEach(new RowRules(computations)::check);
+        if (schema.engine() == TableEngine.NULL) {
+            return;
+        }
+        SortedMap<PartitionKey, List<Block>> partitions = new Partitioner(computations).split(pieces);
+        if (mostPartitions > 0 && partitions.size() > mostPartitions) {
+            throw new ExecutionException("One inserted block has " + partitions.size()
+                    + " partitions, and max_partitions_per_insert_block is " + mostPartitions);
+        }
+        partitions.forEach((key, blocks) -> {
+            if (blockId == null || isNew(new Delivery(key, blockId))) {
+                attached.add(
+                        key,
+                        schema.engine().folds()
+                                ? Part.of(Merge.of(
+                                        Block.concat(blocks.get(0).fields(), blocks), computations, Occasion.WRITE))
+                                : new Part(blocks, schema.sortingKey().isEmpty()));
+            }
+        });
+    }
+
+    private boolean isNew(Delivery delivery) {
+        boolean added = deliveries.add(delivery);
+        while (deliveries.size() > deduplicationWindow()) {
+            deliveries.remove(deliveries.iterator().next());
+        }
+        return added;
+    }
+
+    /** The rows as they are now, with at least the named columns. */
+    public BlockStream read(List<String> columns, boolean isFinal, QueryRunner runner) {
+        Computations computations = new Computations(schema, runner);
+        if (isFinal && !schema.engine().folds()) {
+            throw new ExecutionException("The engine " + schema.clause().name() + " does not take FINAL");
+        }
+        List<Block> blocks = isFinal
+                ? List.of(Merge.of(
+                        together(attached.all(), neededForFinal(columns), computations), computations, Occasion.FINAL))
+                : attached.all().stream()
+                        .flatMap(part -> (columns.isEmpty() ? part.unordered() : part.blocks(computations)).stream())
+                        .toList();
+        return BlockStream.of(blocks).map(block -> computations.complete(block, columns));
+    }
+
+    /** FINAL merges only what is read, so which Summing rows count as zero depends on the query. */
+    private List<String> neededForFinal(List<String> columns) {
+        Set<String> needed = new HashSet<>(schema.keyColumns());
+        Deque<String> open = new ArrayDeque<>(columns);
+        while (!open.isEmpty()) {
+            TableColumn column = schema.column(open.pop());
+            if (needed.add(column.name()) && !column.isStored()) {
+                open.addAll(
+                        schema.columnsIn(Stream.ofNullable(column.expression()).toList()));
+            }
+        }
+        if (schema.engine() != TableEngine.SUMMING) {
+            needed.addAll(schema.engineColumns());
+        }
+        return schema.storedNames().stream().filter(needed::contains).toList();
+    }
+
+    private Block together(List<Part> parts, List<String> columns, Computations computations) {
+        return Block.concat(
+                columns.stream().map(name -> schema.column(name).field()).toList(),
+                parts.stream()
+                        .flatMap(part -> part.unordered().stream())
+                        .map(block -> computations.complete(block, columns).select(columns))
+                        .toList());
+    }
+
+    /** Merges each named partition into one part, and applies the TTL; {@code deduplicateBy} names columns. */
+    public void optimize(Statement.Optimize command, List<String> deduplicateBy, QueryRunner runner) {
+        if (!schema.engine().isMergeTree()) {
+            throw new ExecutionException(
+                    "OPTIMIZE is not for the engine " + schema.clause().name());
+        } else if (mergesStopped && rows() > 0) {
+            throw new ExecutionException("Merges are stopped for this table");
+        }
+        Computations computations = new Computations(schema, runner);
+        attached.replace(new Partitioner(computations).named(command.partition()), parts -> {
+            if (parts.size() == 1
+                    && !command.isFinal()
+                    && deduplicateBy.isEmpty()
+                    && schema.ttlExpressions().isEmpty()) {
+                return parts;
+            }
+            Block merged = Merge.of(
+                    together(parts, schema.storedNames(), computations),
+                    computations,
+                    command.cleanup() ? Occasion.CLEANUP : Occasion.WRITE);
+            return List.of(Part.of(new Expiry(computations)
+                    .apply(deduplicateBy.isEmpty() ? merged : firstOfEach(merged, deduplicateBy))));
+        });
+    }
+
+    private static Block firstOfEach(Block rows, List<String> columns) {
+        Block keys = rows.select(columns);
+        int[] groups = new KeyIndex(keys.fields().stream().map(Field::type).toList()).add(keys.columns(), rows.rows());
+        boolean[] first = new boolean[groups.length];
+        int seen = 0;
+        for (int row = 0; row < groups.length; row++) {
+            first[row] = groups[row] == seen;
+            seen += first[row] ? 1 : 0;
+        }
+        return rows.filter(first);
+    }
+
+    /** Rewrites each part of some partitions; the change must keep the order of rows. */
+    public void mutate(Alteration.Partition partition, UnaryOperator<Block> change, QueryRunner runner) {
+        Computations computations = new Computations(schema, runner);
+        attached.replace(
+                new Partitioner(computations).named(partition),
+                parts -> parts.stream()
+                        .map(part -> Part.of(change.apply(part.block(computations))))
+                        .toList());
+    }
+
+    /** Takes another definition, for which {@code change} rewrites each part. */
+    public void redefine(TableSchema changed, UnaryOperator<Block> change, QueryRunner runner) {
+        new SchemaRules(changed, runner).check();
+        if (detached.byteSize() > 0) {
+            throw new UnsupportedException("ALTER of a table that has detached partitions");
+        }
+        mutate(Alteration.Partition.ALL, change, runner);
+        schema = changed;
+    }
+
+    public void truncate() {
+        attached.remove(key -> true);
+        deliveries.clear();
+    }
+
+    /** Drops, detaches or attaches partitions. */
+    public void apply(Alteration.OnPartition command, QueryRunner runner) {
+        Predicate<PartitionKey> named = new Partitioner(new Computations(schema, runner)).named(command.partition());
+        switch (command.action()) {
+            case DROP -> attached.remove(named);
+            case DETACH -> detached.addAll(attached.remove(named));
+            case ATTACH -> attached.addAll(detached.remove(named));
+        }
+        deliveries.removeIf(delivery -> named.test(delivery.partition()));
+    }
+
+    /** Copies partitions from another table, or moves them to it. No view sees these rows. */
+    public void apply(Alteration.TransferPartition command, StoredTable other, QueryRunner runner) {
+        if (!Set.copyOf(schema.fields(TableColumn::isStored))
+                        .equals(Set.copyOf(other.schema.fields(TableColumn::isStored)))
+                || !schema.sortingKey().equals(other.schema.sortingKey())
+                || !schema.clause().partitionKey().equals(other.schema.clause().partitionKey())
+                || !other.schema.engine().isMergeTree()) {
+            throw new ExecutionException("The columns or keys differ from those of " + command.other());
+        }
+        Predicate<PartitionKey> named = new Partitioner(new Computations(schema, runner)).named(command.partition());
+        SortedMap<PartitionKey, List<Part>> theirs = other.attached.select(named);
+        switch (command.transfer()) {
+            case ATTACH -> attached.addAll(theirs);
+            case REPLACE -> {
+                attached.remove(named);
+                attached.addAll(theirs);
+            }
+            case MOVE -> other.attached.addAll(attached.remove(named));
+        }
+    }
+
+    /** Hands over each waiting block of a Kafka table, oldest first; one whose consumer throws keeps waiting. */
+    public void drain(Consumer<List<Block>> consumer) {
+        while (rows() > 0) {
+            consumer.accept(attached.all().get(0).unordered());
+            attached.replace(key -> true, parts -> parts.subList(1, parts.size()));
+        }
+    }
+}

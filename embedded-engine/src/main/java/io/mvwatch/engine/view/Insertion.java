@@ -1,0 +1,105 @@
+package io.mvwatch.engine.view;
+
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.storage.Computations;
+import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.storage.TableEngine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One INSERT on its way into a table and through every view below it. */
+public final class Insertion {
+    private static final int MOST_WAYS = 10_000;
+
+    private final StatementContext context;
+    private final Supplier<Optional<String>> identity;
+    private int ways;
+
+    /** {@code identity} is equal for inserts that repeat one another; it is asked only for a table that drops repeats. */
+    public Insertion(StatementContext context, Supplier<Optional<String>> identity) {
+        this.context = context;
+        this.identity = identity;
+    }
+
+    /** The writer for a table, or for the table behind a view. */
+    public TableWriter into(TableName name) {
+        Entry entry = context.namespace().get(name);
+        if (entry instanceof MaterializedView view) {
+            return open(view.to().orElse(null), context.namespace().target(view), List.of());
+        } else if (entry instanceof Entry.Stored stored) {
+            return open(name, stored.table(), List.of());
+        }
+        throw new ExecutionException("Nothing can be inserted into the ordinary view " + name);
+    }
+
+    /** The writer for a table that has no name yet, and so no views. */
+    public TableWriter into(StoredTable table) {
+        return open(null, table, List.of());
+    }
+
+    /** Hands the blocks that wait in each Kafka table to its views; without a view they go on waiting. */
+    public static void consume(StatementContext context, TableName name, StoredTable table) {
+        if (table.rows() > 0 && !context.namespace().triggeredBy(name).isEmpty()) {
+            table.drain(pieces -> {
+                Computations computations = new Computations(table.schema(), context.runner());
+                List<Trigger> triggers = new Insertion(context, Optional::empty).triggers(name, List.of());
+                triggers.forEach(trigger -> trigger.fire(computations, pieces));
+                triggers.forEach(Trigger::finish);
+            });
+        }
+    }
+
+    StatementContext context() {
+        return context;
+    }
+
+    Optional<String> identity() {
+        return identity.get();
+    }
+
+    private TableWriter open(@Nullable TableName name, StoredTable table, List<TableName> path) {
+        boolean triggers = name != null && table.schema().engine() != TableEngine.KAFKA;
+        return new TableWriter(this, table, path, triggers ? triggers(Objects.requireNonNull(name), path) : List.of());
+    }
+
+    private List<Trigger> triggers(TableName source, List<TableName> path) {
+        List<Trigger> triggers = new ArrayList<>();
+        context.namespace().triggeredBy(source).forEach((name, view) -> {
+            List<TableName> longer =
+                    Stream.concat(path.stream(), Stream.of(name)).toList();
+            if (path.contains(name)) {
+                throw new ExecutionException("The views form a cycle: "
+                        + longer.stream().map(TableName::toString).collect(Collectors.joining(" → ")));
+            } else if (++ways > MOST_WAYS) {
+                throw new LimitException("The insert would run more views than the limit of " + MOST_WAYS);
+            }
+            Optional<Entry> target = view.to().flatMap(context.namespace()::find);
+            if (view.to().isPresent() && target.isEmpty()) {
+                requireMissingTargetIgnored(name, view.to().get());
+            } else if (target.filter(MaterializedView.class::isInstance).isEmpty()) {
+                // ClickHouse silently skips a view whose target is itself a materialized view.
+                triggers.add(new Trigger(
+                        context,
+                        name,
+                        view.query(),
+                        open(view.to().orElse(null), context.namespace().target(view), longer)));
+            }
+        });
+        return triggers;
+    }
+
+    private void requireMissingTargetIgnored(TableName view, TableName target) {
+        if (!context.settings().isOn(SessionSettings.Name.MATERIALIZED_VIEWS_IGNORE_ERRORS)
+                && !context.settings().isOn(SessionSettings.Name.IGNORE_MATERIALIZED_VIEWS_WITH_DROPPED_TARGET_TABLE)) {
+            throw new ExecutionException("The view " + view + " writes to the missing table " + target);
+        }
+    }
+}

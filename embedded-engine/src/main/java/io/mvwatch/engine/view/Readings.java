@@ -1,0 +1,119 @@
+package io.mvwatch.engine.view;
+
+import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.BlockStream;
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.query.QueryRunner;
+import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.source.Table;
+import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Relation;
+import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.storage.Computations;
+import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.storage.TableColumn;
+import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.storage.TableSchema;
+import io.mvwatch.engine.type.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Shows tables and views to queries. */
+record Readings(StatementContext context) implements Catalog {
+    private record Reading(
+            List<Field> columns, Predicate<String> listed, BiFunction<List<String>, Boolean, BlockStream> reader)
+            implements Table {
+        @Override
+        public boolean inAsterisk(String column) {
+            return listed.test(column);
+        }
+
+        @Override
+        public BlockStream read(List<String> names, boolean isFinal) {
+            return reader.apply(names, isFinal);
+        }
+    }
+
+    @Override
+    public Optional<Expression.Lambda> function(String name) {
+        return Optional.ofNullable(context.namespace().functions().get(name));
+    }
+
+    @Override
+    public Table table(TableName name) {
+        Entry entry = context.namespace().get(name);
+        if (entry instanceof Entry.PlainView view) {
+            return new Reading(view.columns(), column -> true, (names, isFinal) -> read(view, names, isFinal));
+        } else if (entry instanceof MaterializedView view && view.to().isPresent()) {
+            List<Field> columns = view.query().columns();
+            return new Reading(
+                    columns,
+                    column -> true,
+                    (names, isFinal) -> convert(table(view.to().get()).read(names, isFinal), names, columns));
+        }
+        StoredTable table = Namespace.ownTable(entry).orElseThrow();
+        return reading(table.schema(), (names, isFinal) -> {
+            if (table.schema().engine() == TableEngine.KAFKA) {
+                throw new ExecutionException("Only materialized views may read the Kafka table " + name);
+            }
+            return table.read(names, isFinal, context.runner());
+        });
+    }
+
+    /** The catalog as a view's query sees it: wherever it names its source, it reads the inserted block. */
+    Catalog withBlock(TableName source, Computations computations, List<Block> pieces) {
+        Table block = reading(computations.schema(), (names, isFinal) -> {
+            if (isFinal) {
+                throw new UnsupportedException("FINAL on an inserted block");
+            }
+            return BlockStream.of(pieces)
+                    .map(piece ->
+                            computations.complete(KafkaColumns.require(piece, names, computations.schema()), names));
+        });
+        return replacing(source, block);
+    }
+
+    private static Table reading(TableSchema schema, BiFunction<List<String>, Boolean, BlockStream> reader) {
+        return new Reading(
+                Stream.concat(schema.fields().stream(), KafkaColumns.of(schema).stream())
+                        .toList(),
+                name -> schema.find(name).filter(TableColumn::inAsterisk).isPresent(),
+                (names, isFinal) -> {
+                    for (String name : names) {
+                        if (schema.find(name)
+                                .filter(column -> column.kind() == ColumnDeclaration.Kind.EPHEMERAL)
+                                .isPresent()) {
+                            throw new ExecutionException("Nothing can read the EPHEMERAL column " + name);
+                        }
+                    }
+                    return reader.apply(names, isFinal);
+                });
+    }
+
+    private BlockStream read(Entry.PlainView view, List<String> names, boolean isFinal) {
+        if (isFinal) {
+            throw new UnsupportedException("FINAL on an ordinary view");
+        }
+        List<Expression> items = names.isEmpty()
+                ? List.of(Literal.of(1))
+                : names.stream().<Expression>map(Expression.Identifier::of).toList();
+        Query query = Select.of(items, new Relation.Derived(view.query(), null));
+        return convert(context.in(view.database()).runner().run(query).blocks(), names, view.columns());
+    }
+
+    private BlockStream convert(BlockStream blocks, List<String> names, List<Field> columns) {
+        List<Field> wanted =
+                columns.stream().filter(field -> names.contains(field.name())).toList();
+        QueryRunner runner = context.runner();
+        return blocks.map(block ->
+                runner.convert(block.select(wanted.stream().map(Field::name).toList()), wanted));
+    }
+}

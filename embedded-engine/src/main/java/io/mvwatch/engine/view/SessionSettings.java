@@ -1,0 +1,91 @@
+package io.mvwatch.engine.view;
+
+import io.mvwatch.engine.analysis.QuerySettings;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Setting;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.storage.SettingValues;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings in force for a statement. Those that the engine neither follows nor knows to be harmless are declined. */
+public record SessionSettings(Map<String, Expression> values) {
+    public static final SessionSettings DEFAULTS = new SessionSettings(Map.of());
+
+    /** The numeric settings that the engine follows, with ClickHouse's defaults. */
+    public enum Name {
+        MAX_BLOCK_SIZE(65_409),
+        MAX_INSERT_BLOCK_SIZE(1_048_449),
+        MIN_INSERT_BLOCK_SIZE_ROWS(1_048_449),
+        MIN_INSERT_BLOCK_SIZE_BYTES(268_402_944),
+        MIN_INSERT_BLOCK_SIZE_ROWS_FOR_MATERIALIZED_VIEWS(0),
+        MIN_INSERT_BLOCK_SIZE_BYTES_FOR_MATERIALIZED_VIEWS(0),
+        MAX_PARTITIONS_PER_INSERT_BLOCK(100),
+        MATERIALIZED_VIEWS_IGNORE_ERRORS(0),
+        IGNORE_MATERIALIZED_VIEWS_WITH_DROPPED_TARGET_TABLE(0),
+        ALLOW_MATERIALIZED_VIEW_WITH_BAD_SELECT(0),
+        DEDUPLICATE_BLOCKS_IN_DEPENDENT_MATERIALIZED_VIEWS(1),
+        INSERT_ALLOW_MATERIALIZED_COLUMNS(0),
+        INSERT_NULL_AS_DEFAULT(1),
+        MATERIALIZE_TTL_AFTER_MODIFY(1);
+
+        private final long standard;
+
+        Name(long standard) {
+            this.standard = standard;
+        }
+
+        public String sql() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private static final String TOKEN = "insert_deduplication_token";
+
+    public SessionSettings with(List<Setting> changes) {
+        Map<String, Expression> changed = new HashMap<>(values);
+        for (Setting setting : changes) {
+            if (follows(setting)) {
+                changed.put(setting.name(), setting.value());
+            } else {
+                QuerySettings.check(setting);
+            }
+        }
+        return new SessionSettings(Map.copyOf(changed));
+    }
+
+    public SessionSettings with(Name name, long value) {
+        return with(List.of(new Setting(name.sql(), Literal.of(value))));
+    }
+
+    /** Whether a setting is about the statement rather than its query. */
+    public static boolean follows(Setting setting) {
+        return setting.name().equals(TOKEN)
+                || Stream.of(Name.values()).anyMatch(name -> name.sql().equals(setting.name()));
+    }
+
+    public long number(Name name) {
+        Expression value = values.get(name.sql());
+        return value == null ? name.standard : SettingValues.number(new Setting(name.sql(), value));
+    }
+
+    /** A number of rows for one block. */
+    public int rows(Name name) {
+        return (int) Math.max(1, Math.min(number(name), Name.MAX_INSERT_BLOCK_SIZE.standard * 16));
+    }
+
+    public boolean isOn(Name name) {
+        return number(name) != 0;
+    }
+
+    public Optional<String> deduplicationToken() {
+        return Optional.ofNullable(values.get(TOKEN))
+                .filter(token -> !token.equals(Literal.of("")))
+                .map(Sql::print);
+    }
+}

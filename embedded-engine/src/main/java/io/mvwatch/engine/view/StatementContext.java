@@ -1,0 +1,34 @@
+package io.mvwatch.engine.view;
+
+import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.query.QueryRunner;
+import io.mvwatch.engine.sql.TableName;
+
+/** Everything that one statement runs with. */
+public record StatementContext(
+        Namespace namespace, Environment environment, SessionSettings settings, long memoryLimit) {
+    public QueryRunner runner() {
+        return new QueryRunner(new Readings(this), environment, memoryLimit);
+    }
+
+    public TableName qualify(TableName name) {
+        return name.orIn(environment.database());
+    }
+
+    public StatementContext in(String database) {
+        return new StatementContext(
+                namespace, new Environment(environment.zone(), environment.now(), database), settings, memoryLimit);
+    }
+
+    public StatementContext with(SessionSettings changed) {
+        return new StatementContext(namespace, environment, changed, memoryLimit);
+    }
+
+    /** Refuses to go on if the tables, with so many bytes more, pass the memory limit. */
+    void requireRoom(long moreBytes) {
+        if (namespace.storedBytes() + moreBytes > memoryLimit) {
+            throw new LimitException("The tables need more than the memory limit of " + (memoryLimit >> 20) + " MiB");
+        }
+    }
+}

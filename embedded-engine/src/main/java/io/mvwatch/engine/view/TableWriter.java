@@ -1,0 +1,158 @@
+package io.mvwatch.engine.view;
+
+import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.PartialBlock;
+import io.mvwatch.engine.query.QueryResult;
+import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.storage.Computations;
+import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.storage.TableSchema;
+import io.mvwatch.engine.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Joins what an insert brings for one table into blocks as ClickHouse does, stores each, and runs the table's views on it. */
+public final class TableWriter {
+    private final Insertion insertion;
+    private final StatementContext context;
+    private final StoredTable table;
+    private final Computations computations;
+    private final List<TableName> path;
+    private final List<Trigger> triggers;
+    private final long enoughRows;
+    private final long enoughBytes;
+    private List<Block> pending = new ArrayList<>();
+    private long pendingRows;
+    private long pendingBytes;
+    private int blocksWritten;
+
+    /** {@code path} lists the views through which the rows come. */
+    TableWriter(Insertion insertion, StoredTable table, List<TableName> path, List<Trigger> triggers) {
+        this.insertion = insertion;
+        this.context = insertion.context();
+        this.table = table;
+        this.computations = new Computations(table.schema(), context.runner());
+        this.path = path;
+        this.triggers = triggers;
+        boolean small = table.schema().engine() == TableEngine.MEMORY;
+        this.enoughRows = small
+                ? context.settings().number(SessionSettings.Name.MAX_BLOCK_SIZE)
+                : threshold(
+                        context.settings(),
+                        path,
+                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS,
+                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS_FOR_MATERIALIZED_VIEWS);
+        this.enoughBytes = small
+                ? 0
+                : threshold(
+                        context.settings(),
+                        path,
+                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_BYTES,
+                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_BYTES_FOR_MATERIALIZED_VIEWS);
+    }
+
+    private static long threshold(
+            SessionSettings settings,
+            List<TableName> path,
+            SessionSettings.Name general,
+            SessionSettings.Name forViews) {
+        return settings.number(!path.isEmpty() && settings.isOn(forViews) ? forViews : general);
+    }
+
+    public TableSchema schema() {
+        return table.schema();
+    }
+
+    /**
+     * Rows as the table stores them: columns are matched by name and cast, and defaults fill the rest. A column
+     * that the table lacks is dropped.
+     */
+    public Block prepare(PartialBlock rows) {
+        TableSchema schema = table.schema();
+        List<Field> known = Stream.concat(
+                        schema.fields(column -> column.kind() != ColumnDeclaration.Kind.ALIAS).stream(),
+                        KafkaColumns.of(schema).stream())
+                .filter(field -> rows.block().indexOf(field.name()) >= 0)
+                .toList();
+        Block converted = computations
+                .runner()
+                .convert(rows.block().select(known.stream().map(Field::name).toList()), known);
+        Block complete = computations.complete(new PartialBlock(converted, rows.omitted()), schema.storedNames());
+        return schema.engine() == TableEngine.KAFKA ? complete : complete.select(schema.storedNames());
+    }
+
+    /** Takes prepared pieces that stay together in one block. */
+    public void add(List<Block> pieces) {
+        long rows = pieces.stream().mapToLong(Block::rows).sum();
+        long bytes = pieces.stream().mapToLong(Block::byteSize).sum();
+        if (rows == 0) {
+            return;
+        }
+        if (isEnough(rows, bytes)) {
+            flush();
+        }
+        pieces.stream().filter(piece -> piece.rows() > 0).forEach(pending::add);
+        pendingRows += rows;
+        pendingBytes += bytes;
+        if (isEnough(pendingRows, pendingBytes)) {
+            flush();
+        }
+    }
+
+    /** Runs a query whose result columns have the names of the table's, and takes all its rows as one block. */
+    void addResult(QueryResult result) {
+        List<Block> pieces = new ArrayList<>();
+        AtomicLong bytes = new AtomicLong();
+        result.blocks().forEach(block -> {
+            Block piece = prepare(PartialBlock.of(block));
+            pieces.add(piece);
+            context.requireRoom(bytes.addAndGet(piece.byteSize()));
+        });
+        add(pieces);
+    }
+
+    /** Writes what is still waiting, here and below. */
+    public void finish() {
+        flush();
+        triggers.forEach(Trigger::finish);
+    }
+
+    private boolean isEnough(long rows, long bytes) {
+        return (enoughRows == 0 && enoughBytes == 0)
+                || (enoughRows > 0 && rows >= enoughRows)
+                || (enoughBytes > 0 && bytes >= enoughBytes);
+    }
+
+    private void flush() {
+        if (pending.isEmpty()) {
+            return;
+        }
+        List<Block> block = pending;
+        context.requireRoom(pendingBytes);
+        pending = new ArrayList<>();
+        pendingRows = 0;
+        pendingBytes = 0;
+        table.write(
+                block,
+                nextBlockId(),
+                context.settings().number(SessionSettings.Name.MAX_PARTITIONS_PER_INSERT_BLOCK),
+                computations);
+        triggers.forEach(trigger -> trigger.fire(computations, block));
+    }
+
+    private @Nullable String nextBlockId() {
+        boolean deduplicates = table.deduplicationWindow() > 0
+                && (path.isEmpty()
+                        || context.settings()
+                                .isOn(SessionSettings.Name.DEDUPLICATE_BLOCKS_IN_DEPENDENT_MATERIALIZED_VIEWS));
+        int number = blocksWritten++;
+        return deduplicates
+                ? insertion.identity().map(identity -> identity + path + number).orElse(null)
+                : null;
+    }
+}
