@@ -1,0 +1,99 @@
+package io.mvwatch.alerting.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.mvwatch.alerting.snapshot.ServerState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** A report as Markdown, short enough to paste into a ticket. */
+final class DigestMarkdown {
+    private final StringBuilder text = new StringBuilder();
+
+    private DigestMarkdown() {}
+
+    static String render(Digest digest) {
+        DigestMarkdown markdown = new DigestMarkdown();
+        markdown.write(digest);
+        return markdown.text.toString();
+    }
+
+    private void write(Digest digest) {
+        text.append("# %s\n\n%s: %s.\n"
+                .formatted(
+                        escape(digest.title()),
+                        time(digest.createdAt()),
+                        digest.snapshot().counts().sentence()));
+        for (ServerState server : digest.snapshot().servers()) {
+            if (server.blind() != null) {
+                text.append("\n**%s has been unreadable since %s:** %s\n"
+                        .formatted(
+                                escape(server.name()),
+                                time(server.blind().since()),
+                                escape(server.blind().reason())));
+            }
+        }
+        Digest.Changes changes = digest.changes();
+        if (changes != null) {
+            text.append(
+                    changes.since() == null
+                            ? "\nThis is the first report.\n"
+                            : "\nThe last report was made at " + time(changes.since()) + ".\n");
+            findings("New", changes.opened());
+            findings("Resolved", changes.resolved());
+            findings("Still open", changes.stillOpen());
+        }
+        table(
+                "Could not be verified",
+                List.of("Server", "View", "Why"),
+                digest.unverified().stream()
+                        .map(view -> List.of(view.view().server(), view.view().qualifiedName(), view.reason()))
+                        .toList());
+        table(
+                "Checks that could not run",
+                List.of("Server", "Check", "Why"),
+                digest.snapshot().servers().stream()
+                        .flatMap(server -> server.leftOut().stream()
+                                .map(omission -> List.of(server.name(), omission.what(), omission.why())))
+                        .toList());
+    }
+
+    private void findings(String heading, List<Digest.Entry> entries) {
+        table(
+                heading,
+                List.of("Server", "View", "Severity", "Code", "Since", "Finding"),
+                entries.stream()
+                        .map(entry -> List.of(
+                                entry.view().server(),
+                                entry.view().qualifiedName(),
+                                entry.severity().label(),
+                                entry.code().label(),
+                                time(entry.since()),
+                                entry.summary()))
+                        .toList());
+    }
+
+    private void table(String heading, List<String> columns, List<List<String>> rows) {
+        text.append("\n## %s (%d)\n\n".formatted(heading, rows.size()));
+        if (rows.isEmpty()) {
+            text.append("None.\n");
+            return;
+        }
+        row(columns);
+        text.append("|---".repeat(columns.size())).append("|\n");
+        rows.forEach(this::row);
+    }
+
+    private void row(List<String> cells) {
+        text.append(cells.stream().map(DigestMarkdown::escape).collect(joining(" | ", "| ", " |\n")));
+    }
+
+    private static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    private static String escape(String text) {
+        return text.replaceAll("\\s+", " ").replaceAll("[\\\\`*_\\[\\]<>|&~]", "\\\\$0");
+    }
+}

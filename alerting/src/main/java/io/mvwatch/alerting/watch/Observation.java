@@ -1,0 +1,42 @@
+package io.mvwatch.alerting.watch;
+
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Difference;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.checks.finding.ViewReport;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one round, and the data audits since, saw of a server.
+ *
+ * @param definitions the masked DDL of every source, view and target, by qualified name
+ * @param skipped the codes whose checks could not run
+ * @param busy whether data audits are paused because the server is under load
+ */
+public record Observation(AuditReport report, Map<String, String> definitions, Set<FindingCode> skipped, boolean busy) {
+    private static final Set<FindingCode> FROM_DATA = EnumSet.of(
+            FindingCode.POPULATE_GAP, FindingCode.MISSING_ROWS, FindingCode.SURPLUS_ROWS, FindingCode.VALUE_MISMATCH);
+
+    /** Whether the finding would have been seen if it were still true. Only then does its absence resolve it. */
+    boolean lookedFor(Finding finding, ViewReport view) {
+        Difference difference = finding.evidence().difference();
+        if (difference == null && !FROM_DATA.contains(finding.code())) {
+            return !skipped.contains(finding.code());
+        }
+        TimeRange range = difference == null ? null : difference.range();
+        return view.verification().reason() == null
+                && view.verification().slices().stream().noneMatch(slice -> isPending(slice, range));
+    }
+
+    private static boolean isPending(Slice slice, @Nullable TimeRange range) {
+        boolean pending = slice.state() == Slice.State.NOT_CHECKED || slice.state() == Slice.State.UNSETTLED;
+        return pending
+                && (range == null || slice.range() == null || slice.range().overlaps(range));
+    }
+}

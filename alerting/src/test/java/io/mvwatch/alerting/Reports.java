@@ -1,0 +1,64 @@
+package io.mvwatch.alerting;
+
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Difference;
+import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.TextTable;
+import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewKind;
+import io.mvwatch.checks.finding.ViewReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Audit results to feed to the history. */
+public final class Reports {
+    public static final TimeRange DAY =
+            new TimeRange(Instant.parse("2026-01-01T00:00:00Z"), Instant.parse("2026-01-02T00:00:00Z"));
+
+    private Reports() {}
+
+    public static Finding finding(FindingCode code, Severity severity) {
+        return Finding.of(code, severity, "", "Something is " + code.label(), "Mend it");
+    }
+
+    public static Finding missingRows() {
+        Difference difference =
+                new Difference(DAY, 1, 3L, List.of(), new TextTable(List.of("day"), List.of(List.of("2026-01-01"))));
+        return finding(FindingCode.MISSING_ROWS, Severity.CRITICAL)
+                .withEvidence(new Evidence(List.of(Evidence.Fact.of("rows", 3)), difference, null, "SELECT 1"));
+    }
+
+    public static Verification verification(Slice.State state) {
+        return new Verification(
+                Method.SERVER, null, 1, 10, DAY.to(), List.of(new Slice(DAY, state, 10, 10, 7, DAY.to())), List.of());
+    }
+
+    public static ViewReport view(String name, Finding... findings) {
+        return view(name, verification(Slice.State.AGREES), findings);
+    }
+
+    public static ViewReport view(String name, Verification verification, Finding... findings) {
+        Pipeline pipeline = new Pipeline(
+                ViewKind.INCREMENTAL,
+                List.of("shop.events"),
+                List.of(),
+                List.of(),
+                "shop.daily",
+                "SummingMergeTree",
+                "CREATE",
+                null);
+        return new ViewReport("shop", name, pipeline, verification, List.of(findings), List.of(), null, null);
+    }
+
+    public static AuditReport report(ViewReport... views) {
+        return new AuditReport("host:8123", "26.7", DAY.to(), Duration.ofSeconds(1), List.of(views), List.of());
+    }
+}

@@ -1,0 +1,187 @@
+package io.mvwatch.alerting.watch;
+
+import static io.mvwatch.alerting.Reports.finding;
+import static io.mvwatch.alerting.Reports.missingRows;
+import static io.mvwatch.alerting.Reports.report;
+import static io.mvwatch.alerting.Reports.verification;
+import static io.mvwatch.alerting.Reports.view;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mvwatch.alerting.Watching;
+import io.mvwatch.alerting.drift.DefinitionChange;
+import io.mvwatch.alerting.drift.DefinitionHistory;
+import io.mvwatch.alerting.history.RoundLog;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.alerting.snapshot.ServerState;
+import io.mvwatch.alerting.snapshot.Snapshot;
+import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.alerting.store.Retention;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.finding.Verification;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WatchTest {
+    private Watching agent;
+
+    @BeforeEach
+    void open(@TempDir Path directory) {
+        agent = new Watching(directory);
+    }
+
+    @AfterEach
+    void close() {
+        agent.close();
+    }
+
+    @Test
+    void findingKeepsItsStartAcrossRoundsAndRestarts() {
+        agent.round(view("daily_mv", missingRows()));
+        Instant opened = agent.clock.instant();
+        agent.round(view("daily_mv", missingRows().withCause("now known")));
+        agent.restart();
+        assertThat(agent.daily().findings())
+                .containsExactly(new OpenFinding(missingRows().withCause("now known"), opened, true));
+        agent.round(view("daily_mv", missingRows()));
+        assertThat(agent.daily().findings()).containsExactly(new OpenFinding(missingRows(), opened, false));
+    }
+
+    @Test
+    void findingThatReturnsIsANewOne() {
+        agent.round(view("daily_mv", missingRows()));
+        agent.round(view("daily_mv"));
+        Instant resolved = agent.clock.instant();
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        agent.round(view("daily_mv", missingRows()));
+        assertThat(agent.history()).extracting(TrackedFinding::resolvedAt).containsExactly(null, resolved);
+    }
+
+    @Test
+    void nothingResolvesAndNothingIsHealthyWhileBlind() {
+        agent.round(view("daily_mv", missingRows()), view("other_mv"));
+        agent.blindRound();
+        Instant since = agent.clock.instant();
+        agent.blindRound();
+        agent.watch.update(Watching.SERVER, new Observation(report(view("daily_mv")), Map.of(), Set.of(), false));
+        Snapshot snapshot = agent.watch.snapshot();
+        assertThat(snapshot.views()).extracting(WatchedView::status).containsExactly(Status.FAILING, Status.UNVERIFIED);
+        assertThat(snapshot.servers().get(0).blind()).isEqualTo(new ServerState.Blindness(since, "Connection refused"));
+        assertThat(agent.history())
+                .singleElement()
+                .extracting(TrackedFinding::resolvedAt)
+                .isNull();
+    }
+
+    @Test
+    void differenceStandsUntilItsSlicesAreComparedAgain() {
+        agent.round(view("daily_mv", missingRows()));
+        agent.round(view("daily_mv", Verification.none("timed out")));
+        assertThat(agent.daily().findings()).singleElement().matches(OpenFinding::held);
+        agent.round(view("daily_mv", verification(Slice.State.NOT_CHECKED)));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        agent.round(view("daily_mv"));
+        assertThat(agent.daily().findings()).isEmpty();
+    }
+
+    @Test
+    void findingStandsWhileItsCheckCannotRun() {
+        agent.round(view("daily_mv", finding(FindingCode.KAFKA_STALLED, Severity.CRITICAL)));
+        agent.round(new Observation(report(view("daily_mv")), Map.of(), Set.of(FindingCode.KAFKA_STALLED), false));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+    }
+
+    @Test
+    void ignoringACodeResolvesItsFindings() {
+        agent.round(view("daily_mv", missingRows()));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(FindingCode.MISSING_ROWS)));
+        agent.round(view("daily_mv", Verification.none("timed out")));
+        assertThat(agent.daily().findings()).isEmpty();
+    }
+
+    @Test
+    void droppedViewIsForgottenAndItsFindingsResolve() {
+        agent.round(view("daily_mv", missingRows()));
+        agent.round();
+        agent.restart();
+        assertThat(agent.watch.snapshot().views()).isEmpty();
+        assertThat(agent.history().get(0).resolvedAt()).isNotNull();
+    }
+
+    @Test
+    void changeOfDefinitionIsInfoForADay() {
+        defined("CREATE TABLE shop.events (`a` UInt8) ENGINE = Log");
+        assertThat(agent.daily().findings()).isEmpty();
+        agent.restart();
+        String changed = "CREATE TABLE shop.events (`a` UInt8, `b` String) ENGINE = Log";
+        defined(changed);
+        Finding finding = agent.daily().findings().get(0).finding();
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        assertThat(finding.summary()).isEqualTo("The definition of shop.events changed at 2026-03-01T12:02:00Z.");
+        assertThat(finding.evidence().facts().get(0).value()).contains("+    `b` String");
+        agent.clock.advance(Duration.ofDays(1));
+        defined(changed);
+        assertThat(agent.daily().findings()).isEmpty();
+    }
+
+    @Test
+    void harmfulChangeIsAddedToTheFindingThatItCaused() {
+        defined("CREATE TABLE shop.events (`a` UInt8) ENGINE = Log");
+        defined(
+                "CREATE TABLE shop.events (`b` UInt8) ENGINE = Log",
+                finding(FindingCode.SCHEMA_DRIFT, Severity.CRITICAL));
+        assertThat(agent.daily().report().findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.severity()).isEqualTo(Severity.CRITICAL);
+            assertThat(finding.evidence().facts().get(0).value()).contains("-    `a` UInt8\n+    `b` UInt8");
+        });
+    }
+
+    @Test
+    void retentionKeepsOpenFindingsAndCurrentDefinitions() {
+        defined("CREATE TABLE a", finding(FindingCode.VIEW_ERRORS, Severity.WARNING));
+        defined("CREATE TABLE b");
+        agent.clock.advance(Duration.ofDays(2));
+        defined("CREATE TABLE b", missingRows());
+        Retention.deleteBefore(agent.store, agent.clock.instant().plusSeconds(1));
+        assertThat(agent.history())
+                .extracting(tracked -> tracked.finding().code())
+                .containsExactly(FindingCode.MISSING_ROWS);
+        assertThat(new RoundLog(agent.store).page(0, 10).total()).isZero();
+        defined("CREATE TABLE c");
+        assertThat(new DefinitionHistory(agent.store, Watching.SERVER).of(view("daily_mv")))
+                .singleElement()
+                .extracting(DefinitionChange::diff)
+                .isEqualTo(List.of("-CREATE TABLE b", "+CREATE TABLE c"));
+    }
+
+    @Test
+    void fullDiskIsReportedAndHidesNoFinding() {
+        agent.round(view("daily_mv"));
+        agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
+        Finding large = missingRows().withCause("x".repeat(100_000));
+        agent.round(view("daily_mv", large));
+        assertThat(agent.watch.snapshot().storeProblem()).contains("is full");
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 100000"));
+        agent.round(view("daily_mv", large));
+        assertThat(agent.watch.snapshot().storeProblem()).isNull();
+        assertThat(agent.history()).hasSize(1);
+    }
+
+    private void defined(String source, Finding... findings) {
+        agent.round(
+                new Observation(report(view("daily_mv", findings)), Map.of("shop.events", source), Set.of(), false));
+    }
+}
