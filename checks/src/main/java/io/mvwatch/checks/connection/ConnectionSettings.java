@@ -23,6 +23,23 @@ public record ConnectionSettings(
         return new ConnectionSettings(endpoint, user, password, tls, newLimits);
     }
 
+    /** The same port and credentials on another node. */
+    public ConnectionSettings withHost(String host) {
+        return new ConnectionSettings(
+                new Endpoint(
+                        endpoint.secure(),
+                        host,
+                        endpoint.port(),
+                        endpoint.path(),
+                        endpoint.compress(),
+                        endpoint.user(),
+                        endpoint.password()),
+                user,
+                password,
+                tls,
+                limits);
+    }
+
     public String effectiveUser() {
         return user != null ? user : Objects.requireNonNullElse(endpoint.user(), "default");
     }

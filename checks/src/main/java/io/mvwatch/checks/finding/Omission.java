@@ -5,6 +5,8 @@ public record Omission(Kind kind, String what, String why) {
     public enum Kind implements Labelled {
         RANGE,
         COLUMN,
-        CHECK
+        CHECK,
+        /** A way of comparing, or a bound on its cost, that could not be kept to. */
+        METHOD
     }
 }

@@ -2,9 +2,11 @@ package io.mvwatch.checks.plan;
 
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,15 @@ public record AuditPlan(
         boolean readFinal,
         @Nullable Axis axis,
         List<Omission> leftOut) {
+
+    public AuditPlan withoutAxis() {
+        return new AuditPlan(target, feeds, unknownWriters, comparison, readFinal, null, leftOut);
+    }
+
+    /** The axis as an expression over the source of a feed. */
+    public Optional<Expression> axisOnSource(int feed) {
+        return axis == null ? Optional.empty() : axis.key().onSource(feeds, feed);
+    }
 
     /** The keys that can be computed on every source, so that a hash of them can narrow a slice. */
     public List<PlannedColumn> sourceKeys() {

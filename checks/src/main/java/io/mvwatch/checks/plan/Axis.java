@@ -2,7 +2,10 @@ package io.mvwatch.checks.plan;
 
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.shape.TimeSteps;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Quoting;
+import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTimeType;
 import io.mvwatch.engine.type.Types;
@@ -12,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +82,19 @@ public record Axis(PlannedColumn key, long step) {
         return describe(first).equals(describe(last))
                 ? (type().isDate() ? "of " : "at ") + describe(first)
                 : "from " + describe(first) + " to " + describe(last);
+    }
+
+    /** The position of an instant; an integer key has none. */
+    public OptionalLong positionOf(Instant time) {
+        return isInstant() ? OptionalLong.of(time.getEpochSecond()) : OptionalLong.empty();
+    }
+
+    /** The value of the key at a position. */
+    public Expression valueAt(long position) {
+        return Expression.Call.of(
+                "CAST",
+                Sql.expression(literal(position)),
+                Literal.of(key.storedType().plain().toString()));
     }
 
     public @Nullable TimeRange range(long from, long to) {

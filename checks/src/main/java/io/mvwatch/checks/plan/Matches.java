@@ -12,12 +12,12 @@ final class Matches {
     private static final List<Map.Entry<Pattern, Match>> BY_BASE = List.of(
             rule(
                     "(count|sum|sumKahan|sumWithOverflow|min|max|groupBit(And|Or|Xor))(Array|ForEach|Map|MappedArrays|Distinct)?"
-                            + "|sumMapWithOverflow|sumCount|avg(Array|ForEach|Map|Distinct|Weighted)|(quantiles?|median)Exact\\w*",
+                            + "|sumMapWithOverflow|avg(Array|ForEach|Map|Distinct|Weighted)|(quantiles?|median)Exact\\w*",
                     Match.VALUE),
             rule("avg", Match.MEAN),
             rule("(uniq|uniqExact)(Array)?|groupBitmap", Match.MEMBERS),
             rule("uniq(Combined|Combined64|HLL12|Theta)(Array)?", Match.SKETCHED_MEMBERS),
-            rule("(var|stddev)(Pop|Samp)(Stable)?", Match.SPREAD),
+            rule("(var|stddev)(Pop|Samp)Stable", Match.SPREAD),
             rule(
                     "(quantiles?|median)(TDigest|Timing|BFloat16)?(Weighted)?|(quantiles?|median)Deterministic",
                     Match.QUANTILE),

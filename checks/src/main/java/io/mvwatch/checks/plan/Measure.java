@@ -1,14 +1,20 @@
 package io.mvwatch.checks.plan;
 
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.IntegerType;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * A column that is folded over the rows of a key and then compared.
  *
  * @param fold the aggregate that combines the rows of one side, such as {@code sum} or {@code uniqMerge}
  * @param resultType the type of the folded value, as far as the comparison depends on it
+ * @param aids by feed, one more output of its query that the match needs: the size of the terms of a float sum, or
+ *     whether an argMax is untied
  * @param judged for which keys the comparison means anything
  */
 public record Measure(
@@ -18,7 +24,8 @@ public record Measure(
         DataType resultType,
         Match match,
         Judged judged,
-        Tallies tallies) {
+        Tallies tallies,
+        Map<Integer, Expression> aids) {
     /** When two folded values count as the same. */
     public enum Match {
         /** Equal; floats within the error that another order of addition brings. */
@@ -65,7 +72,10 @@ public record Measure(
         return column.type() instanceof AggregateFunctionType;
     }
 
-    public boolean hasFloatResult() {
-        return resultType.unwrapped().isFloat();
+    /** The largest sum that the target's column can hold, if that is an integer of under 64 bits. */
+    public OptionalLong limit() {
+        return isSum() && column.storedType().unwrapped() instanceof IntegerType type && type.bits() < Long.SIZE
+                ? OptionalLong.of((1L << (type.signed() ? type.bits() - 1 : type.bits())) - 1)
+                : OptionalLong.empty();
     }
 }

@@ -28,7 +28,7 @@ public record PlannedColumn(
     /** The expression that gives this value for one row of a feed's source, if there is one. */
     public Optional<Expression> onSource(List<Feed> feeds, int feed) {
         QueryShape shape = feeds.get(feed).shape();
-        if (shape.has(QueryShape.Feature.CROSSES_KEYS)) {
+        if (shape.has(QueryShape.Feature.CROSSES_KEYS) || shape.has(QueryShape.Feature.UNION)) {
             return Optional.empty();
         }
         Map<String, Expression> values = new HashMap<>();

@@ -1,5 +1,7 @@
 package io.mvwatch.checks.shape;
 
+import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Query;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +27,24 @@ public record QueryShape(List<Output> outputs, List<Traced> groupKeys, List<Trac
 
     public static QueryShape of(Query query, Vocabulary vocabulary) {
         return new ShapeReader(vocabulary, query).read();
+    }
+
+    /** The shape of a query of which only the names of the outputs are known. */
+    public static QueryShape opaque(List<String> outputNames) {
+        List<Output> outputs = outputNames.stream()
+                .map(name -> new Output(
+                        name, new Traced(Traced.derivedFrom(Literal.of(name))), List.of(), Identifier.of(name)))
+                .toList();
+        return new QueryShape(outputs, List.of(), List.of(), Set.of(Feature.CROSSES_KEYS));
+    }
+
+    public boolean hasAggregates() {
+        return outputs.stream().anyMatch(Output::isAggregated);
+    }
+
+    /** Whether each source row gives result rows of its own. */
+    public boolean isRowWise() {
+        return !has(Feature.GROUPED) && !has(Feature.DISTINCT);
     }
 
     public boolean has(Feature feature) {

@@ -1,0 +1,53 @@
+package io.mvwatch.checks.audit;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.engine.sql.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Decides on which node each target's data is compared: on every shard, but on only one of its replicas. */
+final class Assignment {
+    private record Replica(String database, String table, String path) {}
+
+    private final Map<Target, Target> auditedAs = new LinkedHashMap<>();
+
+    Assignment(List<NodeSurvey> nodes) {
+        Map<String, Target> byData = new HashMap<>();
+        for (NodeSurvey node : nodes) {
+            Map<TableName, String> paths = nodes.size() == 1 ? Map.of() : paths(node);
+            for (MaterializedView view : node.views()) {
+                TableName table = node.lineage().storage(view.target());
+                Target own = new Target(node.name(), table.database(), table.name());
+                auditedAs.computeIfAbsent(
+                        own, unused -> byData.computeIfAbsent(paths.getOrDefault(table, own.id()), none -> own));
+            }
+        }
+    }
+
+    List<Target> targets() {
+        return auditedAs.values().stream().distinct().toList();
+    }
+
+    Target target(NodeSurvey node, TableName table) {
+        Target own = new Target(node.name(), table.database(), table.name());
+        return auditedAs.getOrDefault(own, own);
+    }
+
+    /** Without the grant to see which tables are replicas of each other, each is audited. */
+    private static Map<TableName, String> paths(NodeSurvey node) {
+        try {
+            return node
+                    .connection()
+                    .rows("SELECT database, table, zookeeper_path AS path FROM system.replicas", Replica.class)
+                    .stream()
+                    .collect(toMap(replica -> new TableName(replica.database(), replica.table()), Replica::path));
+        } catch (QueryFailure failure) {
+            return Map.of();
+        }
+    }
+}

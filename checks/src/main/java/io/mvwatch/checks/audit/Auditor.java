@@ -1,0 +1,213 @@
+package io.mvwatch.checks.audit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.engine.sql.Quoting;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Audits the materialized views of one server or cluster. It only reads, and is thread-safe. */
+public final class Auditor implements AutoCloseable {
+    private static final int COMPARISONS_PER_NODE = 2;
+    /** More than can compare at once, since a target waits between its two looks. */
+    private static final int TARGETS_AT_ONCE = 16;
+
+    private static final int BUSY_QUERIES = 50;
+
+    private record Host(String host) {}
+
+    private record Load(long queries) {}
+
+    private final List<Node> given;
+    private final @Nullable String cluster;
+    private final AuditOptions options;
+    private final Map<String, Node> members = new ConcurrentHashMap<>();
+    private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
+
+    /**
+     * Connects on first use.
+     *
+     * @param cluster if given, its hosts are audited, reached with the port and credentials of the first node
+     */
+    public static Auditor open(List<ConnectionSettings> nodes, @Nullable String cluster, AuditOptions options) {
+        return new Auditor(nodes.stream().map(Node::new).toList(), cluster, options);
+    }
+
+    private Auditor(List<Node> given, @Nullable String cluster, AuditOptions options) {
+        this.given = given;
+        this.cluster = cluster;
+        this.options = options;
+        given.forEach(node -> members.put(node.name(), node));
+    }
+
+    /** One whole audit; {@code progress} is told the share that is done. */
+    public AuditReport audit(Survey survey, DoubleConsumer progress) {
+        List<Target> targets = survey.targets();
+        Map<Target, Double> done = new ConcurrentHashMap<>();
+        BiConsumer<Target, Double> advance = (target, share) -> {
+            done.put(target, share);
+            progress.accept(
+                    done.values().stream().mapToDouble(Double::doubleValue).sum() / targets.size());
+        };
+        return survey.report(inParallel(targets, target -> {
+            TargetVerdict verdict = check(survey, target, null, null, share -> advance.accept(target, share * 0.9));
+            advance.accept(target, 1.0);
+            return verdict;
+        }));
+    }
+
+    /**
+     * Reads the definitions and runs the checks that need no table data.
+     *
+     * @throws QueryFailure if no node answers
+     */
+    public Survey survey() {
+        Instant startedAt = Instant.now();
+        List<Node> nodes = nodes();
+        Map<String, QueryFailure> failures = new ConcurrentHashMap<>();
+        List<NodeSurvey> surveys = inParallel(nodes, node -> {
+                    try {
+                        return Optional.of(node.survey(options));
+                    } catch (QueryFailure failure) {
+                        failures.put(node.name(), failure);
+                        return Optional.<NodeSurvey>empty();
+                    }
+                })
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+        if (surveys.isEmpty()) {
+            throw requireNonNull(failures.get(nodes.get(0).name()));
+        }
+        Map<String, String> dead = new TreeMap<>();
+        failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
+        return new Survey(given.get(0).name(), startedAt, options, surveys, dead);
+    }
+
+    /** Compares what has changed since {@code previous}, within the budget; or, with {@code forced}, all of that range. It never throws. */
+    public TargetVerdict check(
+            Survey survey, Target target, @Nullable TargetVerdict previous, @Nullable TimeRange forced) {
+        return check(survey, target, previous, forced, share -> {});
+    }
+
+    /** The same, telling {@code progress} the share that is done. */
+    public TargetVerdict check(
+            Survey survey,
+            Target target,
+            @Nullable TargetVerdict previous,
+            @Nullable TimeRange forced,
+            DoubleConsumer progress) {
+        Semaphore nodeTurns = turns.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
+        return new TargetAudit(survey.node(target), target, options, nodeTurns, previous).run(forced, progress);
+    }
+
+    /** What an audit would compare and how, from the definitions alone. */
+    public String explain(Survey survey) {
+        return survey.targets().stream()
+                .map(target -> Explanation.of(survey.node(target), target, options))
+                .collect(joining("\n"));
+    }
+
+    /** The databases that this user can see on the first node. */
+    public Set<String> databases() {
+        return given.get(0).databases();
+    }
+
+    public long rowsRead() {
+        return members.values().stream().mapToLong(Node::rowsRead).sum();
+    }
+
+    /** Whether some node runs so many queries that comparisons should wait. */
+    public boolean isBusy(Survey survey) {
+        return survey.nodes().stream().anyMatch(node -> {
+            try {
+                return node.connection()
+                                .rows(
+                                        "SELECT sum(value) AS queries FROM system.metrics WHERE metric = 'Query'",
+                                        Load.class)
+                                .get(0)
+                                .queries()
+                        >= BUSY_QUERIES;
+            } catch (QueryFailure failure) {
+                return failure.kind() == QueryFailure.Kind.TIMEOUT || failure.kind() == QueryFailure.Kind.MEMORY;
+            }
+        });
+    }
+
+    /** Cancels running queries too. */
+    @Override
+    public void close() {
+        members.values().forEach(Node::close);
+    }
+
+    private List<Node> nodes() {
+        if (cluster == null) {
+            return given;
+        }
+        QueryFailure last = null;
+        for (Node entry : Stream.concat(given.stream(), members.values().stream())
+                .distinct()
+                .toList()) {
+            try {
+                return hosts(entry, cluster);
+            } catch (QueryFailure failure) {
+                last = last == null ? failure : last;
+            }
+        }
+        throw requireNonNull(last);
+    }
+
+    private List<Node> hosts(Node entry, String name) {
+        List<Host> hosts = entry.connection()
+                .rows(
+                        "SELECT host_name AS host FROM system.clusters WHERE cluster = " + Quoting.string(name)
+                                + " ORDER BY shard_num, replica_num",
+                        Host.class);
+        if (hosts.isEmpty()) {
+            throw new QueryFailure(
+                    QueryFailure.Kind.OTHER,
+                    entry.name() + " knows no cluster named " + name + ": see system.clusters.");
+        }
+        return hosts.stream()
+                .map(host -> new Node(given.get(0).settings().withHost(host.host())))
+                .map(node -> members.computeIfAbsent(node.name(), unused -> node))
+                .distinct()
+                .toList();
+    }
+
+    private static <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
+        if (items.size() <= 1) {
+            return items.stream().map(work).toList();
+        }
+        ExecutorService pool = Executors.newFixedThreadPool(Math.min(TARGETS_AT_ONCE, items.size()));
+        try {
+            return items.stream()
+                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), pool))
+                    .toList()
+                    .stream()
+                    .map(CompletableFuture::join)
+                    .toList();
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+}

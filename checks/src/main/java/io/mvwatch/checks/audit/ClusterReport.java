@@ -1,0 +1,184 @@
+package io.mvwatch.checks.audit;
+
+import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.checks.verdict.Coverage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Merges what the nodes of a cluster say of their views. A view is only as good as its worst node. */
+record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> deadNodes) {
+    List<ViewReport> views() {
+        if (byNode.size() == 1 && deadNodes.isEmpty()) {
+            return byNode.values().iterator().next();
+        }
+        Map<List<String>, Map<String, ViewReport>> byView = new LinkedHashMap<>();
+        byNode.forEach((node, views) -> views.forEach(
+                view -> byView.computeIfAbsent(List.of(view.database(), view.name()), unused -> new LinkedHashMap<>())
+                        .put(node, view)));
+        return byView.values().stream().map(this::merged).toList();
+    }
+
+    private ViewReport merged(Map<String, ViewReport> onNodes) {
+        ViewReport first = onNodes.values().iterator().next();
+        List<Finding> findings = new ArrayList<>(drift(onNodes));
+        Map<Finding, List<String>> nodesOf = new LinkedHashMap<>();
+        onNodes.forEach((node, view) -> view.findings()
+                .forEach(finding -> nodesOf.computeIfAbsent(finding, unused -> new ArrayList<>())
+                        .add(node)));
+        nodesOf.forEach((finding, nodes) -> findings.add(on(nodes, finding)));
+        return new ViewReport(
+                first.database(),
+                first.name(),
+                first.pipeline(),
+                verification(onNodes),
+                findings,
+                onNodes.values().stream()
+                        .flatMap(view -> view.failingUpstream().stream())
+                        .distinct()
+                        .toList(),
+                onNodes.values().stream()
+                        .map(ViewReport::consumer)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null),
+                onNodes.values().stream()
+                        .map(ViewReport::refresh)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private static Finding on(List<String> nodes, Finding finding) {
+        String where = String.join(", ", nodes);
+        return new Finding(
+                finding.code(),
+                finding.severity(),
+                finding.subject() + "@" + nodes.get(0),
+                "On " + where + ": " + finding.summary(),
+                finding.cause(),
+                finding.evidence(),
+                finding.repair().isEmpty() ? finding.advice() : finding.advice() + " Run it on " + nodes.get(0) + ".",
+                finding.repair());
+    }
+
+    private List<Finding> drift(Map<String, ViewReport> onNodes) {
+        List<Finding> findings = new ArrayList<>();
+        List<String> lacking = byNode.keySet().stream()
+                .filter(node -> !onNodes.containsKey(node))
+                .toList();
+        if (!lacking.isEmpty()) {
+            findings.add(Finding.of(
+                    FindingCode.SCHEMA_DRIFT,
+                    Severity.WARNING,
+                    "missing on a node",
+                    "The view does not exist on " + String.join(", ", lacking)
+                            + ", so inserts there never reach its target.",
+                    "Create it on every node, with ON CLUSTER, and backfill what those nodes have missed."));
+        }
+        // The column list is left out: it only records the source's types when the view was made.
+        Function<ViewReport, String> meaning = view ->
+                view.pipeline().definition().replaceFirst("(?s) \\(`.*?\\)(?= (ENGINE|DEFINER|SQL SECURITY|AS) )", "");
+        if (onNodes.values().stream().map(meaning).distinct().count() > 1) {
+            Evidence.Fact[] definitions = onNodes.entrySet().stream()
+                    .map(entry -> Evidence.Fact.of(entry.getKey(), meaning.apply(entry.getValue())))
+                    .toArray(Evidence.Fact[]::new);
+            findings.add(Finding.of(
+                            FindingCode.SCHEMA_DRIFT,
+                            Severity.WARNING,
+                            "differs between nodes",
+                            "The view is defined differently on " + String.join(", ", onNodes.keySet()) + ".",
+                            "Give it one definition with ALTER TABLE … ON CLUSTER … MODIFY QUERY.")
+                    .withEvidence(Evidence.of(null, definitions)));
+        }
+        return findings;
+    }
+
+    private Verification verification(Map<String, ViewReport> onNodes) {
+        // Replicas share one verdict, which counts once.
+        List<Verification> shares = onNodes.values().stream()
+                .map(ViewReport::verification)
+                .distinct()
+                .toList();
+        String reason = Stream.concat(
+                        deadNodes.entrySet().stream()
+                                .map(dead -> "the share of " + dead.getKey() + " was not checked: " + dead.getValue()),
+                        onNodes.entrySet().stream()
+                                .filter(entry -> entry.getValue().verification().reason() != null
+                                        && (holdsRows(entry.getValue().verification())
+                                                || shares.stream().noneMatch(ClusterReport::holdsRows)))
+                                .map(entry -> "on " + entry.getKey() + ", "
+                                        + entry.getValue().verification().reason()))
+                .findFirst()
+                .orElse(null);
+        long compared = shares.stream().mapToLong(Verification::sourceRows).sum();
+        double comparable = shares.stream()
+                .filter(share -> share.coverage() > 0)
+                .mapToDouble(share -> share.sourceRows() / share.coverage())
+                .sum();
+        double reached = (double) byNode.size() / (byNode.size() + deadNodes.size());
+        return new Verification(
+                shares.stream()
+                        .map(Verification::method)
+                        .filter(method -> method != Method.NONE)
+                        .max(Comparator.naturalOrder())
+                        .orElse(Method.NONE),
+                reason,
+                comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
+                compared,
+                shares.stream()
+                        .map(Verification::verifiedAt)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
+                slices(shares),
+                shares.stream()
+                        .flatMap(share -> share.leftOut().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** A shard that is known to be empty has no share to verify. */
+    private static boolean holdsRows(Verification share) {
+        return !String.valueOf(share.reason()).endsWith(Coverage.NO_ROWS);
+    }
+
+    private static List<Slice> slices(List<Verification> shares) {
+        List<Slice.State> worstFirst = List.of(
+                Slice.State.DIFFERS,
+                Slice.State.UNSETTLED,
+                Slice.State.NOT_CHECKED,
+                Slice.State.CANNOT_CHECK,
+                Slice.State.AGREES);
+        Map<Instant, Slice> byStart = new TreeMap<>();
+        shares.stream()
+                .flatMap(share -> share.slices().stream())
+                .forEach(slice -> byStart.merge(
+                        slice.range() == null ? Instant.EPOCH : slice.range().from(),
+                        slice,
+                        (one, other) -> new Slice(
+                                one.range(),
+                                worstFirst.indexOf(one.state()) <= worstFirst.indexOf(other.state())
+                                        ? one.state()
+                                        : other.state(),
+                                one.sourceRows() + other.sourceRows(),
+                                one.expectedRows() + other.expectedRows(),
+                                one.actualRows() + other.actualRows(),
+                                one.checkedAt())));
+        return List.copyOf(byStart.values());
+    }
+}

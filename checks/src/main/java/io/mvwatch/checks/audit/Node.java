@@ -1,0 +1,108 @@
+package io.mvwatch.checks.audit;
+
+import io.mvwatch.checks.catalog.Describer;
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.SchemaReader;
+import io.mvwatch.checks.catalog.ServerDescriber;
+import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.definition.DefinitionChecks;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.Suspicion;
+import io.mvwatch.checks.plan.Planner;
+import io.mvwatch.checks.slice.ExtentReader;
+import io.mvwatch.engine.sql.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One server of an audit. It connects on first use, and again after that has failed. */
+final class Node implements AutoCloseable {
+    private record Link(Connection connection, SchemaReader schemas, Describer describer, ExtentReader extents) {}
+
+    private final ConnectionSettings settings;
+    private volatile @Nullable Link link;
+
+    Node(ConnectionSettings settings) {
+        this.settings = settings;
+    }
+
+    String name() {
+        return settings.endpoint().toString();
+    }
+
+    ConnectionSettings settings() {
+        return settings;
+    }
+
+    Connection connection() {
+        return link().connection();
+    }
+
+    Set<String> databases() {
+        return link().schemas().databases();
+    }
+
+    long rowsRead() {
+        Link open = link;
+        return open == null ? 0 : open.connection().rowsRead();
+    }
+
+    NodeSurvey survey(AuditOptions options) {
+        Link open = link();
+        List<Omission> leftOut = new ArrayList<>();
+        Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
+        open.extents().retain(lineage.schema());
+        List<MaterializedView> views = lineage.schema().views().stream()
+                .filter(view -> options.wanted().test(view.name()))
+                .toList();
+        DefinitionChecks checks = new DefinitionChecks(lineage, open.describer());
+        Map<TableName, List<Suspicion>> flaws = new HashMap<>();
+        views.stream()
+                .map(MaterializedView::target)
+                .distinct()
+                .flatMap(target -> lineage.writers(target).stream())
+                .forEach(view -> flaws.put(view.name(), checks.check(view)));
+        return new NodeSurvey(
+                name(),
+                open.connection(),
+                lineage,
+                new Planner(lineage, open.describer()),
+                open.extents(),
+                views,
+                flaws,
+                leftOut);
+    }
+
+    @Override
+    public void close() {
+        Link open = link;
+        if (open != null) {
+            open.connection().close();
+        }
+    }
+
+    private synchronized Link link() {
+        Link open = link;
+        if (open == null) {
+            Connection connection = Connection.open(settings);
+            try {
+                open = new Link(
+                        connection,
+                        new SchemaReader(connection),
+                        new ServerDescriber(connection),
+                        new ExtentReader(connection));
+            } catch (QueryFailure failure) {
+                connection.close();
+                throw failure;
+            }
+            link = open;
+        }
+        return open;
+    }
+}

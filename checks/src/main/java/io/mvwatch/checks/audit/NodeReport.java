@@ -1,0 +1,80 @@
+package io.mvwatch.checks.audit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.finding.Suspicion;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.engine.sql.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Puts together what is known of the views of one node. */
+record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Optional<TargetVerdict>> verdicts) {
+    List<ViewReport> views() {
+        Pipelines pipelines = new Pipelines(node.lineage());
+        Map<TableName, ViewReport> reports = new LinkedHashMap<>();
+        node.views().forEach(view -> reports.put(view.name(), report(view, pipelines.of(view))));
+        return node.views().stream().map(view -> withUpstream(view, reports)).toList();
+    }
+
+    private ViewReport report(MaterializedView view, Pipeline pipeline) {
+        Optional<TargetVerdict.OfView> data =
+                verdicts.apply(node.lineage().storage(view.target())).flatMap(verdict -> verdict.view(view.name()));
+        List<Finding> findings =
+                new ArrayList<>(data.map(TargetVerdict.OfView::findings).orElse(List.of()));
+        Set<String> measured = findings.stream()
+                .filter(finding -> finding.subject().startsWith("headroom of "))
+                .map(finding -> finding.subject().substring("headroom of ".length()))
+                .collect(toSet());
+        for (Suspicion flaw : node.flawsOf(view)) {
+            boolean superseded = flaw.finding().severity() == Severity.INFO
+                    && !flaw.columns().isEmpty()
+                    && measured.containsAll(flaw.columns());
+            if (!superseded
+                    && findings.stream()
+                            .noneMatch(finding -> finding.code()
+                                            == flaw.finding().code()
+                                    && finding.subject().equals(flaw.finding().subject()))) {
+                findings.add(flaw.finding());
+            }
+        }
+        Set<FindingCode> ignored = options.perView().apply(view.name()).ignored();
+        findings.removeIf(finding -> ignored.contains(finding.code()));
+        Verification verification = data.map(TargetVerdict.OfView::verification)
+                .orElseGet(() -> Verification.none("its data has not been compared yet"));
+        return new ViewReport(
+                view.name().database(), view.name().name(), pipeline, verification, findings, List.of(), null, null);
+    }
+
+    private ViewReport withUpstream(MaterializedView view, Map<TableName, ViewReport> reports) {
+        ViewReport report = requireNonNull(reports.get(view.name()));
+        List<String> failing = node.lineage().upstream(view).stream()
+                .filter(above -> !above.equals(view))
+                .map(above -> reports.get(above.name()))
+                .filter(above -> above != null && above.status() == Status.FAILING)
+                .map(ViewReport::qualifiedName)
+                .toList();
+        return new ViewReport(
+                report.database(),
+                report.name(),
+                report.pipeline(),
+                report.verification(),
+                report.findings(),
+                failing,
+                report.consumer(),
+                report.refresh());
+    }
+}

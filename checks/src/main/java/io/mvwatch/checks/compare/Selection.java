@@ -1,0 +1,53 @@
+package io.mvwatch.checks.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import io.mvwatch.checks.plan.AuditPlan;
+import io.mvwatch.checks.plan.Axis;
+import io.mvwatch.checks.plan.PlannedColumn;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The keys that one query compares. Every group in it is complete on both sides.
+ *
+ * @param ranges in order and apart; results are given for each
+ */
+public record Selection(List<Range> ranges, Share share, Trust trust) {
+    public static final Selection EVERYTHING = new Selection(List.of(Range.ALL), Share.WHOLE, Trust.EXACT);
+
+    public Selection withRanges(List<Range> others) {
+        return new Selection(others, share, trust);
+    }
+
+    /** The condition that picks these keys, given each key's value in some table; empty if a value is missing. */
+    public Optional<String> condition(AuditPlan plan, Function<PlannedColumn, Optional<Expression>> valueOf) {
+        List<String> conditions = new ArrayList<>();
+        Axis axis = plan.axis();
+        if (axis != null) {
+            String value = valueOf.apply(axis.key()).map(Sql::print).orElse(null);
+            if (value == null) {
+                return Optional.empty();
+            }
+            conditions.add(Range.joined(ranges).stream()
+                    .map(range -> all(axis.within(value, range.from(), range.to())))
+                    .collect(joining(" OR ", "(", ")")));
+        }
+        if (share.of() > 1) {
+            // Hashed as text, which every type has and which NULL does not swallow.
+            String keys = plan.sourceKeys().stream()
+                    .map(key -> Sql.print(valueOf.apply(key).orElseThrow()))
+                    .collect(joining(", "));
+            conditions.add("cityHash64(toString(tuple(" + keys + "))) % " + share.of() + " = " + share.index());
+        }
+        return Optional.of(all(conditions));
+    }
+
+    private static String all(List<String> conditions) {
+        return conditions.isEmpty() ? "1" : String.join(" AND ", conditions);
+    }
+}

@@ -1,0 +1,13 @@
+package io.mvwatch.checks.compare;
+
+import io.mvwatch.checks.plan.PlannedColumn;
+import io.mvwatch.engine.sql.Expression;
+import java.util.Map;
+
+/** A value that each side gives for each of its rows. */
+sealed interface SideValue {
+    record OfColumn(PlannedColumn column) implements SideValue {}
+
+    /** A further output of some feeds' queries, as a Float64; zero elsewhere. */
+    record Aid(Map<Integer, Expression> byFeed) implements SideValue {}
+}

@@ -1,0 +1,94 @@
+package io.mvwatch.checks.plan;
+
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.shape.TimeSteps;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.TtlRule;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Chooses the key along which a target's history is sliced. */
+final class Axes {
+    private Axes() {}
+
+    static Optional<Axis> choose(TableInfo target, List<Feed> feeds, List<PlannedColumn> keys) {
+        return keys.stream()
+                .filter(key ->
+                        !key.type().isNullable() && onSources(key, feeds).size() == feeds.size() && isTime(key, feeds))
+                .max(Comparator.comparingInt(key -> merit(key, target, feeds)))
+                .map(key -> new Axis(key, step(key, feeds)));
+    }
+
+    private static boolean isTime(PlannedColumn key, List<Feed> feeds) {
+        DataType type = key.type().unwrapped();
+        if (type.isDate() || type.isDateTime()) {
+            return onSources(key, feeds).stream()
+                    .noneMatch(value -> Expressions.freeNames(value).isEmpty());
+        }
+        return type.isNativeInteger()
+                && IntStream.range(0, feeds.size()).allMatch(feed -> {
+                    Expression value = key.onSource(feeds, feed).orElseThrow();
+                    return TimeSteps.orderedBy(value)
+                            .filter(column -> holdsTime(feeds.get(feed).source(), column))
+                            .isPresent();
+                });
+    }
+
+    private static boolean holdsTime(TableInfo source, String column) {
+        DataType type = source.column(column)
+                .map(ColumnInfo::type)
+                .map(DataType::unwrapped)
+                .orElse(Types.NOTHING);
+        return type.isDate()
+                || type.isDateTime()
+                || Stream.concat(
+                                source.mergeKey().stream(),
+                                source.expiries().stream().map(TtlRule::expiry))
+                        .anyMatch(key -> TimeSteps.handlesTime(key)
+                                && Expressions.freeNames(key).contains(column));
+    }
+
+    /** Best is a key that the TTLs follow, and then one that prunes what is read. */
+    private static int merit(PlannedColumn key, TableInfo target, List<Feed> feeds) {
+        int merit = (key.type().unwrapped().isInteger() ? 0 : 1)
+                + feeds.size() * merit(target, Expressions.freeNames(key.actual()));
+        for (int feed = 0; feed < feeds.size(); feed++) {
+            merit += 2
+                    * merit(
+                            feeds.get(feed).source(),
+                            Expressions.freeNames(key.onSource(feeds, feed).orElseThrow()));
+        }
+        return merit;
+    }
+
+    private static int merit(TableInfo table, Set<String> columns) {
+        boolean expires = table.expiries().stream()
+                .anyMatch(rule -> !Collections.disjoint(Expressions.freeNames(rule.expiry()), columns));
+        return (expires ? 8 : 0) + (Collections.disjoint(table.mergeKeyColumns(), columns) ? 0 : 2);
+    }
+
+    private static long step(PlannedColumn key, List<Feed> feeds) {
+        DataType type = key.type().unwrapped();
+        return type.isInteger()
+                ? 1
+                : onSources(key, feeds).stream()
+                        .mapToLong(TimeSteps::step)
+                        .reduce(type.isDate() ? TimeSteps.DAY : 1, Math::max);
+    }
+
+    private static List<Expression> onSources(PlannedColumn key, List<Feed> feeds) {
+        return IntStream.range(0, feeds.size())
+                .mapToObj(feed -> key.onSource(feeds, feed))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+}

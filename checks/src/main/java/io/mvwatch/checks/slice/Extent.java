@@ -1,0 +1,120 @@
+package io.mvwatch.checks.slice;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.compare.Range;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where along the axis the rows of one table lie. */
+public final class Extent {
+    private final TableInfo table;
+    private final List<Span> spans;
+    private final @Nullable Instant oldestPart;
+    private final Map<String, Mark> marks = new TreeMap<>();
+
+    Extent(TableInfo table, List<Span> spans, @Nullable Instant oldestPart) {
+        this.table = table;
+        this.spans = spans;
+        this.oldestPart = oldestPart;
+        for (Span span : spans) {
+            PartName part = span.part();
+            marks.merge(
+                    part.partition(),
+                    new Mark(
+                            table.name().toString(),
+                            part.partition(),
+                            part.firstBlock(),
+                            part.lastBlock(),
+                            part.mutation(),
+                            span.rows()),
+                    Mark::with);
+        }
+    }
+
+    public TableInfo table() {
+        return table;
+    }
+
+    public long rows() {
+        return spans.stream().mapToLong(Span::rows).sum();
+    }
+
+    /** About how many rows lie in a range; at least one if any may. */
+    public long rowsIn(Range range) {
+        double rows = 0;
+        for (Span span : spans) {
+            rows += span.rowsIn(range);
+        }
+        return rows == 0 ? 0 : Math.max(1, Math.round(rows));
+    }
+
+    /** Whether some part was written no later than the given time. */
+    public boolean hasPartFrom(Instant time) {
+        return oldestPart != null && !oldestPart.isAfter(time);
+    }
+
+    public boolean isMutated() {
+        return marks.values().stream().anyMatch(mark -> mark.mutation() > 0);
+    }
+
+    OptionalLong first() {
+        return spans().mapToLong(Span::first).min();
+    }
+
+    /** The spans that hold rows. */
+    Stream<Span> spans() {
+        return spans.stream().filter(span -> span.rows() > 0);
+    }
+
+    /** Whether parts may have been dropped. Block numbers start at 1, but in a replicated table anew in each partition. */
+    boolean mayHaveDroppedParts() {
+        return table.isReplicated()
+                ? !table.partitionKey().isEmpty() || marks.values().stream().anyMatch(mark -> mark.firstBlock() > 0)
+                : marks.values().stream().allMatch(mark -> mark.firstBlock() > 1);
+    }
+
+    Stream<Mark> marks(Range range) {
+        return spans.stream()
+                .filter(span -> span.overlaps(range))
+                .map(span -> requireNonNull(marks.get(span.part().partition())))
+                .distinct();
+    }
+
+    /** Whether the rows in a range may differ from what they were when the marks were taken. */
+    boolean changedSince(List<Mark> earlier, Range range) {
+        Map<String, Mark> before = new HashMap<>();
+        earlier.stream()
+                .filter(mark -> mark.table().equals(table.name().toString()))
+                .forEach(mark -> before.put(mark.partition(), mark));
+        for (Span span : spans) {
+            if (span.overlaps(range)) {
+                Mark mark = before.get(span.part().partition());
+                if (mark == null
+                        || span.part().lastBlock() > mark.lastBlock()
+                        || span.part().mutation() > mark.mutation()) {
+                    return true;
+                }
+            }
+        }
+        return before.values().stream().anyMatch(this::changedUnseen);
+    }
+
+    /** Changes that leave no new part behind: a drop, or rows outside of parts. */
+    private boolean changedUnseen(Mark before) {
+        Mark now = marks.get(before.partition());
+        if (now == null || now.firstBlock() != before.firstBlock() || now.lastBlock() < before.lastBlock()) {
+            return true;
+        }
+        boolean rowsStay = !table.kind().merges() || before.partition().isEmpty();
+        return rowsStay
+                && (now.lastBlock() == before.lastBlock() ? now.rows() != before.rows() : now.rows() < before.rows());
+    }
+}

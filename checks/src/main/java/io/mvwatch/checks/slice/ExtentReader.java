@@ -1,0 +1,225 @@
+package io.mvwatch.checks.slice;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.Schema;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.plan.Axis;
+import io.mvwatch.checks.shape.TimeSteps;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expression.Call;
+import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Quoting;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.sql.TableName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where a table's rows lie, from what ClickHouse keeps about its parts or else by reading one column, once for each part. */
+public final class ExtentReader {
+    private record Part(String name, long rows, long modifiedAt, long firstPosition, long lastPosition, long bounded) {}
+
+    private record Found(String part, long firstPosition, long lastPosition, long rows) {
+        Span span() {
+            return new Span(PartName.parse(part), firstPosition, lastPosition, rows);
+        }
+    }
+
+    private record Subject(TableName table, String position) {}
+
+    private record Known(String uuid, Map<String, List<Span>> spans) {}
+
+    private final Connection connection;
+    private final Map<Subject, Known> known = new ConcurrentHashMap<>();
+
+    public ExtentReader(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Forgets the tables that are gone. */
+    public void retain(Schema schema) {
+        known.keySet().removeIf(subject -> schema.table(subject.table()).isEmpty());
+    }
+
+    /**
+     * @param key the axis as an expression over this table
+     * @param budget a table with more rows than this is not read whole if that can be avoided
+     */
+    Extent read(TableInfo table, boolean hasParts, @Nullable Axis axis, @Nullable Expression key, long budget) {
+        String position = axis == null || key == null ? "toInt64(0)" : axis.position(Sql.print(key));
+        if (!hasParts) {
+            return new Extent(
+                    table,
+                    scan("''", "count()", table.name().sql(), "1", position, axis).stream()
+                            .map(Found::span)
+                            .toList(),
+                    null);
+        }
+        List<Part> parts = parts(table, axis, key);
+        Instant oldest = parts.stream()
+                .map(part -> Instant.ofEpochSecond(part.modifiedAt()))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        Subject subject = new Subject(table.name(), position);
+        Known earlier = known.get(subject);
+        Map<String, List<Span>> spans = new HashMap<>();
+        List<Part> unread = new ArrayList<>();
+        long allowance = parts.stream().mapToLong(Part::rows).sum() <= budget ? budget : budget / 8;
+        for (Part part : parts) {
+            List<Span> cached = earlier != null && earlier.uuid().equals(table.uuid())
+                    ? earlier.spans().get(part.name())
+                    : null;
+            if (cached != null) {
+                spans.put(part.name(), cached);
+            } else if (part.name().startsWith("patch-")) {
+                // A lightweight update may touch any row.
+                spans.put(
+                        part.name(), List.of(new Span(PartName.parse(part.name()), Long.MIN_VALUE, Long.MAX_VALUE, 0)));
+            } else if (key == null || (part.rows() > allowance && part.bounded() != 0)) {
+                spans.put(
+                        part.name(),
+                        List.of(new Span(
+                                PartName.parse(part.name()), part.firstPosition(), part.lastPosition(), part.rows())));
+            } else {
+                allowance -= part.rows();
+                unread.add(part);
+            }
+        }
+        if (!unread.isEmpty()) {
+            spans.putAll(find(
+                            table,
+                            unread,
+                            spans.keySet(),
+                            position,
+                            axis,
+                            allowance < 0 && key != null && leadsSortingKey(table, key))
+                    .stream()
+                    .collect(groupingBy(Found::part, mapping(Found::span, toList()))));
+        }
+        known.put(subject, new Known(table.uuid(), spans));
+        return new Extent(table, spans.values().stream().flatMap(List::stream).toList(), oldest);
+    }
+
+    /** Whether a table may have been written more than once. */
+    public boolean mayHaveChanged(TableInfo table) {
+        return !table.kind().hasParts()
+                || parts(table, null, null).stream()
+                        .map(part -> PartName.parse(part.name()))
+                        .anyMatch(part -> part.mutation() > 0 || part.lastBlock() > 1);
+    }
+
+    /** Parts are named by exclusion, so that one which a merge has just made is not missed. */
+    private List<Found> find(
+            TableInfo table,
+            List<Part> unread,
+            Set<String> read,
+            String position,
+            @Nullable Axis axis,
+            boolean byIndex) {
+        Set<String> partitions = unread.stream()
+                .map(part -> PartName.parse(part.name()).partition())
+                .collect(toSet());
+        String done = list(Stream.concat(
+                Stream.of(""),
+                read.stream()
+                        .filter(name -> partitions.contains(PartName.parse(name).partition()))));
+        if (byIndex) {
+            String index = "mergeTreeIndex(" + Quoting.string(table.name().database()) + ", "
+                    + Quoting.string(table.name().name()) + ")";
+            try {
+                return scan("part_name", "sum(rows_in_granule) + 1", index, "part_name NOT IN " + done, position, axis);
+            } catch (QueryFailure failure) {
+                if (failure.kind() != QueryFailure.Kind.DENIED) {
+                    throw failure;
+                }
+            }
+        }
+        return scan(
+                "_part",
+                "count()",
+                table.name().sql(),
+                "_partition_id IN " + list(partitions.stream()) + " AND _part NOT IN " + done,
+                position,
+                axis);
+    }
+
+    private List<Found> scan(
+            String part, String rows, String from, String condition, String position, @Nullable Axis axis) {
+        String day = axis != null && axis.isInstant() ? ", intDiv(mvw_position, " + TimeSteps.DAY + ")" : "";
+        return connection.rows(
+                "SELECT mvw_part AS part, mvw_first AS first_position, mvw_last AS last_position, mvw_rows AS rows FROM (SELECT %s AS mvw_part, min(%s AS mvw_position) AS mvw_first, max(mvw_position) AS mvw_last, %s AS mvw_rows FROM %s WHERE %s GROUP BY mvw_part%s) WHERE mvw_rows > 0"
+                        .formatted(part, position, rows, from, condition, day),
+                Found.class);
+    }
+
+    /** Smallest first. ClickHouse keeps the range of the one date or time column that a partition key reads. */
+    private List<Part> parts(TableInfo table, @Nullable Axis axis, @Nullable Expression key) {
+        String bounds = "0 AS first_position, 0 AS last_position, 0 AS bounded";
+        ColumnInfo column = key == null
+                ? null
+                : TimeSteps.orderedBy(key).flatMap(table::column).orElse(null);
+        if (axis != null
+                && key != null
+                && column != null
+                && partitionTimeColumns(table).equals(List.of(column))) {
+            String unit = requireNonNull(column.type()).unwrapped().isDate() ? "date" : "time";
+            UnaryOperator<String> position = end -> axis.position(Sql.print(Expressions.substitute(
+                    key,
+                    Map.of(
+                            column.name(),
+                            Call.of("CAST", Identifier.of(end + "_" + unit), Literal.of(column.typeName()))))));
+            boolean whole = axis.isInstant() || !column.typeName().contains("DateTime64");
+            bounds = "%s AS first_position, %s AS last_position, toInt64(toUInt32(max_%s) > 0 AND %s) AS bounded"
+                    .formatted(position.apply("min"), position.apply("max"), unit, whole);
+        }
+        return connection.rows(
+                "SELECT name, rows, toUnixTimestamp(modification_time) AS modified_at, %s FROM system.parts WHERE database = %s AND table = %s AND active AND rows > 0 ORDER BY rows"
+                        .formatted(
+                                bounds,
+                                Quoting.string(table.name().database()),
+                                Quoting.string(table.name().name())),
+                Part.class);
+    }
+
+    private static List<ColumnInfo> partitionTimeColumns(TableInfo table) {
+        return table.partitionKey().stream()
+                .flatMap(key -> Expressions.freeNames(key).stream())
+                .distinct()
+                .flatMap(name -> table.column(name).stream())
+                .filter(column -> column.type() != null
+                        && (column.type().unwrapped().isDate()
+                                || column.type().unwrapped().isDateTime()))
+                .toList();
+    }
+
+    private static boolean leadsSortingKey(TableInfo table, Expression key) {
+        return !table.sortingKey().isEmpty()
+                && TimeSteps.orderedBy(key)
+                        .map(Identifier::of)
+                        .filter(table.sortingKey().get(0)::equals)
+                        .isPresent();
+    }
+
+    private static String list(Stream<String> texts) {
+        return texts.map(Quoting::string).collect(joining(", ", "(", ")"));
+    }
+}
