@@ -1,0 +1,98 @@
+package io.mvwatch.web.page;
+
+import static java.util.Comparator.comparing;
+
+import io.mvwatch.alerting.store.Json;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.TimeRange;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A view's slices, prepared for the chart and the strip below it. */
+public final class SliceChart {
+    private static final int MOST_CELLS = 120;
+    private static final int MOST_LISTED = 50;
+    private static final List<Slice.State> WORST_FIRST = List.of(
+            Slice.State.DIFFERS,
+            Slice.State.UNSETTLED,
+            Slice.State.NOT_CHECKED,
+            Slice.State.CANNOT_CHECK,
+            Slice.State.AGREES);
+
+    /** One or more neighbouring slices, in the worst of their states. */
+    public record Cell(@Nullable TimeRange range, Slice.State state) {}
+
+    public record Tally(Slice.State state, long slices) {}
+
+    /** Times are in seconds; counts are absent where nothing was compared. */
+    private record Point(
+            long from,
+            long to,
+            @Nullable Long expected,
+            @Nullable Long actual,
+            boolean differs) {}
+
+    private final List<Slice> slices;
+
+    SliceChart(List<Slice> slices) {
+        this.slices = slices.stream()
+                .sorted(comparing(slice ->
+                        slice.range() == null ? Instant.MAX : slice.range().from()))
+                .toList();
+    }
+
+    public List<Cell> cells() {
+        int step = Math.max(1, (slices.size() + MOST_CELLS - 1) / MOST_CELLS);
+        List<Cell> cells = new ArrayList<>();
+        for (int from = 0; from < slices.size(); from += step) {
+            List<Slice> group = slices.subList(from, Math.min(from + step, slices.size()));
+            TimeRange first = group.get(0).range();
+            TimeRange last = group.get(group.size() - 1).range();
+            cells.add(new Cell(
+                    first == null || last == null ? null : new TimeRange(first.from(), last.to()),
+                    group.stream()
+                            .map(Slice::state)
+                            .min(comparing(WORST_FIRST::indexOf))
+                            .orElseThrow()));
+        }
+        return cells;
+    }
+
+    public List<Tally> tallies() {
+        return Arrays.stream(Slice.State.values())
+                .map(state -> new Tally(
+                        state,
+                        slices.stream().filter(slice -> slice.state() == state).count()))
+                .filter(tally -> tally.slices() > 0)
+                .toList();
+    }
+
+    public List<Slice> differing() {
+        return slices.stream()
+                .filter(slice -> slice.state() == Slice.State.DIFFERS)
+                .limit(MOST_LISTED)
+                .toList();
+    }
+
+    /** JSON for the chart's script; absent if no slice with a time range was compared. */
+    public @Nullable String points() {
+        List<Point> points = new ArrayList<>();
+        for (Slice slice : slices) {
+            TimeRange range = slice.range();
+            boolean differs = slice.state() == Slice.State.DIFFERS;
+            boolean compared = differs || slice.state() == Slice.State.AGREES;
+            if (range != null) {
+                points.add(new Point(
+                        range.from().getEpochSecond(),
+                        range.to().getEpochSecond(),
+                        compared ? slice.expectedRows() : null,
+                        compared ? slice.actualRows() : null,
+                        differs));
+            }
+        }
+        return points.stream().allMatch(point -> point.expected() == null) ? null : Json.write(points);
+    }
+}
