@@ -71,6 +71,18 @@ public final class Schema implements Vocabulary {
         return Optional.ofNullable(triggers.get(view));
     }
 
+    /** Whether the name is that of a detached Kafka table. */
+    public boolean isDetachedQueue(TableName name) {
+        StoredTable row = stored.get(name);
+        return row != null && row.detached() && TableKind.of(row.engine()) == TableKind.QUEUE;
+    }
+
+    /** When a table's definition was last written. */
+    public Instant changedAt(TableName name) {
+        StoredTable row = stored.get(name);
+        return row == null ? Instant.EPOCH : Instant.ofEpochSecond(row.changedAt());
+    }
+
     /** An attached table, view or dictionary. */
     public Optional<TableInfo> table(TableName name) {
         StoredTable row = stored.get(name);

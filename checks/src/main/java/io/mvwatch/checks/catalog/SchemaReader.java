@@ -92,12 +92,13 @@ public final class SchemaReader {
                     .rows("SHOW CREATE TABLE " + name, Shown.class)
                     .get(0)
                     .statement();
-            if (ddl.startsWith("CREATE MATERIALIZED VIEW")) {
+            boolean view = ddl.startsWith("CREATE MATERIALIZED VIEW");
+            if (view || ddl.contains("ENGINE = Kafka")) {
                 views.add(new StoredTable(
                         table.database(),
                         table.name(),
                         table.uuid(),
-                        "MaterializedView",
+                        view ? "MaterializedView" : "Kafka",
                         ddl,
                         "",
                         0,

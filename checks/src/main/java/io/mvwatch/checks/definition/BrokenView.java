@@ -66,7 +66,8 @@ final class BrokenView {
 
     private Optional<Finding> missingInput(MaterializedView view) {
         TableName source = view.source();
-        if (source != null && isAbsent(source)) {
+        // Deploys detach Kafka tables on purpose; the Kafka check tells when that has lasted too long.
+        if (source != null && !schema.isDetachedQueue(source) && isAbsent(source)) {
             return broken(
                     "source",
                     "The source " + source + " does not exist, so the view receives nothing.",

@@ -119,7 +119,7 @@ final class DefinitionPrinter {
         return out.add("WHERE", rule.where(), DefinitionPrinter::unaliased).toString();
     }
 
-    private static String refresh(RefreshClause refresh) {
+    static String refresh(RefreshClause refresh) {
         return new Clauses()
                 .add(refresh.kind() + " " + span(refresh.period()))
                 .addIf(!refresh.offset().equals(Span.ZERO), "OFFSET " + span(refresh.offset()))

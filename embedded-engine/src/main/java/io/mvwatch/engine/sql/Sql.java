@@ -84,6 +84,10 @@ public final class Sql {
         return DefinitionPrinter.engine(engine);
     }
 
+    public static String print(RefreshClause refresh) {
+        return DefinitionPrinter.refresh(refresh);
+    }
+
     public static String print(Statement.Definition definition) {
         return DefinitionPrinter.print(definition);
     }

@@ -1,0 +1,68 @@
+package io.mvwatch.checks.refresh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.sql.Statement;
+import io.mvwatch.engine.sql.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RefreshJudgeTest {
+    private static final Instant MONDAY = Instant.parse("2026-01-05T00:00:00Z");
+
+    /** Times are minutes after a midnight. The view has been cancelled since its last success, which took a minute. */
+    @ParameterizedTest(name = "{0}, last at {1}, now {2}, server started at {3}: {4}")
+    @CsvSource(delimiter = '|', textBlock = """
+            EVERY 1 HOUR                         | 0   | 62   | -9000 | false
+            EVERY 1 HOUR                         | 0   | 64   | -9000 | true
+            EVERY 1 HOUR                         | 50  | 64   | -9000 | true
+            AFTER 1 HOUR                         | 50  | 64   | -9000 | false
+            AFTER 1 HOUR                         | 50  | 115  | -9000 | true
+            EVERY 1 DAY OFFSET 2 HOUR            | 120 | 1500 | -9000 | false
+            EVERY 1 DAY OFFSET 2 HOUR            | 120 | 1570 | -9000 | true
+            EVERY 1 HOUR RANDOMIZE FOR 20 MINUTE | 52  | 130  | -9000 | false
+            EVERY 1 HOUR RANDOMIZE FOR 20 MINUTE | 52  | 135  | -9000 | true
+            EVERY 1 HOUR                         | 0   | 500  | 499   | false
+            EVERY 1 HOUR                         | 0   | 505  | 499   | true
+            """)
+    void isOverdueByItsOwnSchedule(String schedule, long last, long now, long serverStart, boolean overdue) {
+        Statement.CreateMaterializedView definition = (Statement.CreateMaterializedView)
+                Sql.statement("CREATE MATERIALIZED VIEW d.v REFRESH " + schedule + " TO d.t AS SELECT 1");
+        MaterializedView view = new MaterializedView(
+                definition.name(),
+                "",
+                "",
+                definition.query(),
+                null,
+                new TableName("d", "t"),
+                false,
+                definition.refresh(),
+                true,
+                List.of(),
+                Instant.EPOCH,
+                false);
+        RefreshRow row = new RefreshRow("d", "v", "Scheduled", 0, 0, 0, 0, "cancelled", 0, 0);
+
+        List<Finding> findings = new RefreshJudge(
+                        view,
+                        row,
+                        new RefreshHistory(at(last), List.of(60_000L)),
+                        at(now),
+                        at(serverStart),
+                        Duration.ofMinutes(2))
+                .findings(List.of());
+
+        assertThat(findings).hasSize(overdue ? 1 : 0).allMatch(finding -> finding.code() == FindingCode.REFRESH_MISSED);
+    }
+
+    private static Instant at(long minutes) {
+        return MONDAY.plus(Duration.ofMinutes(minutes));
+    }
+}
