@@ -15,9 +15,12 @@ import io.mvwatch.engine.type.SimpleAggregateFunctionType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
 import java.util.List;
+import java.util.Set;
 
 /** Binds a name from its outermost combinator inwards, with ClickHouse's handling of NULL at each step. */
 record Composition(AggregateName name, List<String> parameters, List<DataType> arguments) {
+    private static final Set<String> WITHOUT_FLAG = Set.of("count", "sumCount");
+
     Composition {
         arguments = arguments.stream().map(DataType::plain).toList();
     }
@@ -83,16 +86,16 @@ record Composition(AggregateName name, List<String> parameters, List<DataType> a
                         parameters,
                         present.subList(0, values.arguments().size()))
                 .bind();
-        if (values.arguments().stream().anyMatch(DataType::isNullable)) {
-            if (name.base().counts()) {
-                inner = name.toString().equals("count")
-                        ? inner
-                        : Presence.around(inner, inner.resultType(), Presence.Flag.ALWAYS_SET);
-            } else if (inner.resultType() instanceof SimpleAggregateFunctionType) {
+        if (name.base().counts()) {
+            boolean unflagged = name.combinators().isEmpty()
+                    && WITHOUT_FLAG.contains(name.base().name());
+            inner = unflagged ? inner : Presence.around(inner, inner.resultType(), Presence.Flag.ALWAYS_SET);
+        } else if (values.arguments().stream().anyMatch(DataType::isNullable)
+                && inner.resultType().canBeNullable()) {
+            if (inner.resultType() instanceof SimpleAggregateFunctionType) {
                 throw call().unsupported();
-            } else if (inner.resultType().canBeNullable()) {
-                inner = Presence.around(inner, inner.resultType().nullable(), Presence.Flag.LEADING);
             }
+            inner = Presence.around(inner, inner.resultType().nullable(), Presence.Flag.LEADING);
         }
         return RowCombinators.skippingNulls(conditional ? RowCombinators.conditional(inner) : inner);
     }

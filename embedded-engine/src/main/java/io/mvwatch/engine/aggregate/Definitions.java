@@ -4,7 +4,9 @@ import io.mvwatch.engine.aggregate.collect.Collecting;
 import io.mvwatch.engine.aggregate.combinator.KeyCombinators;
 import io.mvwatch.engine.aggregate.distinct.DistinctCounts;
 import io.mvwatch.engine.aggregate.pick.Picking;
+import io.mvwatch.engine.aggregate.quantile.Quantiles;
 import io.mvwatch.engine.aggregate.state.Definition;
+import io.mvwatch.engine.aggregate.sum.Statistics;
 import io.mvwatch.engine.aggregate.sum.Sums;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +23,8 @@ final class Definitions {
                     Picking.definitions(),
                     DistinctCounts.definitions(),
                     Collecting.definitions(),
+                    Quantiles.definitions(),
+                    Statistics.definitions(),
                     mapped())
             .flatMap(List::stream)
             .toList();

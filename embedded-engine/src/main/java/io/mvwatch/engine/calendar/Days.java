@@ -1,5 +1,6 @@
 package io.mvwatch.engine.calendar;
 
+import io.mvwatch.engine.error.UnsupportedException;
 import java.time.LocalDate;
 
 /** Days counted from 1970-01-01. */
@@ -32,6 +33,19 @@ public final class Days {
     /** 1 for Monday to 7 for Sunday. */
     public static int weekday(long day) {
         return Math.floorMod(day + 3, 7) + 1;
+    }
+
+    /** Declines a value at which ClickHouse wraps around, clamps or shifts, in a way that differs from function to function. */
+    public static long requireWithin(long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new UnsupportedException("a date or time outside the range of its type");
+        }
+        return value;
+    }
+
+    /** Seconds that a DateTime can hold. */
+    public static long requireDateTime(long seconds) {
+        return requireWithin(seconds, 0, LAST_DATETIME);
     }
 
     public static long clamp(long value, long least, long most) {

@@ -71,13 +71,22 @@ final class ScalarParsers {
         } else if (type == Types.UUID) {
             return text -> UuidText.parse(text.toString());
         } else if (type == Types.IPV4) {
-            return text -> IpText.parseV4(text.toString());
+            return ScalarParsers::address;
         } else if (type == Types.IPV6) {
             return text -> IpText.parseV6(text.toString());
         } else if (type == Types.NOTHING) {
             return text -> null;
         }
         throw new UnsupportedException("reading " + type + " from text");
+    }
+
+    /** Some of ClickHouse's parsers take leading zeros and others do not. */
+    private static @Nullable Long address(Bytes text) {
+        Long address = IpText.parseV4(text.toString());
+        if (address == null && IpText.parseV4(text.toString().replaceAll("\\b0+(?=\\d)", "")) != null) {
+            throw new UnsupportedException("leading zeros in the IPv4 address " + text);
+        }
+        return address;
     }
 
     private static @Nullable Long bool(Bytes text) {

@@ -10,19 +10,22 @@ import io.mvwatch.engine.column.ColumnBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 
 /** The values of a group in the order of their arrival, up to a limit. */
 final class Collected implements GroupState {
     private final ValueCodec codec;
     private final Collection<Object> values;
     private final int limit;
+    private final Function<List<Object>, Object> finish;
     private long bytes;
 
-    /** With a set for {@code values}, each is kept once. */
-    Collected(ValueCodec codec, Collection<Object> values, int limit) {
+    /** With a set for {@code values}, each is kept once. {@code finish} makes the result of a copy of them. */
+    Collected(ValueCodec codec, Collection<Object> values, int limit, Function<List<Object>, Object> finish) {
         this.codec = codec;
         this.values = values;
         this.limit = limit;
+        this.finish = finish;
     }
 
     @Override
@@ -45,7 +48,7 @@ final class Collected implements GroupState {
 
     @Override
     public void finish(ColumnBuilder output) {
-        output.appendValue(new ArrayList<>(values));
+        output.appendValue(finish.apply(new ArrayList<>(values)));
     }
 
     @Override

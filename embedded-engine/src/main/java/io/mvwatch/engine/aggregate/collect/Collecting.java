@@ -3,7 +3,12 @@ package io.mvwatch.engine.aggregate.collect;
 import io.mvwatch.engine.aggregate.state.AggregateCall;
 import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.aggregate.state.Definition;
+import io.mvwatch.engine.aggregate.state.Values;
+import io.mvwatch.engine.binary.BinaryOutput;
 import io.mvwatch.engine.binary.ValueCodec;
+import io.mvwatch.engine.column.Bytes;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
@@ -11,16 +16,24 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** groupArray and groupUniqArray. */
+/** groupArray and its kin. */
 public final class Collecting {
+    private static final int DEFAULT_TOP = 10;
+    private static final int COUNTERS_PER_TOP_VALUE = 3;
+
     private Collecting() {}
 
     public static List<Definition> definitions() {
         return List.of(
                 Definition.of("groupArray", Collecting::all, "array_agg"),
-                Definition.of("groupUniqArray", Collecting::distinct));
+                Definition.of("groupUniqArray", Collecting::distinct),
+                Definition.of("groupArraySorted", Collecting::sorted),
+                Definition.of("groupConcat", Collecting::joined, "group_concat"),
+                Definition.counting("topK", call -> top(call.require(1, 2))),
+                Definition.counting("topKWeighted", call -> top(call.require(2, 2))));
     }
 
     /** ClickHouse serializes other elements than numbers with their sizes in memory. */
@@ -38,6 +51,61 @@ public final class Collecting {
         ValueCodec codec = ValueCodec.of(call.argument(0));
         int limit = call.size(0, Integer.MAX_VALUE);
         return Aggregation.perGroup(
-                new ArrayType(call.argument(0)), () -> new Collected(codec, values.get(), limit), exchangeable);
+                new ArrayType(call.argument(0)),
+                () -> new Collected(codec, values.get(), limit, kept -> kept),
+                exchangeable);
+    }
+
+    private static Aggregation sorted(AggregateCall call) {
+        if (call.require(1, 1).parameters().isEmpty()) {
+            throw call.refuse("needs a size as its parameter");
+        }
+        int size = call.size(0, 0);
+        return finished(
+                call,
+                new ArrayType(call.argument(0)),
+                values -> values.stream()
+                        .sorted(Values.order(call.argument(0)))
+                        .limit(size)
+                        .toList());
+    }
+
+    private static Aggregation joined(AggregateCall call) {
+        if (!call.arguments().equals(List.of(Types.STRING))
+                || call.parameters().size() > 1
+                || !(Sql.expression(
+                                call.parameters().isEmpty()
+                                        ? "''"
+                                        : call.parameters().get(0))
+                        instanceof Literal.Text separator)) {
+            throw call.unsupported();
+        }
+        return finished(call, Types.STRING, values -> {
+            BinaryOutput text = new BinaryOutput();
+            Bytes glue = Bytes.EMPTY;
+            for (Object value : values) {
+                text.writeBytes(glue);
+                text.writeBytes((Bytes) value);
+                glue = value.equals(Bytes.EMPTY) ? glue : Bytes.of(separator.bytes());
+            }
+            return text.drain();
+        });
+    }
+
+    private static Aggregation finished(AggregateCall call, DataType result, Function<List<Object>, Object> finish) {
+        ValueCodec codec = ValueCodec.of(call.argument(0));
+        return Aggregation.perGroup(
+                result, () -> new Collected(codec, new ArrayList<>(), Integer.MAX_VALUE, finish), false);
+    }
+
+    private static Aggregation top(AggregateCall call) {
+        if (!call.arguments().stream().skip(1).allMatch(DataType::isNativeInteger)) {
+            throw call.unsupported();
+        }
+        ValueCodec codec = ValueCodec.of(call.argument(0));
+        int wanted = call.size(0, DEFAULT_TOP);
+        long counters = (long) wanted * call.size(1, COUNTERS_PER_TOP_VALUE);
+        return Aggregation.perGroup(
+                new ArrayType(call.argument(0)), () -> new Frequencies(codec, wanted, counters), false);
     }
 }

@@ -78,6 +78,9 @@ public final class Presence extends ForwardingStates {
 
     @Override
     public Column result(int groupCount) {
+        if (flag == Flag.ALWAYS_SET) {
+            return super.result(groupCount);
+        }
         int[] rows = new int[groupCount];
         Arrays.setAll(rows, group -> seen[group] ? group : -1);
         return Columns.takeOrDefault(resultType, super.result(groupCount), rows);

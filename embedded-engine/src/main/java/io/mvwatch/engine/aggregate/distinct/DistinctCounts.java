@@ -7,10 +7,14 @@ import io.mvwatch.engine.aggregate.state.ForwardingStates;
 import io.mvwatch.engine.binary.Widths;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.LongColumn;
+import io.mvwatch.engine.hash.IntegerHashes;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The uniq family. */
 public final class DistinctCounts {
@@ -21,38 +25,68 @@ public final class DistinctCounts {
     public static List<Definition> definitions() {
         return List.of(
                 Definition.counting("uniq", DistinctCounts::uniq),
-                Definition.counting("uniqExact", DistinctCounts::exact));
+                Definition.counting("uniqExact", DistinctCounts::exact),
+                Definition.of("uniqCombined", call -> combined(call, Integer.SIZE)),
+                Definition.of("uniqCombined64", call -> combined(call, Long.SIZE)));
     }
 
-    private static List<DataType> arguments(AggregateCall call, int mostParameters) {
-        call.require(Math.max(1, call.arguments().size()), mostParameters);
+    private static List<DataType> arguments(AggregateCall call) {
+        call.require(Math.max(1, call.arguments().size()));
         if (call.argument(0) instanceof TupleType tuple && tuple.elements().isEmpty()) {
             throw call.unsupported();
         }
         return call.arguments();
     }
 
-    private static boolean isLoneString(List<DataType> types) {
-        return types.size() == 1 && types.get(0).isString();
-    }
-
     private static Aggregation uniq(AggregateCall call) {
-        List<DataType> types = arguments(call, 0);
+        List<DataType> types = arguments(call);
         boolean own = RowKeys.isOwnKey(types);
         return new Aggregation(
                 Types.UINT64,
                 () -> new UniqStates(
                         columns ->
                                 own ? RowKeys.folded(types.get(0), columns.get(0)) : RowKeys.combined(types, columns),
-                        own || isLoneString(types)),
+                        own || RowKeys.isLoneString(types)),
                 true);
     }
 
+    /** The state holds every hash, and the estimate is made from them at the end. */
+    private static Aggregation combined(AggregateCall call, int bits) {
+        List<DataType> types = arguments(call);
+        if (types.size() == 1
+                && types.get(0) != Types.UUID
+                && !types.get(0).isString()
+                && Widths.of(types.get(0)) > Long.BYTES) {
+            throw call.unsupported();
+        }
+        int hashBits = RowKeys.isLoneString(types) ? Long.SIZE : bits;
+        Aggregation sets = Aggregation.perGroup(
+                Types.UINT64,
+                () -> new ExactKeys(Long.BYTES, keys -> CombinedEstimate.of(keys.words(), hashBits)),
+                false);
+        return new Aggregation(
+                Types.UINT64,
+                () -> new ForwardingStates(sets.states().get()) {
+                    @Override
+                    public void add(List<Column> columns, int[] groups) {
+                        LongStream hashes = RowKeys.isOwnKey(types)
+                                ? Arrays.stream(RowKeys.folded(types.get(0), columns.get(0)))
+                                        .map(key -> types.get(0) == Types.UUID ? key : IntegerHashes.mix64(key))
+                                : Arrays.stream(RowKeys.combined(types, columns));
+                        super.add(
+                                List.of(new LongColumn(hashes.map(IntegerType.of(hashBits, false)::wrap)
+                                        .toArray())),
+                                groups);
+                    }
+                },
+                false);
+    }
+
     private static Aggregation exact(AggregateCall call) {
-        List<DataType> types = arguments(call, 0);
+        List<DataType> types = arguments(call);
         boolean own = RowKeys.isOwnKey(types);
         int width = own ? Widths.of(types.get(0)) : HASH_BYTES;
-        Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width), true);
+        Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width, ExactKeys::count), true);
         return new Aggregation(
                 Types.UINT64,
                 () -> new ForwardingStates(sets.states().get()) {
@@ -60,7 +94,7 @@ public final class DistinctCounts {
                     public void add(List<Column> columns, int[] groups) {
                         long[] keys = own
                                 ? RowKeys.words(types.get(0), columns.get(0))
-                                : isLoneString(types)
+                                : RowKeys.isLoneString(types)
                                         ? RowKeys.wide(groups.length, columns.get(0)::getBytes)
                                         : RowKeys.wide(types, columns);
                         super.add(List.of(new LongColumn(keys)), groups);

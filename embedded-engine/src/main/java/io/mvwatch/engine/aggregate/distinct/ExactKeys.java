@@ -10,16 +10,19 @@ import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.hash.IntegerHashes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** The state of uniqExact: a set of keys of a fixed number of bytes, each held as one or more longs. */
 final class ExactKeys implements GroupState {
     private final int width;
     private final int words;
+    private final ToLongFunction<ExactKeys> result;
     private long[] table;
     private int size;
     private boolean hasZero;
 
-    ExactKeys(int width) {
+    ExactKeys(int width, ToLongFunction<ExactKeys> result) {
+        this.result = result;
         this.width = width;
         this.words = words(width);
         this.table = new long[4 * words];
@@ -66,7 +69,7 @@ final class ExactKeys implements GroupState {
 
     @Override
     public void finish(ColumnBuilder output) {
-        output.appendLong(count());
+        output.appendLong(result.applyAsLong(this));
     }
 
     @Override
@@ -74,7 +77,12 @@ final class ExactKeys implements GroupState {
         return (long) Long.BYTES * table.length;
     }
 
-    private int count() {
+    /** The keys, of a set whose keys are one long each. */
+    long[] words() {
+        return Arrays.copyOf(Arrays.stream(table).filter(key -> key != 0).toArray(), count());
+    }
+
+    int count() {
         return size + (hasZero ? 1 : 0);
     }
 

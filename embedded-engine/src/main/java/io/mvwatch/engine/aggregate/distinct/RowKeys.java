@@ -36,9 +36,13 @@ final class RowKeys {
         DataType type = types.get(0);
         return types.size() == 1
                 && Widths.of(type) > 0
-                && !type.isString()
+                && !isLoneString(types)
                 && !(type instanceof DecimalType)
                 && !(type instanceof DateTime64Type);
+    }
+
+    static boolean isLoneString(List<DataType> types) {
+        return types.size() == 1 && (types.get(0).isString() || types.get(0) == Types.IPV6);
     }
 
     /** The stored bits of each value, as one or more longs a row. */
@@ -60,7 +64,7 @@ final class RowKeys {
         return keys;
     }
 
-    /** One long for each value: itself if it fits, else a hash of its words. */
+    /** One long for each value: itself if it fits, else a hash of its words, of which ClickHouse reads at most three. */
     static long[] folded(DataType type, Column column) {
         if (column instanceof LongColumn longs) {
             return longs.values();
@@ -70,8 +74,9 @@ final class RowKeys {
         return words == 1
                 ? keys
                 : IntStream.range(0, column.size())
-                        .mapToLong(row -> IntegerHashes.mix64(Arrays.stream(keys, row * words, (row + 1) * words)
-                                .reduce(0, (left, right) -> left ^ right)))
+                        .mapToLong(row ->
+                                IntegerHashes.mix64(Arrays.stream(keys, row * words, row * words + Math.min(3, words))
+                                        .reduce(0, (left, right) -> left ^ right)))
                         .toArray();
     }
 

@@ -7,10 +7,11 @@ import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.hash.IntegerHashes;
+import java.util.Arrays;
 
 /**
  * The state of uniq: a set of 32-bit hashes. When it grows too large it keeps only those whose lowest bits are zero.
- * The table has ClickHouse's shape, so that its serialized form has the same order.
+ * The order of the hashes in its serialized form may differ from ClickHouse's.
  */
 final class ThinnedHashes {
     private static final int MOST_HASHES = 1 << 16;
@@ -47,12 +48,11 @@ final class ThinnedHashes {
             throw new ExecutionException("The state of uniq is damaged");
         }
         if (theirThinning > thinning) {
-            thinning = theirThinning;
-            rebuild(slots.length);
+            thin(theirThinning);
         }
         // The hashes come in the order of a table, which would pile up in a smaller one.
         if (count > slots.length / 2) {
-            rebuild(4 * Integer.highestOneBit(count - 1));
+            grow(4 * Integer.highestOneBit(count - 1));
         }
         Bytes hashes = input.view((long) count * Integer.BYTES);
         for (int position = hashes.from(); position < hashes.to(); position += Integer.BYTES) {
@@ -103,20 +103,38 @@ final class ThinnedHashes {
 
     private void makeRoom() {
         if (size <= MOST_HASHES) {
-            rebuild(2 * slots.length);
+            grow(2 * slots.length);
         }
         while (size > MOST_HASHES) {
-            thinning++;
-            rebuild(slots.length);
+            thin(thinning + 1);
         }
     }
 
-    private void rebuild(int length) {
-        int[] old = slots;
-        slots = new int[length];
-        size = hasZero ? 1 : 0;
-        for (int hash : old) {
-            if (hash != 0 && isKept(hash)) {
+    private void grow(int length) {
+        int oldLength = slots.length;
+        slots = Arrays.copyOf(slots, length);
+        for (int slot = 0; slot < oldLength || slots[slot] != 0; slot++) {
+            settle(slot);
+        }
+    }
+
+    private void thin(int bits) {
+        thinning = bits;
+        for (int slot = 0; slot < slots.length; slot++) {
+            settle(slot);
+        }
+        for (int slot = 0; slot < slots.length && slots[slot] != 0; slot++) {
+            settle(slot);
+        }
+    }
+
+    /** Moves the hash in a slot to the first free place for it, or drops it if it is no longer kept. */
+    private void settle(int slot) {
+        int hash = slots[slot];
+        if (hash != 0) {
+            slots[slot] = 0;
+            size--;
+            if (isKept(hash)) {
                 insert(hash);
             }
         }

@@ -44,7 +44,7 @@ abstract sealed class Slots permits LongSlots, BoxedSlots {
         return output.build();
     }
 
-    /** A String has a 32-bit length that counts a final zero byte, and is 0 where there is no value. */
+    /** A String has a 32-bit length that counts a final zero byte, and is -1 where there is no value. */
     @Nullable
     Object read(BinaryInput input) {
         if (type != Types.STRING) {
@@ -70,7 +70,7 @@ abstract sealed class Slots permits LongSlots, BoxedSlots {
             output.writeBytes(text);
             output.write(0, 1);
         } else {
-            output.write(0, Integer.BYTES);
+            output.write(-1, Integer.BYTES);
         }
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.Function;
 /**
  * An aggregate function without combinators.
  *
- * @param counts whether it gives zero, and not NULL, where it saw only NULLs
+ * @param counts whether it gives its default result, and not NULL, where it saw only NULLs
  */
 public record Definition(
         String name, Function<AggregateCall, Aggregation> binder, boolean counts, List<String> aliases) {

@@ -8,6 +8,7 @@ import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.RowOrder;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Layout;
+import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class Values {
         return value instanceof Bytes bytes ? 2L * BYTES_PER_OBJECT + bytes.length() : BYTES_PER_OBJECT;
     }
 
-    /** Ascending order, with NaN and NULL last. */
+    /** Ascending order. NaN is last; a NULL within an array or a tuple is first. */
     public static Comparator<Object> order(DataType type) {
         if (type == Types.UINT64) {
             return (left, right) -> Long.compareUnsigned((Long) left, (Long) right);
@@ -51,8 +52,28 @@ public final class Values {
         } else if (type.layout() == Layout.WIDE) {
             return (left, right) -> ((BigInteger) left).compareTo((BigInteger) right);
         }
-        return (left, right) -> RowOrder.of(type, Columns.constant(type, left, 1), Columns.constant(type, right, 1), 1)
+        if (type.isNullable()) {
+            return Comparator.nullsFirst(order(type.unwrapped()));
+        } else if (type instanceof TupleType tuple) {
+            return lists(tuple.elements().stream().map(Values::order).toList());
+        } else if (type.layout() == Layout.ARRAY) {
+            return lists(List.of(order(Types.elementOf(type))));
+        }
+        return (left, right) -> RowOrder.of(type, Columns.constant(type, left, 1), Columns.constant(type, right, 1), -1)
                 .compare(0, 0);
+    }
+
+    /** The last of the orders also serves all later elements. */
+    private static Comparator<Object> lists(List<Comparator<Object>> orders) {
+        return (first, second) -> {
+            List<?> left = (List<?>) first;
+            List<?> right = (List<?>) second;
+            int result = 0;
+            for (int index = 0; result == 0 && index < Math.min(left.size(), right.size()); index++) {
+                result = orders.get(Math.min(index, orders.size() - 1)).compare(left.get(index), right.get(index));
+            }
+            return result != 0 ? result : Integer.compare(left.size(), right.size());
+        };
     }
 
     private static @Nullable Object detach(@Nullable Object value) {

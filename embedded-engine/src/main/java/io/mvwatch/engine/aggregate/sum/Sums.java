@@ -25,7 +25,11 @@ public final class Sums {
                 Definition.of("sum", Sums::sum),
                 Definition.of("sumWithOverflow", Sums::withOverflow),
                 Definition.of("avg", Sums::average),
-                Definition.of("sumCount", Sums::sumCount));
+                Definition.counting("sumCount", Sums::sumCount),
+                Definition.counting("deltaSumTimestamp", Increases::bind),
+                Definition.of("groupBitAnd", call -> BitFolds.bind(call, (left, right) -> left & right, -1), "bit_and"),
+                Definition.of("groupBitOr", call -> BitFolds.bind(call, (left, right) -> left | right, 0), "bit_or"),
+                Definition.of("groupBitXor", call -> BitFolds.bind(call, (left, right) -> left ^ right, 0), "bit_xor"));
     }
 
     private static Aggregation count(AggregateCall call) {

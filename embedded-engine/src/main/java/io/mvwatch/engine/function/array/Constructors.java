@@ -144,6 +144,9 @@ public final class Constructors {
             long[] steps = new long[starts.length];
             int[] offsets = new int[starts.length + 1];
             for (int row = 0; row < starts.length; row++) {
+                if (call.count() == 1 && element != Types.UINT64 && arguments.longs(0)[row] < 0) {
+                    throw call.refuse("needs an end that is not negative");
+                }
                 steps[row] = call.count() == 3 ? arguments.longs(2)[row] : 1;
                 offsets[row + 1] = Rows.checkedLength(offsets[row]
                         + rangeLength(

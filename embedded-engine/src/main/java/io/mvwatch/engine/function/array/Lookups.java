@@ -5,11 +5,13 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.ConstantColumn;
 import io.mvwatch.engine.column.TupleColumn;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.FixedStringType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.MapType;
@@ -68,7 +70,8 @@ public final class Lookups {
     /** Compares in the supertype, where NULL equals NULL and NaN equals nothing. */
     private static BiFunction<Column, Column, Match> matcher(Call call, DataType element, DataType needle) {
         if (element.unwrapped() instanceof FixedStringType != needle.unwrapped() instanceof FixedStringType
-                || element.unwrapped().isDate() != needle.unwrapped().isDate()) {
+                || element.unwrapped().isDate() != needle.unwrapped().isDate()
+                || (element.unwrapped().isString() && needle.unwrapped() instanceof EnumType)) {
             throw call.unsupported();
         }
         DataType common = Supertypes.find(List.of(element, needle))
@@ -84,6 +87,13 @@ public final class Lookups {
             Column needles = castNeedles
                     .apply(givenNeedles instanceof ConstantColumn constant ? constant.single() : givenNeedles)
                     .flat();
+            if (element.isNullable() != needle.isNullable()) {
+                requireNoNullAgainstDefault(
+                        call,
+                        common,
+                        element.isNullable() ? elements : needles,
+                        element.isNullable() ? needles : elements);
+            }
             if (!common.unwrapped().isFloat()) {
                 return (position, row) -> elements.same(position, needles, row * step);
             }
@@ -91,6 +101,19 @@ public final class Lookups {
                     ? elements.isNull(position) && needles.isNull(row * step)
                     : elements.getDouble(position) == needles.getDouble(row * step);
         };
+    }
+
+    /** In these functions ClickHouse compares the value that lies under a NULL, when the other side cannot be NULL. */
+    private static void requireNoNullAgainstDefault(Call call, DataType type, Column nullable, Column other) {
+        boolean affected = call.name().equals("hasAll")
+                || call.name().equals("hasAny")
+                || (type.unwrapped().isString() && call.type(1).isNullable());
+        if (affected && IntStream.range(0, nullable.size()).anyMatch(nullable::isNull)) {
+            Column absent = Columns.defaults(type.unwrapped(), 1);
+            if (IntStream.range(0, other.size()).anyMatch(row -> absent.same(0, other.withoutNulls(), row))) {
+                throw new UnsupportedException(call.name() + " of a NULL against a zero or an empty string");
+            }
+        }
     }
 
     private static int first(ArrayColumn arrays, int row, Match match) {
@@ -148,11 +171,14 @@ public final class Lookups {
         DataType value = call.type(0) instanceof MapType map ? map.value() : Shapes.element(call, 0);
         DataType result = orNull ? value.nullable() : value;
         if (call.type(0) instanceof MapType map) {
-            BiFunction<Column, Column, Match> matcher = matcher(call, map.key(), call.type(1));
+            // ClickHouse cuts an integer down to the type of the keys.
+            boolean cuts = map.key().isNativeInteger() && call.type(1).isNativeInteger();
+            UnaryOperator<Column> toKey = cuts ? call.cast(call.type(1), map.key()) : UnaryOperator.identity();
+            BiFunction<Column, Column, Match> matcher = matcher(call, map.key(), cuts ? map.key() : call.type(1));
             return new Bound(result, arguments -> {
                 ArrayColumn maps = arguments.arrays(0);
                 TupleColumn entries = (TupleColumn) maps.elements();
-                Match match = matcher.apply(entries.element(0), arguments.encoded(1));
+                Match match = matcher.apply(entries.element(0), toKey.apply(arguments.encoded(1)));
                 return Picks.one(result, maps, entries.element(1), row -> first(maps, row, match));
             });
         }

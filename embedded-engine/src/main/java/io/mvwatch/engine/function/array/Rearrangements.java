@@ -72,7 +72,7 @@ public final class Rearrangements {
         family.add("arrayFlatten", Rearrangements::flatten).alias("flatten");
         family.add(
                 "arrayDistinct",
-                call -> select(call, 1, (arguments, arrays, row, picks) -> {
+                call -> withoutNullable(select(call, 1, (arguments, arrays, row, picks) -> {
                     Set<@Nullable Object> seen = new HashSet<>();
                     for (int position = arrays.start(row); position < arrays.end(row); position++) {
                         if (!arrays.elements().isNull(position)
@@ -80,7 +80,7 @@ public final class Rearrangements {
                             picks.add(position);
                         }
                     }
-                }));
+                })));
         family.add(
                 "arrayCompact",
                 call -> select(call, 1, (arguments, arrays, row, picks) -> {
@@ -139,6 +139,13 @@ public final class Rearrangements {
                         arguments.arrays(0).elements(),
                         arguments.rows(),
                         (row, picks) -> selection.pick(arguments, arguments.arrays(0), row, picks)));
+    }
+
+    private static Bound withoutNullable(Bound arrays) {
+        return new Bound(new ArrayType(Types.elementOf(arrays.type()).unwrapped()), arguments -> {
+            ArrayColumn result = (ArrayColumn) arrays.kernel().apply(arguments);
+            return new ArrayColumn(result.elements().withoutNulls(), result.offsets());
+        });
     }
 
     private static Bound push(Call call, boolean back) {

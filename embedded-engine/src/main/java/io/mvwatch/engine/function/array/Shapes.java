@@ -35,7 +35,7 @@ public final class Shapes {
     }
 
     /** Declines a Nullable argument of a function that gives an array, since each treats it in its own way. */
-    static void requireNoNullable(Call call) {
+    public static void requireNoNullable(Call call) {
         if (IntStream.range(0, call.count())
                 .anyMatch(index -> call.declaredType(index).isNullable())) {
             throw new UnsupportedException("a Nullable argument of " + call.name());

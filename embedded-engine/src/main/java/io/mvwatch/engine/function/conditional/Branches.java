@@ -7,11 +7,13 @@ import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.conversion.CommonType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.EnumType;
+import io.mvwatch.engine.type.FixedStringType;
+import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** Arguments of which each row takes one, in their common type. Each is computed only for the rows that take it. */
 final class Branches {
@@ -27,7 +29,14 @@ final class Branches {
     Branches(Call call, int... indexes) {
         this.indexes = indexes.clone();
         this.type = CommonType.of(call, indexes);
-        IntStream.of(indexes).forEach(index -> casts.add(call.cast(call.type(index), type)));
+        for (int index : indexes) {
+            DataType from = call.type(index).unwrapped();
+            // What becomes of these as a String depends on which of ClickHouse's code paths runs.
+            if ((from instanceof FixedStringType || from instanceof EnumType) && type.unwrapped() == Types.STRING) {
+                throw call.unsupported();
+            }
+            casts.add(call.cast(call.type(index), type));
+        }
     }
 
     /** An argument for some rows, which may be all of them. */

@@ -3,6 +3,7 @@ package io.mvwatch.engine.function.conditional;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.NullableColumn;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
@@ -10,6 +11,7 @@ import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.function.conversion.CommonType;
 import io.mvwatch.engine.function.operator.Logic;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.Supertypes;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ public final class ConditionalFunctions {
 
     public static void declare(Family family) {
         Trait[] lazy = {Trait.SEES_NULLS, Trait.LAZY, Trait.DROPS_LOW_CARDINALITY};
-        family.add("if", call -> multiIf(call, 3)).with(lazy).with(Trait.CASE_INSENSITIVE);
+        family.add("if", ConditionalFunctions::ifThen).with(lazy).with(Trait.CASE_INSENSITIVE);
         family.add("multiIf", call -> multiIf(call, Integer.MAX_VALUE))
                 .alias("caseWithoutExpr", "caseWithoutExpression")
                 .with(lazy);
@@ -48,6 +50,31 @@ public final class ConditionalFunctions {
         family.add("greatest", call -> Extremes.bind(call, 1)).with(Trait.SEES_NULLS, Trait.CASE_INSENSITIVE);
         family.add("least", call -> Extremes.bind(call, -1)).with(Trait.SEES_NULLS, Trait.CASE_INSENSITIVE);
         family.add("clamp", Extremes::clamp);
+    }
+
+    private static Bound ifThen(Call call) {
+        Bound choice = multiIf(call, 3);
+        DataType condition = call.type(0).unwrapped();
+        boolean mixesScales = call.type(1).unwrapped() instanceof DecimalType first
+                && call.type(2).unwrapped() instanceof DecimalType second
+                && first.scale() != second.scale();
+        if (!call.isConstant(0)
+                && (mixesScales
+                        || !List.of(Types.UINT8, Types.BOOL, Types.NOTHING).contains(condition))) {
+            throw call.unsupported();
+        }
+        if (call.isConstant(0) || !call.type(1).isNullable() || !call.type(2).equals(Types.NULL)) {
+            return choice;
+        }
+        // Here ClickHouse takes the bits of the condition for the flags of NULL.
+        return new Bound(choice.type(), arguments -> {
+            if (IntStream.range(0, arguments.rows())
+                    .anyMatch(row -> !arguments.column(0).isNull(row)
+                            && arguments.column(0).getLong(row) > 1)) {
+                throw new UnsupportedException("if(condition, nullable, NULL) with a condition above 1");
+            }
+            return choice.kernel().apply(arguments);
+        });
     }
 
     private static Bound multiIf(Call call, int mostArguments) {

@@ -1,5 +1,6 @@
 package io.mvwatch.engine.function.conditional;
 
+import io.mvwatch.engine.binary.Widths;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
 import io.mvwatch.engine.column.RowOrder;
@@ -7,6 +8,7 @@ import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.operator.Arithmetic;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.Supertypes;
 import io.mvwatch.engine.type.Types;
@@ -35,6 +37,11 @@ final class Extremes {
                 && call.types().stream()
                         .anyMatch(type ->
                                 type instanceof IntegerType integer && integer.signed() && integer.bits() < Long.SIZE);
+        if (twoNumbers
+                && call.types().stream().anyMatch(DecimalType.class::isInstance)
+                && call.types().stream().anyMatch(type -> type.isInteger() && Widths.of(type) >= Long.BYTES)) {
+            throw call.unsupported();
+        }
         DataType common =
                 mixesSigns ? IntegerType.INT128 : Supertypes.find(call.types()).orElseThrow(call::unsupported);
         DataType type = twoNumbers && common == Types.BOOL ? Types.UINT8 : common;
@@ -71,7 +78,7 @@ final class Extremes {
             if (IntStream.range(0, arguments.rows()).anyMatch(row -> bounds.compare(row, row) > 0)) {
                 throw call.refuse("needs a minimum that is not above its maximum");
             }
-            return better(type, better(type, columns.get(0), columns.get(1), 1, false), columns.get(2), -1, false);
+            return better(type, better(type, columns.get(0), columns.get(2), -1, false), columns.get(1), 1, false);
         });
     }
 

@@ -26,7 +26,11 @@ final class Transform {
         DataType value = call.type(2, ArrayType.class).element();
         boolean comparable =
                 subject.unwrapped().equals(key) || (subject.unwrapped().isNativeInteger() && key.isNativeInteger());
-        if (!comparable || key.isFloat() || !call.isConstant(1) || !call.isConstant(2)) {
+        if (!comparable
+                || (subject.isNullable() && call.count() == 3)
+                || key.isFloat()
+                || !call.isConstant(1)
+                || !call.isConstant(2)) {
             throw call.unsupported();
         }
         Column keys = ((ArrayColumn) call.constant(1)).elements();

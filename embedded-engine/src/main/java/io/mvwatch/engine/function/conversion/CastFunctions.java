@@ -64,7 +64,9 @@ public final class CastFunctions {
             throw call.refuse("needs a default value of type " + to);
         }
         Bound attempt = cast(call, nullable(call, to.unwrapped()), Casts.Accuracy.EXACT_OR_NULL);
-        if (to.isNullable() || to instanceof LowCardinalityType) {
+        if (to.isNullable()
+                || to instanceof LowCardinalityType
+                || (to.isFloat() && call.type(0).unwrapped().isString())) {
             throw call.unsupported();
         }
         Column absent = to == Types.DATE32 ? Columns.constant(to, Days.FIRST_DATE32, 1) : Columns.defaults(to, 1);
@@ -117,7 +119,7 @@ public final class CastFunctions {
 
     private static Bound defaultOf(Call call, DataType type) {
         call.requireCount(1);
-        return Bound.constant(type, Columns.defaults(type, 1));
+        return Bound.constant(type, Columns.constant(type, type == Types.DATE32 ? Days.FIRST_DATE32 : null, 1));
     }
 
     /** A named tuple has one element a line. */

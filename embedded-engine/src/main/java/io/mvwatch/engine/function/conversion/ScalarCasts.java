@@ -66,8 +66,11 @@ record ScalarCasts(ZoneId session) {
             ColumnBuilder output = ColumnBuilder.of(to);
             for (int row = 0; row < column.size(); row++) {
                 Bytes text = padded ? Padding.strip(column.getBytes(row)) : column.getBytes(row);
+                if (padded && text.length() == 0) {
+                    throw new UnsupportedException("converting a FixedString of zero bytes to " + to);
+                }
                 Object value = parser.parse(text);
-                if (value == null && !to.isNullable()) {
+                if (value == null && (!to.isNullable() || (to.unwrapped() == Types.BOOL))) {
                     throw ScalarParser.refusal(text, to);
                 }
                 output.appendValue(value);
@@ -119,12 +122,12 @@ record ScalarCasts(ZoneId session) {
         } else if (!from.isNativeInteger()) {
             throw unsupported(from, to);
         }
-        IntegerType stored = IntegerType.of(to.bits(), true);
+
         return ColumnMaps.longs(value -> {
-            if (to.nameOf(stored.wrap(value)).isEmpty()) {
+            if (to.nameOf(value).isEmpty()) {
                 throw new ExecutionException("The value " + value + " is not in " + to);
             }
-            return stored.wrap(value);
+            return value;
         });
     }
 

@@ -40,16 +40,21 @@ public final class TimeCasts {
         } else if (!from.isNativeInteger() && !from.isFloat()) {
             throw ScalarCasts.unsupported(from, to);
         } else if (to instanceof DateTime64Type precise && from.isFloat()) {
+            if (from == Types.FLOAT32) {
+                throw ScalarCasts.unsupported(from, to);
+            }
             return fromFloat(from, precise);
         }
         LongUnaryOperator conversion = fromWholeNumber(to, Zone.of(session));
         if (from.isFloat()) {
             return ColumnMaps.rows(
-                    to, (column, row) -> conversion.applyAsLong((long) finite(column.getDouble(row), to)));
+                    to,
+                    (column, row) -> conversion.applyAsLong(Days.requireWithin(
+                            (long) finite(column.getDouble(row), to), Long.MIN_VALUE + 1, Long.MAX_VALUE - 1)));
         }
         return ColumnMaps.longs(
                 from == Types.UINT64
-                        ? value -> conversion.applyAsLong(value < 0 ? Long.MAX_VALUE : value)
+                        ? value -> conversion.applyAsLong(Days.requireWithin(value, 0, Long.MAX_VALUE))
                         : conversion);
     }
 
@@ -81,9 +86,14 @@ public final class TimeCasts {
     private static UnaryOperator<Column> fromFloat(DataType from, DateTime64Type to) {
         UnaryOperator<Column> scaling = NumberCasts.toDecimal(Types.FLOAT64, ticksOf(to));
         return column -> scaling.apply(new DoubleColumn(Arrays.stream(Numbers.doubles(from, column))
-                .map(value ->
-                        Math.max((double) Days.FIRST_SECOND, Math.min((double) Days.LAST_SECOND, finite(value, to))))
+                .map(value -> withinRange(finite(value, to), to))
                 .toArray()));
+    }
+
+    private static double withinRange(double seconds, DateTime64Type to) {
+        long most = Math.min(Days.LAST_SECOND, Long.MAX_VALUE / to.ticksPerSecond()) - 1;
+        Days.requireWithin((long) seconds, Math.max(Days.FIRST_SECOND, -most), most);
+        return seconds;
     }
 
     private static UnaryOperator<Column> fromDate(DataType from, DataType to, Zone zone) {
@@ -91,8 +101,10 @@ public final class TimeCasts {
             return from == Types.DATE ? UnaryOperator.identity() : ColumnMaps.longs(Types.UINT16::wrap);
         }
         LongUnaryOperator fromSeconds =
-                to instanceof DateTime64Type precise ? scaling(precise.ticksPerSecond(), to) : Types.UINT32::wrap;
-        return ColumnMaps.longs(day -> fromSeconds.applyAsLong(zone.startOfDay(day)));
+                to instanceof DateTime64Type precise ? scaling(precise.ticksPerSecond(), to) : Days::requireDateTime;
+        long least = from == Types.DATE ? 0 : Long.MIN_VALUE;
+        return ColumnMaps.longs(
+                day -> fromSeconds.applyAsLong(Days.requireWithin(zone.startOfDay(day), least, Long.MAX_VALUE)));
     }
 
     private static UnaryOperator<Column> fromTime(DataType from, DataType to, Zone zone) {
@@ -112,8 +124,9 @@ public final class TimeCasts {
         }
         return ColumnMaps.longs(
                 to == Types.DATE
-                        ? ticks -> Types.UINT16.wrap(zone.dayOf(Math.floorDiv(ticks, ticksPerSecond)))
-                        : ticks -> Types.UINT32.wrap(ticks / ticksPerSecond));
+                        ? ticks -> Types.UINT16.wrap(
+                                zone.dayOf(Days.requireWithin(ticks, 0, Long.MAX_VALUE) / ticksPerSecond))
+                        : ticks -> Types.UINT32.wrap(Math.floorDiv(ticks, ticksPerSecond)));
     }
 
     private static LongUnaryOperator scaling(long factor, DataType to) {

@@ -16,6 +16,7 @@ import io.mvwatch.engine.function.conversion.Padding;
 import io.mvwatch.engine.function.string.Texts;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTime64Type;
 import io.mvwatch.engine.type.DateTimeType;
 import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.IntervalType;
@@ -76,7 +77,8 @@ public final class EncodingFunctions {
         if (!MemoryImage.exists(type)
                 || type instanceof EnumType
                 || type instanceof IntervalType
-                || type == Types.DATE32) {
+                || type == Types.DATE32
+                || type instanceof DateTime64Type) {
             throw call.unsupported();
         }
         UnaryOperator<Column> serialize = given instanceof AggregateFunctionType states

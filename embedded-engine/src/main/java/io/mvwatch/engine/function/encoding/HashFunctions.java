@@ -41,7 +41,7 @@ public final class HashFunctions {
                 new ValueHash(
                         Types.UINT64,
                         bytes -> hash(Hashing.farmHashFingerprint64(), bytes).asLong(),
-                        CityHash::combine,
+                        HashFunctions::combineFingerprints,
                         true)::bind);
         family.add("sipHash64", ValueHash.chaining(bytes -> new SipHash(bytes).folded())::bind);
         family.add("halfMD5", ValueHash.chaining(bytes -> Longs.fromByteArray(DigestUtils.md5(bytes.toArray())))::bind);
@@ -131,6 +131,14 @@ public final class HashFunctions {
 
     private static HashCode hash(HashFunction function, Bytes bytes) {
         return function.hashBytes(bytes.array(), bytes.from(), bytes.length());
+    }
+
+    private static long combineFingerprints(long low, long high) {
+        long multiplier = 0x9ddfea08eb382d69L;
+        long mixed = (low ^ high) * multiplier;
+        mixed = (high ^ mixed ^ (mixed >>> 47)) * multiplier;
+        mixed = (mixed ^ (mixed >>> 44)) * multiplier;
+        return (mixed ^ (mixed >>> 41)) * multiplier;
     }
 
     private static long xxHash32(Bytes bytes) {

@@ -101,6 +101,9 @@ public final class MathFunctions {
 
     /** C, unlike Java, has one to any power be one. */
     private static double power(double base, double exponent) {
+        if (Double.isFinite(exponent) && Math.abs(exponent) > Integer.MAX_VALUE) {
+            throw new UnsupportedException("pow with an exponent past Int32");
+        }
         return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
     }
 
@@ -131,13 +134,16 @@ public final class MathFunctions {
     private static Bound integerPower(Call call, int base, int largest) {
         requireNativeIntegers(call, 1);
         boolean unsigned = call.type(0) == Types.UINT64;
-        return Kernels.longToLong(
-                Types.UINT64,
-                exponent -> exponent > largest || (unsigned && exponent < 0)
-                        ? -1
-                        : exponent < 0
-                                ? 0
-                                : BigInteger.valueOf(base).pow((int) exponent).longValue());
+        return Kernels.longToLong(Types.UINT64, exponent -> {
+            if (exponent != (int) exponent || (unsigned && exponent < 0)) {
+                throw new UnsupportedException(call.name() + " of an exponent past Int32");
+            }
+            return exponent > largest
+                    ? -1
+                    : exponent < 0
+                            ? 0
+                            : BigInteger.valueOf(base).pow((int) exponent).longValue();
+        });
     }
 
     private static Bound factorial(Call call) {
@@ -159,7 +165,10 @@ public final class MathFunctions {
                 throw call.refuse("does not take zero");
             }
             BigInteger value = function.apply(first, second);
-            if (value.abs().max(first.abs()).max(second.abs()).bitLength() >= result.bits()) {
+            if (value.abs().max(first.abs()).max(second.abs()).bitLength() >= result.bits()
+                    || first.min(second)
+                            .equals(IntegerType.of(Math.max(Integer.SIZE, result.bits() / 2), true)
+                                    .minimum())) {
                 throw new UnsupportedException(call.name() + " at the limit of its type");
             }
             return value;

@@ -20,6 +20,7 @@ import io.mvwatch.engine.type.Supertypes;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -133,7 +134,12 @@ public final class RoundingFunctions {
         }
         UnaryOperator<Column> cast = call.cast(call.type(0), type);
         return new Bound(type, arguments -> {
-            RowOrder order = RowOrder.of(type, cast.apply(arguments.column(0)), bounds, 1);
+            Column values = cast.apply(arguments.column(0));
+            if (values instanceof DoubleColumn floats
+                    && Arrays.stream(floats.values()).anyMatch(Double::isNaN)) {
+                throw new UnsupportedException("roundDown of NaN");
+            }
+            RowOrder order = RowOrder.of(type, values, bounds, 1);
             int[] chosen = new int[arguments.rows()];
             for (int row = 0; row < chosen.length; row++) {
                 int index = 0;

@@ -54,6 +54,9 @@ public final class Arithmetic {
         if (!left.isNumber() || !right.isNumber()) {
             return TimeArithmetic.bind(call, operation);
         } else if (left.isFloat() || right.isFloat()) {
+            if (call.types().contains(Types.IPV4)) {
+                throw call.unsupported();
+            }
             return floats(left, right, operation);
         } else if (left instanceof IntegerType first && right instanceof IntegerType second) {
             return operation == Operation.DIVIDE ? floats(left, right, operation) : integers(first, second, operation);

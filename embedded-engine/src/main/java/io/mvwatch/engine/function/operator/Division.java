@@ -63,8 +63,7 @@ final class Division {
                 : call.type(0) instanceof DateTimeType ? Types.UINT32 : call.type(0);
         if (!(dividend instanceof IntegerType left) || !(call.type(1) instanceof IntegerType right)) {
             requireNumbers(call);
-            return Kernels.numbersToDouble(
-                    call, (first, second) -> orZero && second == 0 ? 0 : floatRemainder(first, second));
+            return Kernels.numbersToDouble(call, Division::floatRemainder);
         }
         IntegerType result =
                 IntegerType.of(left.signed() ? Arithmetic.nextSize(right.bits()) : right.bits(), left.signed());
@@ -86,6 +85,11 @@ final class Division {
         return new Bound(IntegerType.of(right.bits(), false), arguments -> {
             long[] results = ((LongColumn) signed.apply(arguments)).values().clone();
             for (int row = 0; row < results.length; row++) {
+                if (right.signed()
+                        && results[row] < 0
+                        && arguments.longs(1)[row] == right.minimum().longValue()) {
+                    throw call.refuse("cannot divide by the smallest signed number");
+                }
                 results[row] +=
                         left.signed() && results[row] < 0 ? Math.abs(arguments.longs(1)[row]) : 0;
             }
@@ -197,6 +201,6 @@ final class Division {
         if (orZero) {
             return 0;
         }
-        throw zero ? byZero() : new ExecutionException("Division of the smallest signed number by minus one");
+        throw zero ? byZero() : new UnsupportedException("dividing the smallest signed number by minus one");
     }
 }

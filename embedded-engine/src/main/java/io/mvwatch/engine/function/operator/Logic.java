@@ -13,6 +13,7 @@ import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Three-valued logic and the tests for NULL. */
 public final class Logic {
@@ -50,6 +51,11 @@ public final class Logic {
         for (int index = 0; index < call.count(); index++) {
             call.require(index, Logic::isCondition);
         }
+        if (most > 1
+                && call.types().stream().anyMatch(given -> given.unwrapped().isFloat())
+                && IntStream.range(0, call.count()).anyMatch(call::isConstant)) {
+            throw call.unsupported();
+        }
         DataType type = call.types().contains(Types.BOOL) ? Types.BOOL : Types.UINT8;
         return call.types().stream().anyMatch(DataType::isNullable) ? type.nullable() : type;
     }
@@ -57,6 +63,7 @@ public final class Logic {
     /** A row is settled by the first argument that has the {@code decisive} value; later ones are not computed for it. */
     private static Bound connective(Call call, boolean decisive) {
         DataType type = resultType(call, 2, Integer.MAX_VALUE);
+
         return new Bound(type, arguments -> {
             long[] results = new long[arguments.rows()];
             Arrays.fill(results, decisive ? 0 : 1);

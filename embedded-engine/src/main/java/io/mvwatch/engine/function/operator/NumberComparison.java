@@ -1,15 +1,21 @@
 package io.mvwatch.engine.function.operator;
 
+import io.mvwatch.engine.binary.Widths;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.LongColumn;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.conversion.Scaled;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTime64Type;
+import io.mvwatch.engine.type.DateTimeType;
+import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
+import java.math.BigDecimal;
 
 /** Compares numbers by their exact values, whatever their types. */
 final class NumberComparison {
@@ -19,6 +25,10 @@ final class NumberComparison {
 
     /** Whether these types are compared as the numbers that they hold. */
     static boolean applies(DataType left, DataType right) {
+        if ((left instanceof DecimalType && right instanceof DateTimeType)
+                || (left instanceof DateTimeType && right instanceof DecimalType)) {
+            return false;
+        }
         return (left.isDateTime() && right.isDateTime())
                 || (left instanceof EnumType && right instanceof EnumType)
                 || (left.isNumber() && holdsNumber(right))
@@ -76,7 +86,26 @@ final class NumberComparison {
         return new LongColumn(results);
     }
 
+    private static int scaledBits(DataType type) {
+        return type instanceof DecimalType || type instanceof DateTime64Type ? Widths.of(type) * Byte.SIZE : 0;
+    }
+
     private static int exactOrder(DataType left, DataType right, Arguments arguments, int row) {
-        return Scaled.exact(left, arguments.encoded(0), row).compareTo(Scaled.exact(right, arguments.encoded(1), row));
+        BigDecimal first = Scaled.exact(left, arguments.encoded(0), row);
+        BigDecimal second = Scaled.exact(right, arguments.encoded(1), row);
+        int bits = Math.max(scaledBits(left), scaledBits(right));
+        if (bits > 0) {
+            int scale = Math.max(Scaled.scale(left), Scaled.scale(right));
+
+            if (first.abs()
+                            .max(second.abs())
+                            .movePointRight(scale)
+                            .toBigInteger()
+                            .bitLength()
+                    >= bits) {
+                throw new UnsupportedException("comparing " + left + " with " + right + " where scaling overflows");
+            }
+        }
+        return first.compareTo(second);
     }
 }

@@ -13,6 +13,9 @@ import io.mvwatch.engine.function.conversion.ConversionFunctions;
 import io.mvwatch.engine.function.conversion.ReinterpretFunctions;
 import io.mvwatch.engine.function.encoding.EncodingFunctions;
 import io.mvwatch.engine.function.encoding.HashFunctions;
+import io.mvwatch.engine.function.json.JsonFunctions;
+import io.mvwatch.engine.function.json.JsonPathFunctions;
+import io.mvwatch.engine.function.json.SimpleJsonFunctions;
 import io.mvwatch.engine.function.math.BitFunctions;
 import io.mvwatch.engine.function.math.MathFunctions;
 import io.mvwatch.engine.function.math.RandomFunctions;
@@ -32,6 +35,9 @@ import io.mvwatch.engine.function.time.FormatFunctions;
 import io.mvwatch.engine.function.time.PartFunctions;
 import io.mvwatch.engine.function.time.ShiftFunctions;
 import io.mvwatch.engine.function.time.StartFunctions;
+import io.mvwatch.engine.function.web.AddressFunctions;
+import io.mvwatch.engine.function.web.UrlFunctions;
+import io.mvwatch.engine.function.web.UuidFunctions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -72,6 +78,12 @@ public final class StandardFunctions {
         families.add(Family.of("Hashes", HashFunctions::declare));
         families.add(Family.of("Encodings", EncodingFunctions::declare));
         families.add(Family.of("Aggregates within a row", StateFunctions::declare));
+        families.add(Family.of("JSON", JsonFunctions::declare));
+        families.add(Family.of("JSON", JsonPathFunctions::declare));
+        families.add(Family.of("JSON", SimpleJsonFunctions::declare));
+        families.add(Family.of("URLs", UrlFunctions::declare));
+        families.add(Family.of("IP addresses", AddressFunctions::declare));
+        families.add(Family.of("UUIDs", UuidFunctions::declare));
         families.add(Family.of("Miscellaneous", MiscellaneousFunctions::declare));
         return families;
     }

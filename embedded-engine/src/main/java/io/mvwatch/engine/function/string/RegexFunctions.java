@@ -184,13 +184,14 @@ public final class RegexFunctions {
             int position = 0;
             boolean more = true;
             while (more && matcher.find()) {
-                if (matcher.start() == matcher.end()) {
-                    throw new UnsupportedException(call.name() + " of an empty match");
+                if (matcher.start() == matcher.end() && (text.isEmpty() || text.length() < given.length())) {
+                    throw new UnsupportedException(
+                            call.name() + " of an empty match in a text that is empty or not ASCII");
                 }
                 output.write(text.substring(position, matcher.start()));
                 substitute(replacement, matcher, output);
                 position = matcher.end();
-                more = all && position < text.length();
+                more = all;
             }
             output.write(text.substring(position));
         });

@@ -123,6 +123,9 @@ public final class SearchFunctions {
             Bytes text = fold.apply(Texts.bytes(arguments, 0, row));
             ArrayColumn needles = arguments.arrays(1);
             for (int position = needles.start(row); position < needles.end(row); position++) {
+                if (text.length() == 0 && needles.elements().getBytes(position).length() == 0) {
+                    throw new UnsupportedException(call.name() + " for an empty needle in an empty text");
+                }
                 if (Texts.indexOf(text, fold.apply(needles.elements().getBytes(position)), 0) >= 0) {
                     return 1;
                 }

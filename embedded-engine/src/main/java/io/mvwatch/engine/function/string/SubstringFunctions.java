@@ -107,9 +107,9 @@ public final class SubstringFunctions {
                 call.count() == 3 && Texts.constant(call, 2).length() > 0 ? Texts.constant(call, 2) : Bytes.of(" ");
         return Texts.writing(Types.STRING, (arguments, row, output) -> {
             Bytes text = Texts.bytes(arguments, 0, row);
-            long length = Math.max(0, Texts.integer(call, arguments, 1, row));
-            if (length > LONGEST_PADDED) {
-                throw call.refuse("pads to at most " + LONGEST_PADDED + " bytes");
+            long length = Texts.integer(call, arguments, 1, row);
+            if (length < 0 || length > LONGEST_PADDED) {
+                throw call.refuse("pads to between 0 and " + LONGEST_PADDED + " bytes");
             }
             Bytes kept = text.slice(0, (int) Math.min(length, text.length()));
             output.write(left ? Bytes.EMPTY : kept);

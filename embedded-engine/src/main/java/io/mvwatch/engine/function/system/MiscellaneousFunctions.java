@@ -69,6 +69,9 @@ public final class MiscellaneousFunctions {
     private static Bound throwIf(Call call) {
         call.requireCount(1, 2);
         call.require(0, Logic::isCondition);
+        if (call.type(0).isFloat()) {
+            throw call.unsupported();
+        }
         String message = call.count() == 2 ? call.constantString(1) : "Value passed to 'throwIf' function is non-zero";
         return new Bound(Types.UINT8, arguments -> {
             if (Rows.where(Columns.truth(arguments.column(0)), true).length > 0) {
@@ -105,7 +108,7 @@ public final class MiscellaneousFunctions {
         double scaled = value;
         for (String unit : units) {
             if (Math.abs(scaled) < base) {
-                return (scaled < 0 ? "-" : "")
+                return (Double.compare(scaled, 0) < 0 ? "-" : "")
                         + new BigDecimal(Math.abs(scaled))
                                 .setScale(2, RoundingMode.HALF_UP)
                                 .toPlainString()

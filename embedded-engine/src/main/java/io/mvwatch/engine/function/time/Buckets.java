@@ -59,9 +59,10 @@ final class Buckets {
         return switch (unit) {
             case NANOSECOND, MICROSECOND, MILLISECOND -> fraction(time, Units.scale(unit), count);
             case SECOND, MINUTE, HOUR -> clock(time, timeType, unit, size);
-            case DAY -> narrowed(timeType, value -> time.zone().startOfDay(floor(time.day(value), size)));
+            case DAY -> narrowed(time, timeType, value -> time.zone().startOfDay(floor(time.day(value), size)));
             case WEEK ->
                 narrowed(
+                        time,
                         dateType,
                         value -> FIRST_MONDAY
                                 + floor(
@@ -70,13 +71,16 @@ final class Buckets {
                                                 : sinceEpoch(time.day(value) - FIRST_MONDAY),
                                         size));
             case MONTH, QUARTER ->
-                narrowed(dateType, value -> {
+                narrowed(time, dateType, value -> {
                     LocalDate date = time.date(value);
                     long months = floor((date.getYear() - ORIGIN_YEAR) * 12L + date.getMonthValue() - 1, size);
                     return LocalDate.of(ORIGIN_YEAR, 1, 1).plusMonths(months).toEpochDay();
                 });
             case YEAR ->
-                narrowed(dateType, value -> Days.of((int) floor(time.date(value).getYear(), count), 1, 1));
+                narrowed(
+                        time,
+                        dateType,
+                        value -> Days.of((int) floor(time.date(value).getYear(), count), 1, 1));
         };
     }
 
@@ -88,25 +92,38 @@ final class Buckets {
         if (fromEpoch) {
             return fromEpoch(time, type, size);
         } else if (unit == IntervalType.HOUR) {
-            return narrowed(type, value -> {
+            return narrowed(time, type, value -> {
                 long seconds = sinceEpoch(time.seconds(value));
                 long back = zone.secondOfDay(seconds) % size;
-                return size == 3600 && zone.offsetAt(seconds - back) == zone.offsetAt(seconds)
-                        ? seconds - back
-                        : Math.max(zone.toInstant(zone.toLocal(seconds) - back), zone.startOfDay(zone.dayOf(seconds)));
+                if (zone.offsetAt(seconds - back) != zone.offsetAt(seconds)
+                        || (size > 3600
+                                && zone.offsetAt(zone.startOfDay(zone.dayOf(seconds)) - 1) != zone.offsetAt(seconds))) {
+                    return onDayOfChange(zone, seconds, size);
+                }
+                return seconds - back;
             });
         }
-        return narrowed(type, value -> {
+        return narrowed(time, type, value -> {
             long midnight = zone.startOfDay(time.day(value));
             return midnight + floor(sinceEpoch(time.seconds(value)) - midnight, size);
         });
+    }
+
+    /** Hours count from midnight by the clock. */
+    private static long onDayOfChange(Zone zone, long seconds, long size) {
+        long local = zone.toLocal(seconds) - zone.secondOfDay(seconds) % size;
+        long start = zone.toInstant(local);
+        if (zone.toLocal(start) != local || zone.toLocal(start + 3600) == local) {
+            throw new UnsupportedException("rounding to an hour that the clocks skipped or repeated");
+        }
+        return start;
     }
 
     /** The usual case, which needs no calendar. */
     private static Bound fromEpoch(TimeArgument time, DataType type, long size) {
         long step = size * time.ticksPerSecond();
         if (step == 1) {
-            return narrowed(type, value -> value);
+            return narrowed(time, type, value -> value);
         }
         ConstantDivisor divisor = new ConstantDivisor(step, false);
         long mask = type instanceof DateTimeType ? Days.LAST_DATETIME : -1;
@@ -129,9 +146,17 @@ final class Buckets {
                 value -> floor(sinceEpoch(value) * factor / divisor, count));
     }
 
-    private static Bound narrowed(DataType type, LongUnaryOperator start) {
-        long mask = type == Types.DATE ? Days.LAST_DATE : type instanceof DateTimeType ? Days.LAST_DATETIME : -1;
-        return Kernels.longToLong(type, value -> start.applyAsLong(value) & mask);
+    private static Bound narrowed(TimeArgument time, DataType type, LongUnaryOperator start) {
+        if (type == Types.DATE) {
+            long least = time.isExtended() ? Long.MIN_VALUE : 0;
+            return Kernels.longToLong(
+                    type, value -> Days.requireWithin(Math.max(least, start.applyAsLong(value)), 0, Days.LAST_DATE));
+        }
+        return Kernels.longToLong(
+                type,
+                value -> type instanceof DateTimeType
+                        ? Days.requireDateTime(start.applyAsLong(value))
+                        : start.applyAsLong(time.requireWholeBefore1970(value)));
     }
 
     /** Before 1970 ClickHouse rounds some units down and others up. */

@@ -116,8 +116,10 @@ public final class ClockFunctions {
             }
             return new Bound(Types.UINT32, arguments -> cast.apply(arguments.column(0)));
         }
-        return converted(
-                call, Types.UINT32, type.isDate() ? new DateTimeType(ZoneArgument.name(call, 1, 0)) : Types.UINT32);
+        if (type.isDate() && !ZoneArgument.zone(call, 1, 0).isAlignedTo((int) Days.SECONDS)) {
+            throw new UnsupportedException("toUnixTimestamp of a date in another time zone than UTC");
+        }
+        return converted(call, Types.UINT32, type.isDate() ? new DateTimeType("UTC") : Types.UINT32);
     }
 
     private static Bound toTicks(Call call, int scale) {

@@ -89,18 +89,27 @@ public final class DifferenceFunctions {
         LongUnaryOperator second = number(end, unit);
         if (whole && start.zone() != end.zone()) {
             throw new UnsupportedException("age between two time zones");
+        } else if (whole && unit == IntervalType.WEEK) {
+            throw new UnsupportedException("age in weeks");
+        } else if (unit == IntervalType.HOUR
+                && (start.zone() != end.zone() || (whole && !start.zone().isAlignedTo(3600)))) {
+            throw new UnsupportedException(call.name() + " in hours between these time zones");
         }
         Bound loop = Kernels.longsToLong(Types.INT64, (from, to) -> {
-            if (start.seconds(from) < -Days.SECONDS || end.seconds(to) < -Days.SECONDS) {
-                requireCalendarUnit(call, unit);
-            }
+            requireCountable(call, start, from, unit);
+            requireCountable(call, end, to, unit);
             return whole ? wholeUnits(start, from, end, to, unit) : second.applyAsLong(to) - first.applyAsLong(from);
         });
         return new Bound(Types.INT64, arguments -> loop.apply(arguments.column(1), arguments.column(2)));
     }
 
-    private static void requireCalendarUnit(Call call, IntervalType unit) {
-        if (unit.compareTo(IntervalType.DAY) < 0 || unit == IntervalType.WEEK) {
+    private static void requireCountable(Call call, TimeArgument time, long value, IntervalType unit) {
+        if (!time.isExtended()) {
+            Days.requireWithin(time.day(value), 0, Days.LAST_DATE);
+            if (unit.compareTo(IntervalType.DAY) < 0) {
+                Days.requireDateTime(time.seconds(value));
+            }
+        } else if (time.day(value) < 0 && (unit.compareTo(IntervalType.DAY) < 0 || unit == IntervalType.WEEK)) {
             throw new UnsupportedException(
                     call.name() + " in " + unit.unit().toLowerCase(Locale.ROOT) + "s before 1970");
         }

@@ -40,7 +40,12 @@ public final class FormatFunctions {
         family.add("monthName", call -> {
                     call.require(0, type -> type != Types.DATE32);
                     call.requireCount(1);
-                    return formatter(TimeArgument.first(call, 1), 0, "%M");
+                    TimeArgument time = TimeArgument.first(call, 1);
+                    Bound checked = Kernels.longToLong(time.type(), time::requireWholeBefore1970);
+                    Bound name = formatter(time, 0, "%M");
+                    return new Bound(
+                            Types.STRING,
+                            arguments -> name.apply(checked.kernel().apply(arguments)));
                 })
                 .with(Trait.CASE_INSENSITIVE);
         family.add("dateName", FormatFunctions::dateName).with(Trait.CASE_INSENSITIVE);
@@ -136,7 +141,7 @@ public final class FormatFunctions {
             case 'e' -> date -> padded(date.getDayOfMonth(), 1);
             case 'g' -> date -> padded(date.get(IsoFields.WEEK_BASED_YEAR) % 100, 2);
             case 'G' -> date -> padded(date.get(IsoFields.WEEK_BASED_YEAR), 4);
-            case 'j' -> date -> padded(date.getDayOfYear(), 3);
+            case 'j' -> date -> padded(PartFunctions.dayOfYear(date), 3);
             case 'M' -> date -> name(date.getMonth());
             case 'Q' -> date -> padded(date.get(IsoFields.QUARTER_OF_YEAR), 1);
             case 'u' -> date -> padded(date.getDayOfWeek().getValue(), 1);

@@ -29,13 +29,21 @@ public final class PartFunctions {
         ofDate(family, "toYear", Types.UINT16, LocalDate::getYear, "YEAR");
         ofDate(family, "toQuarter", Types.UINT8, date -> (date.getMonthValue() + 2) / 3, "QUARTER");
         ofDate(family, "toMonth", Types.UINT8, LocalDate::getMonthValue, "MONTH");
-        ofDate(family, "toDayOfYear", Types.UINT16, LocalDate::getDayOfYear, "DAYOFYEAR");
+        ofDate(family, "toDayOfYear", Types.UINT16, PartFunctions::dayOfYear, "DAYOFYEAR");
         ofDate(family, "toDayOfMonth", Types.UINT8, LocalDate::getDayOfMonth, "DAY", "DAYOFMONTH");
         ofDate(family, "toISOYear", Types.UINT16, date -> date.get(IsoFields.WEEK_BASED_YEAR));
         ofDate(family, "toISOWeek", Types.UINT8, date -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
         ofDate(family, "toYYYYMM", Types.UINT32, date -> digits(date) / 100);
         ofDate(family, "toYYYYMMDD", Types.UINT32, PartFunctions::digits);
-        ofDate(family, "toDaysSinceYearZero", Types.UINT32, date -> date.toEpochDay() - Days.FIRST, "TO_DAYS");
+        family.add("toDaysSinceYearZero", call -> {
+                    call.requireCount(1);
+                    if (!call.type(0).isDate()) {
+                        throw call.unsupported();
+                    }
+                    return Kernels.longToLong(Types.UINT32, day -> day - Days.FIRST);
+                })
+                .alias("TO_DAYS")
+                .with(Trait.CASE_INSENSITIVE);
         ofClock(family, "toHour", second -> second / 3600, "HOUR");
         ofClock(family, "toMinute", second -> second / 60 % 60, "MINUTE");
         ofClock(family, "toSecond", second -> second % 60, "SECOND");
@@ -74,6 +82,12 @@ public final class PartFunctions {
             throw new UnsupportedException("the mode " + call.constantLong(1) + " of " + call.name());
         }
         return (int) call.constantLong(1);
+    }
+
+    /** ClickHouse's table of days ends one day early. */
+    static int dayOfYear(LocalDate date) {
+        Days.requireWithin(date.toEpochDay(), Days.FIRST_DATE32, Days.LAST_DATE32 - 1);
+        return date.getDayOfYear();
     }
 
     private static long digits(LocalDate date) {

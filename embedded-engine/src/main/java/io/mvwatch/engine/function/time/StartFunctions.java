@@ -41,10 +41,9 @@ public final class StartFunctions {
         family.add("toLastDayOfWeek", call -> weekEdge(call, 6));
         family.add("toStartOfDay", call -> {
             TimeArgument time = TimeArgument.first(call, 1);
-            return Kernels.longToLong(new DateTimeType(time.zoneName()), value -> {
-                long start = time.zone().startOfDay(time.day(value));
-                return time.type().isDate() ? Days.clamp(start, 0, Days.LAST_DATETIME) : Types.UINT32.wrap(start);
-            });
+            return Kernels.longToLong(
+                    new DateTimeType(time.zoneName()),
+                    value -> Days.requireDateTime(time.zone().startOfDay(time.day(value))));
         });
         family.add("toStartOfHour", call -> toClock(call, IntervalType.HOUR, 1));
         family.add("toStartOfMinute", call -> toClock(call, IntervalType.MINUTE, 1));
@@ -63,8 +62,11 @@ public final class StartFunctions {
     private static Declaration toDay(Family family, String name, UnaryOperator<LocalDate> edge) {
         return family.add(name, call -> {
             TimeArgument time = TimeArgument.first(call, 1);
-            return Kernels.longToLong(
-                    Types.DATE, value -> asDate(edge.apply(time.date(value)).toEpochDay()));
+            return Kernels.longToLong(Types.DATE, value -> {
+                long day = time.day(value);
+                long result = edge.apply(Days.date(day)).toEpochDay();
+                return day < 0 && result >= day ? Days.requireWithin(day, 0, Days.LAST_DATE) : asDate(result);
+            });
         });
     }
 

@@ -2,6 +2,7 @@ package io.mvwatch.engine.function.time;
 
 import io.mvwatch.engine.calendar.Days;
 import io.mvwatch.engine.calendar.Zone;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.conversion.ZoneArgument;
 import io.mvwatch.engine.type.DataType;
@@ -46,6 +47,14 @@ record TimeArgument(DataType type, @Nullable String zoneName, Zone zone, long ti
         return type.isDate()
                 ? zone.startOfDay(value)
                 : ticksPerSecond == 1 ? value : Math.floorDiv(value, ticksPerSecond);
+    }
+
+    /** Declines a time before 1970 that has a fraction, which some of ClickHouse's functions round up. */
+    long requireWholeBefore1970(long value) {
+        if (value < 0 && value % ticksPerSecond != 0) {
+            throw new UnsupportedException("a fraction of a second before 1970");
+        }
+        return value;
     }
 
     long day(long value) {

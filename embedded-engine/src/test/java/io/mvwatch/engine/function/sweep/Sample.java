@@ -3,14 +3,13 @@ package io.mvwatch.engine.function.sweep;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
-import io.mvwatch.engine.column.StringColumn;
+import io.mvwatch.engine.function.string.Latin1;
 import io.mvwatch.engine.text.TextForm;
 import io.mvwatch.engine.text.ValueReader;
 import io.mvwatch.engine.text.ValueWriter;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TypeResolver;
-import io.mvwatch.engine.type.Types;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,7 @@ record Sample(String name, DataType type, List<String> fields, Column column) {
     String array() {
         ValueWriter writer = ValueWriter.of(type, column, TextForm.QUOTED, ZoneOffset.UTC);
         String values = IntStream.range(0, fields.size())
-                .mapToObj(row -> type.isDateTime() ? quote(fields.get(row)) : writer.text(row))
+                .mapToObj(row -> type.isDateTime() ? quote(fields.get(row)) : Latin1.text(writer.bytes(row)))
                 .collect(Collectors.joining(",", "[", "]"));
         return "CAST(" + quote(values) + ", " + quote("Array(" + type + ")") + ")";
     }
@@ -49,12 +48,17 @@ record Sample(String name, DataType type, List<String> fields, Column column) {
         }
         String plain = type.unwrapped().isDateTime()
                 ? fields.get(row)
-                : ValueWriter.of(type, column, TextForm.PLAIN, ZoneOffset.UTC).text(row);
+                : Latin1.text(ValueWriter.of(type, column, TextForm.PLAIN, ZoneOffset.UTC)
+                        .bytes(row));
         return "CAST(" + (column.isNull(row) ? "NULL" : quote(plain)) + ", " + quote(type.toString()) + ")";
     }
 
+    /** A literal of the bytes that the characters of {@code text} stand for. */
     static String quote(String text) {
-        return ValueWriter.of(Types.STRING, StringColumn.of(text), TextForm.QUOTED, ZoneOffset.UTC)
-                .text(0);
+        return text.chars()
+                .mapToObj(value -> value < ' ' || value > '~'
+                        ? "\\x%02X".formatted(value)
+                        : (value == '\'' || value == '\\' ? "\\" : "") + (char) value)
+                .collect(Collectors.joining("", "'", "'"));
     }
 }

@@ -25,6 +25,8 @@ public record Sweep(String file, String template, boolean approximate) {
             "strings",
             "arrays",
             "encodings",
+            "json",
+            "web",
             "aggregates");
     private static final Pattern WHOLE_SAMPLE = Pattern.compile("@@(\\w+)");
     private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");

@@ -1,0 +1,163 @@
+package io.mvwatch.engine.aggregate.quantile;
+
+import com.google.common.primitives.Doubles;
+import io.mvwatch.engine.aggregate.state.AggregateCall;
+import io.mvwatch.engine.aggregate.state.Aggregation;
+import io.mvwatch.engine.aggregate.state.Definition;
+import io.mvwatch.engine.aggregate.state.GroupState;
+import io.mvwatch.engine.binary.BinaryInput;
+import io.mvwatch.engine.binary.BinaryOutput;
+import io.mvwatch.engine.binary.ValueCodec;
+import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.ColumnBuilder;
+import io.mvwatch.engine.column.Numbers;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DecimalType;
+import io.mvwatch.engine.type.FloatType;
+import io.mvwatch.engine.type.IntegerType;
+import io.mvwatch.engine.type.Layout;
+import io.mvwatch.engine.type.Types;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** The quantile functions, each in the singular, in the plural and as a median. */
+public final class Quantiles {
+    private Quantiles() {}
+
+    public static List<Definition> definitions() {
+        ExactValues.Rank plain = (level, count) -> (int) (level * count);
+        return Stream.of(
+                        family("", (call, levels) -> {
+                            ValueCodec codec = ValueCodec.of(
+                                    call.require(1, Integer.MAX_VALUE).argument(0));
+                            return sketched(
+                                    call, levels, Types.FLOAT64, () -> new Reservoir(call.argument(0), codec), true);
+                        }),
+                        family(
+                                "Deterministic",
+                                (call, levels) ->
+                                        sketched(withUnsigned(call), levels, Types.FLOAT64, HashedSample::new, false)),
+                        family(
+                                "TDigest",
+                                (call, levels) -> sketched(
+                                        inFloats(call.require(1, Integer.MAX_VALUE)),
+                                        levels,
+                                        Types.FLOAT32,
+                                        Digest::new,
+                                        true)),
+                        family(
+                                "TDigestWeighted",
+                                (call, levels) -> sketched(
+                                        inFloats(withUnsigned(call)), levels, Types.FLOAT32, Digest::new, true)),
+                        family(
+                                "Timing",
+                                (call, levels) -> sketched(
+                                        inFloats(call.require(1, Integer.MAX_VALUE)),
+                                        levels,
+                                        Types.FLOAT32,
+                                        Timings::new,
+                                        false)),
+                        family("Exact", (call, levels) -> exact(call, levels, plain)),
+                        family("ExactHigh", (call, levels) -> exact(call, levels, plain)),
+                        family(
+                                "ExactLow",
+                                (call, levels) -> exact(
+                                        call,
+                                        levels,
+                                        (level, count) -> level == 0.5 ? (count - 1) / 2 : plain.of(level, count))))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<Definition> family(String suffix, BiFunction<AggregateCall, Levels, Aggregation> binder) {
+        return List.of(
+                Definition.of(
+                        "quantile" + suffix, call -> binder.apply(call, Levels.of(call, false)), "median" + suffix),
+                Definition.counting("quantiles" + suffix, call -> binder.apply(call, Levels.of(call, true))));
+    }
+
+    private static AggregateCall withUnsigned(AggregateCall call) {
+        if (call.require(2, Integer.MAX_VALUE).argument(1) instanceof IntegerType integer
+                && integer.isNativeInteger()
+                && !integer.signed()) {
+            return call;
+        }
+        throw call.unsupported();
+    }
+
+    private static AggregateCall inFloats(AggregateCall call) {
+        if (call.argument(0).isNativeInteger() || call.argument(0).isFloat()) {
+            return call;
+        }
+        throw call.unsupported();
+    }
+
+    private static Aggregation exact(AggregateCall call, Levels levels, ExactValues.Rank rank) {
+        DataType type = call.require(1, Integer.MAX_VALUE).argument(0);
+        if (!type.isNumber() && type != Types.DATE && !type.isDateTime()) {
+            throw call.unsupported();
+        }
+        ValueCodec codec = ValueCodec.of(type);
+        return Aggregation.perGroup(levels.resultType(type), () -> new ExactValues(type, codec, levels, rank), true);
+    }
+
+    /** Of dates, times and decimals the result has the argument's type. */
+    private static Aggregation sketched(
+            AggregateCall call, Levels levels, FloatType floats, Supplier<Sketch> sketch, boolean exchangeable) {
+        DataType type = call.argument(0);
+        boolean inFloats = type.isNativeInteger() || type.isFloat();
+        if (!inFloats
+                && !(type.layout() == Layout.LONG
+                        && (type instanceof DecimalType || type == Types.DATE || type.isDateTime()))) {
+            throw call.unsupported();
+        }
+        return Aggregation.perGroup(
+                levels.resultType(inFloats ? floats : type),
+                () -> new Sketching(type, inFloats, levels, sketch.get()),
+                exchangeable);
+    }
+
+    private record Sketching(DataType type, boolean inFloats, Levels levels, Sketch sketch) implements GroupState {
+        @Override
+        public void add(List<Column> arguments, int row) {
+            Column values = arguments.get(0);
+            double value = type.isFloat()
+                    ? values.getDouble(row)
+                    : type == Types.UINT64
+                            ? Numbers.unsignedToDouble(values.getLong(row))
+                            : (double) values.getLong(row);
+            if (!Double.isNaN(value)) {
+                sketch.add(value, arguments.size() > 1 ? arguments.get(1).getLong(row) : 1);
+            }
+        }
+
+        @Override
+        public void merge(BinaryInput input) {
+            sketch.merge(input);
+        }
+
+        @Override
+        public void write(BinaryOutput output) {
+            sketch.write(output);
+        }
+
+        @Override
+        public void finish(ColumnBuilder output) {
+            DoubleStream results = Arrays.stream(sketch.quantiles(Doubles.toArray(levels.values())));
+            levels.append(
+                    inFloats
+                            ? results.boxed().toList()
+                            : results.mapToObj(value -> (long) value).toList(),
+                    output);
+        }
+
+        @Override
+        public long byteSize() {
+            return sketch.byteSize();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+{JSONExtractString|JSONExtractInt|JSONExtractUInt|JSONExtractFloat|JSONExtractBool|JSONExtractRaw|JSONExtractArrayRaw|JSONExtractKeys|JSONExtractKeysAndValuesRaw|JSONHas|JSONLength|JSONType}($json{|, 'a'|, 'a', 'b'|, -1, $offset})
+{JSONExtractString|JSONExtractInt|JSONHas|JSONExtractKeys}({$maybeText|$low|toNullable($json)}, {'a'|$maybeText})
+JSONExtract($json, 'a', '{String|UInt8|Int64|Float32|Bool|Nullable(Int16)|Nullable(String)|LowCardinality(String)|Array(String)|Array(UInt8)|Array(Nullable(Float64))|Tuple(c String, b UInt8)|Tuple(UInt8, String)|Map(String, String)|Map(String, Nullable(UInt8))}')
+JSONExtractKeysAndValues($json{|, 'a'}, '{String|Int8|Nullable(Int8)}')
+isValidJSON({$json|$maybeText})
+toJSONString({$text|$maybe|$u64|$f64|$d32|$berlin|$array|$tuple|$map|$scores|$uuid|$bool|$low|$enum})
+simpleJSON{Has|ExtractBool|ExtractInt|ExtractUInt|ExtractFloat|ExtractString|ExtractRaw}({$json|$maybeText}, 'a')
+{JSON_EXISTS|JSON_VALUE}($json, concat('$', {''|'.a'|'.a.b'|'.a[1]'|'[2]."a"'}))
