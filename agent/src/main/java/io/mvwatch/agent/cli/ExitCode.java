@@ -1,5 +1,8 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Status;
+
 /** The exit codes of every command. They are part of the public contract. */
 final class ExitCode {
     static final int NOTHING_FAILING = 0;
@@ -8,4 +11,11 @@ final class ExitCode {
     static final int UNSUPPORTED = 3;
 
     private ExitCode() {}
+
+    /** Whether some view has the status {@code failOn}, or a worse one. */
+    static int of(AuditReport report, Status failOn) {
+        return report.views().stream().anyMatch(view -> view.status().compareTo(failOn) <= 0)
+                ? FAILING
+                : NOTHING_FAILING;
+    }
 }

@@ -23,7 +23,10 @@ import picocli.CommandLine.ScopeType;
             "3:unsupported by the reference engine"
         },
         subcommands = {
+            AuditCommand.class,
+            ReplayCompareCommand.class,
             SqlCommand.class,
+            DemoCommand.class,
         })
 public final class Main implements Runnable {
     private Main() {}

@@ -127,14 +127,16 @@ final class TargetAudit {
         methods.fallback()
                 .ifPresent(reason -> notes.add(new Omission(
                         Omission.Kind.METHOD,
-                        "replay",
-                        options.hideRowValues() ? "the reference engine declined" : reason)));
+                        "a replay",
+                        options.hideRowValues()
+                                ? "the reference engine declined"
+                                : reason.replaceFirst("^The ", "the "))));
         if (sweep.sampling()
                 && !ledger.history().prunes()
                 && ledger.history().sourceRows(Range.ALL) > options.budget()) {
             notes.add(new Omission(
                     Omission.Kind.METHOD,
-                    "read budget",
+                    "a bound on the rows read",
                     "no key of the target prunes the source, so each comparison reads all of it"));
         }
         Repairs repairs = new Repairs(

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Compares selections of one plan with one evaluator. It takes one look, and confirms nothing. */
 public record Comparer(ComparisonSql sql, Evaluator evaluator) {
@@ -94,6 +95,19 @@ public record Comparer(ComparisonSql sql, Evaluator evaluator) {
             rows.add(row);
         }
         return new TextTable(header, rows);
+    }
+
+    /** The keys with all their columns, and a last one that says which of them differ. */
+    public static TextTable marked(ComparisonSql sql, List<ComparedKey> keys) {
+        TextTable plain = table(sql, keys, column -> true);
+        return new TextTable(
+                Stream.concat(plain.columns().stream(), Stream.of("")).toList(),
+                IntStream.range(0, keys.size())
+                        .mapToObj(row -> Stream.concat(
+                                        plain.rows().get(row).stream(),
+                                        Stream.of(keys.get(row).mismatch().keys() > 0 ? "differs" : ""))
+                                .toList())
+                        .toList());
     }
 
     private static String cell(List<String> values, int index) {

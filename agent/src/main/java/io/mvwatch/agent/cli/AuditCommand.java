@@ -1,0 +1,124 @@
+package io.mvwatch.agent.cli;
+
+import io.mvwatch.alerting.store.Json;
+import io.mvwatch.checks.audit.AuditOptions;
+import io.mvwatch.checks.audit.Auditor;
+import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Labelled;
+import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.look.MethodChoice;
+import io.mvwatch.checks.report.AuditDocument;
+import io.mvwatch.checks.report.JunitReport;
+import io.mvwatch.checks.report.MarkdownReport;
+import io.mvwatch.checks.report.TextReport;
+import io.mvwatch.web.render.HtmlReport;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code mvwatch audit}. */
+@Command(name = "audit", description = "Audits the materialized views of a server once.", sortOptions = false)
+final class AuditCommand implements Callable<Integer> {
+    enum Format implements Labelled {
+        TEXT,
+        JSON,
+        MARKDOWN,
+        HTML,
+        JUNIT
+    }
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    private CommandSpec spec;
+
+    @Mixin
+    private final ServerOptions server = new ServerOptions();
+
+    @Option(names = "--database", paramLabel = "D", description = "Audit the views of this database. May be repeated.")
+    private List<String> databases = new ArrayList<>();
+
+    @Option(names = "--view", paramLabel = "D.V", description = "Audit this view. May be repeated.")
+    private List<String> views = new ArrayList<>();
+
+    @Option(names = "--full", description = "Compare all history, not a sample.")
+    private boolean full;
+
+    @Option(
+            names = "--method",
+            paramLabel = "auto|replay|server",
+            description =
+                    "Where expected rows are computed. auto replays a sample, and uses the server for --full and for what the reference engine lacks; replay never falls back.")
+    private MethodChoice method = MethodChoice.AUTO;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "ROWS",
+            converter = Converters.Rows.class,
+            description = "Source rows to compare for each target. The default is 1,000,000.")
+    private @Nullable Long budget;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "failing|at-risk|unverified",
+            converter = Converters.FailOn.class,
+            description = "Exit with 1 if a view has this status or a worse one. The default is failing.")
+    private Status failOn = Status.FAILING;
+
+    @Option(names = "--format", paramLabel = "text|json|markdown|html|junit", description = "The default is text.")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = "--show-repair",
+            description =
+                    "Print the SQL that mends each fault, and a query that shows it. mvwatch never runs a repair.")
+    private boolean showRepair;
+
+    @Option(names = "--explain", description = "Print the plan and its queries, and read no table data.")
+    private boolean explain;
+
+    @Override
+    public Integer call() {
+        ViewFilter filter = new ViewFilter(databases, views);
+        AuditOptions options = AuditOptions.DEFAULT
+                .withWanted(filter)
+                .withDepth(full, method, Objects.requireNonNullElse(budget, AuditOptions.DEFAULT.budget()));
+        PrintWriter out = spec.commandLine().getOut();
+        try (Auditor auditor = Auditor.open(List.of(server.settings()), null, options)) {
+            Survey survey = auditor.survey();
+            filter.requireKnown(auditor, survey);
+            if (explain) {
+                out.print(auditor.explain(survey));
+                return ExitCode.NOTHING_FAILING;
+            }
+            AuditReport report =
+                    withProgress(auditor, survey, spec.commandLine().getErr());
+            out.print(render(report));
+            return ExitCode.of(report, failOn);
+        }
+    }
+
+    static AuditReport withProgress(Auditor auditor, Survey survey, PrintWriter err) {
+        try (ProgressBar progress = new ProgressBar(err, Terminal.isPresent())) {
+            return auditor.audit(survey, progress);
+        }
+    }
+
+    private String render(AuditReport report) {
+        return switch (format) {
+            case TEXT -> new TextReport(Terminal.wantsColour(), showRepair).of(report);
+            case JSON -> Json.write(AuditDocument.of(report)) + "\n";
+            case MARKDOWN -> MarkdownReport.of(report, showRepair);
+            case HTML -> HtmlReport.render(report);
+            case JUNIT -> JunitReport.of(report, failOn, showRepair);
+        };
+    }
+}

@@ -1,0 +1,59 @@
+package io.mvwatch.agent.cli;
+
+import io.mvwatch.checks.connection.ConnectionSettings;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code mvwatch replay-compare}. */
+@Command(
+        name = "replay-compare",
+        sortOptions = false,
+        description = "Replays inserts through the reference engine and prints expected beside actual, key by key.")
+final class ReplayCompareCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    private CommandSpec spec;
+
+    @Mixin
+    private final ServerOptions server = new ServerOptions();
+
+    @Option(names = "--view", paramLabel = "D.V", description = "With --url: the view to replay.")
+    private @Nullable String view;
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "With --url: the first time to replay, in UTC unless it has an offset.")
+    private @Nullable Instant from;
+
+    @Option(
+            names = "--to",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "With --url: the time before which to stop.")
+    private @Nullable Instant to;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "KEYS",
+            converter = Converters.Rows.class,
+            description = "The most keys to list; all are compared. The default is 200.")
+    private long limit = 200;
+
+    @Override
+    public Integer call() {
+        ConnectionSettings settings = server.settings();
+        if (view == null) {
+            throw new Refusal("No view was named: give --view, as in --view shop.daily_mv.");
+        }
+        return new OnlineReplay(settings, view, from, to, (int) Math.min(limit, Integer.MAX_VALUE))
+                .run(spec.commandLine().getOut());
+    }
+}

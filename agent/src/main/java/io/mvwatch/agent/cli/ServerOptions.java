@@ -1,0 +1,48 @@
+package io.mvwatch.agent.cli;
+
+import io.mvwatch.checks.connection.ConnectionSettings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how to reach a server. */
+final class ServerOptions {
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "The server: http(s)://host:port or jdbc:clickhouse://host:port.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "The user. The password comes from CLICKHOUSE_PASSWORD or --password-file.")
+    @Nullable
+    String user;
+
+    @Option(names = "--password-file", paramLabel = "FILE", description = "A file whose first line is the password.")
+    @Nullable
+    String passwordFile;
+
+    ConnectionSettings settings() {
+        if (url == null) {
+            throw new Refusal("No server was named: give --url, as in --url http://localhost:8123.");
+        }
+        try {
+            return ConnectionSettings.of(url, user, password());
+        } catch (IllegalArgumentException malformed) {
+            throw new Refusal(String.valueOf(malformed.getMessage()));
+        }
+    }
+
+    @Nullable
+    String password() {
+        return passwordFile == null
+                ? System.getenv("CLICKHOUSE_PASSWORD")
+                : InputFiles.script(passwordFile)
+                        .replaceFirst("^\uFEFF", "")
+                        .lines()
+                        .findFirst()
+                        .orElse("");
+    }
+}
