@@ -1,6 +1,7 @@
 package io.mvwatch.checks.audit;
 
 import io.mvwatch.checks.look.MethodChoice;
+import io.mvwatch.checks.signs.SignsOptions;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.util.function.Function;
@@ -22,7 +23,8 @@ public record AuditOptions(
         long budget,
         Duration settleTime,
         boolean hideRowValues,
-        Function<TableName, ViewOptions> perView) {
+        Function<TableName, ViewOptions> perView,
+        SignsOptions signs) {
     public static final AuditOptions DEFAULT = new AuditOptions(
             view -> true,
             false,
@@ -30,21 +32,26 @@ public record AuditOptions(
             1_000_000,
             Duration.ofSeconds(2),
             false,
-            view -> ViewOptions.DEFAULT);
+            view -> ViewOptions.DEFAULT,
+            SignsOptions.DEFAULT);
 
     public AuditOptions withWanted(Predicate<TableName> views) {
-        return new AuditOptions(views, full, method, budget, settleTime, hideRowValues, perView);
+        return new AuditOptions(views, full, method, budget, settleTime, hideRowValues, perView, signs);
     }
 
     public AuditOptions withDepth(boolean allHistory, MethodChoice newMethod, long newBudget) {
-        return new AuditOptions(wanted, allHistory, newMethod, newBudget, settleTime, hideRowValues, perView);
+        return new AuditOptions(wanted, allHistory, newMethod, newBudget, settleTime, hideRowValues, perView, signs);
     }
 
     public AuditOptions withSettleTime(Duration time) {
-        return new AuditOptions(wanted, full, method, budget, time, hideRowValues, perView);
+        return new AuditOptions(wanted, full, method, budget, time, hideRowValues, perView, signs);
     }
 
     public AuditOptions withViews(boolean hide, Function<TableName, ViewOptions> options) {
-        return new AuditOptions(wanted, full, method, budget, settleTime, hide, options);
+        return new AuditOptions(wanted, full, method, budget, settleTime, hide, options, signs);
+    }
+
+    public AuditOptions withSigns(SignsOptions thresholds) {
+        return new AuditOptions(wanted, full, method, budget, settleTime, hideRowValues, perView, thresholds);
     }
 }

@@ -7,6 +7,7 @@ import io.mvwatch.checks.connection.ConnectionSettings;
 import io.mvwatch.checks.connection.QueryFailure;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.checks.signs.SignsMemory;
 import io.mvwatch.engine.sql.Quoting;
 import java.time.Instant;
 import java.util.List;
@@ -81,12 +82,17 @@ public final class Auditor implements AutoCloseable {
      * @throws QueryFailure if no node answers
      */
     public Survey survey() {
+        return survey(Map.of());
+    }
+
+    /** The same, going on from the {@link Survey#memory} of the round before. */
+    public Survey survey(Map<String, SignsMemory> memory) {
         Instant startedAt = Instant.now();
         List<Node> nodes = nodes();
         Map<String, QueryFailure> failures = new ConcurrentHashMap<>();
         List<NodeSurvey> surveys = inParallel(nodes, node -> {
                     try {
-                        return Optional.of(node.survey(options));
+                        return Optional.of(node.survey(options, memory.getOrDefault(node.name(), SignsMemory.NONE)));
                     } catch (QueryFailure failure) {
                         failures.put(node.name(), failure);
                         return Optional.<NodeSurvey>empty();
@@ -117,7 +123,9 @@ public final class Auditor implements AutoCloseable {
             @Nullable TimeRange forced,
             DoubleConsumer progress) {
         Semaphore nodeTurns = turns.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
-        return new TargetAudit(survey.node(target), target, options, nodeTurns, previous).run(forced, progress);
+        NodeSurvey node = survey.node(target);
+        return new OwnAudits(node, options, nodeTurns, previous, forced != null)
+                .complete(new TargetAudit(node, target, options, nodeTurns, previous).run(forced, progress));
     }
 
     /** What an audit would compare and how, from the definitions alone. */

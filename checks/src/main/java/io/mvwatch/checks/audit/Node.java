@@ -12,6 +12,8 @@ import io.mvwatch.checks.definition.DefinitionChecks;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.plan.Planner;
+import io.mvwatch.checks.signs.Signs;
+import io.mvwatch.checks.signs.SignsMemory;
 import io.mvwatch.checks.slice.ExtentReader;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
@@ -53,7 +55,7 @@ final class Node implements AutoCloseable {
         return open == null ? 0 : open.connection().rowsRead();
     }
 
-    NodeSurvey survey(AuditOptions options) {
+    NodeSurvey survey(AuditOptions options, SignsMemory memory) {
         Link open = link();
         List<Omission> leftOut = new ArrayList<>();
         Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
@@ -68,6 +70,8 @@ final class Node implements AutoCloseable {
                 .distinct()
                 .flatMap(target -> lineage.writers(target).stream())
                 .forEach(view -> flaws.put(view.name(), checks.check(view)));
+        Signs signs = Signs.read(open.connection(), lineage, views, options.signs(), memory);
+        leftOut.addAll(signs.leftOut());
         return new NodeSurvey(
                 name(),
                 open.connection(),
@@ -76,6 +80,7 @@ final class Node implements AutoCloseable {
                 open.extents(),
                 views,
                 flaws,
+                signs,
                 leftOut);
     }
 

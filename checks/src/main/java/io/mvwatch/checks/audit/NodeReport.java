@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Pipeline;
@@ -11,7 +12,9 @@ import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.checks.refresh.RefreshStatus;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Puts together what is known of the views of one node. */
 record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Optional<TargetVerdict>> verdicts) {
@@ -27,7 +31,38 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
         Pipelines pipelines = new Pipelines(node.lineage());
         Map<TableName, ViewReport> reports = new LinkedHashMap<>();
         node.views().forEach(view -> reports.put(view.name(), report(view, pipelines.of(view))));
-        return node.views().stream().map(view -> withUpstream(view, reports)).toList();
+        return Stream.concat(node.views().stream().map(view -> withUpstream(view, reports)), abandonedQueues())
+                .toList();
+    }
+
+    /** A Kafka table that has lost its views stands in the report in their place. */
+    private Stream<ViewReport> abandonedQueues() {
+        return node.signs().abandoned().entrySet().stream()
+                .filter(entry -> !options.perView()
+                        .apply(entry.getKey())
+                        .ignored()
+                        .contains(entry.getValue().code()))
+                .map(entry -> new ViewReport(
+                        entry.getKey().database(),
+                        entry.getKey().name(),
+                        new Pipeline(
+                                ViewKind.QUEUE,
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                null,
+                                null,
+                                node.lineage()
+                                        .schema()
+                                        .table(entry.getKey())
+                                        .map(TableInfo::definition)
+                                        .orElse(""),
+                                null),
+                        Verification.none("no view reads this Kafka table"),
+                        List.of(entry.getValue()),
+                        List.of(),
+                        null,
+                        null));
     }
 
     private ViewReport report(MaterializedView view, Pipeline pipeline) {
@@ -51,12 +86,24 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
                 findings.add(flaw.finding());
             }
         }
+        for (Finding sign : node.signs().of(view.name())) {
+            findings.add(
+                    options.hideRowValues() ? sign.withEvidence(sign.evidence().withoutRowValues()) : sign);
+        }
         Set<FindingCode> ignored = options.perView().apply(view.name()).ignored();
         findings.removeIf(finding -> ignored.contains(finding.code()));
         Verification verification = data.map(TargetVerdict.OfView::verification)
                 .orElseGet(() -> Verification.none("its data has not been compared yet"));
+        RefreshStatus refresh = node.signs().refreshes().get(view.name());
         return new ViewReport(
-                view.name().database(), view.name().name(), pipeline, verification, findings, List.of(), null, null);
+                view.name().database(),
+                view.name().name(),
+                pipeline,
+                verification,
+                findings,
+                List.of(),
+                node.signs().consumers().get(view.name()),
+                refresh == null ? null : refresh.state());
     }
 
     private ViewReport withUpstream(MaterializedView view, Map<TableName, ViewReport> reports) {

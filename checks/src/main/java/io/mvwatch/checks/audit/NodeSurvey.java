@@ -7,6 +7,7 @@ import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.plan.AuditPlan;
 import io.mvwatch.checks.plan.Planner;
+import io.mvwatch.checks.signs.Signs;
 import io.mvwatch.checks.slice.ExtentReader;
 import io.mvwatch.checks.slice.History;
 import io.mvwatch.engine.sql.TableName;
@@ -27,6 +28,7 @@ public record NodeSurvey(
         ExtentReader extents,
         List<MaterializedView> views,
         Map<TableName, List<Suspicion>> flaws,
+        Signs signs,
         List<Omission> leftOut) {
     List<Suspicion> flawsOf(MaterializedView view) {
         return flaws.getOrDefault(view.name(), List.of());

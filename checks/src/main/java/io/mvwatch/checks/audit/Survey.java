@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.checks.signs.SignsMemory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -41,6 +42,12 @@ public final class Survey {
     /** The nodes that answered. */
     public List<NodeSurvey> nodes() {
         return nodes;
+    }
+
+    /** By node, what the checks on system tables need in the next round. Keep the earlier entries of nodes that did not answer. */
+    public Map<String, SignsMemory> memory() {
+        return nodes.stream()
+                .collect(toMap(NodeSurvey::name, node -> node.signs().memory()));
     }
 
     public List<Target> targets() {

@@ -20,17 +20,6 @@ import java.util.stream.Stream;
 
 /** Asks the server with DESCRIBE, once for each state of a view and the tables that it reads. */
 public final class ServerDescriber implements Describer {
-    private static final List<ColumnInfo> KAFKA_COLUMNS = List.of(
-            ColumnInfo.of("_topic", "LowCardinality(String)"),
-            ColumnInfo.of("_key", "String"),
-            ColumnInfo.of("_offset", "UInt64"),
-            ColumnInfo.of("_partition", "UInt64"),
-            ColumnInfo.of("_timestamp", "Nullable(DateTime)"),
-            ColumnInfo.of("_timestamp_ms", "Nullable(DateTime64(3))"),
-            ColumnInfo.of("_headers.name", "Array(String)"),
-            ColumnInfo.of("_headers.value", "Array(String)"),
-            ColumnInfo.of("_raw_message", "String"),
-            ColumnInfo.of("_error", "String"));
 
     private record Described(String name, String type) {}
 
@@ -110,7 +99,7 @@ public final class ServerDescriber implements Describer {
         return Select.of(
                 Stream.concat(
                                 queue.columns().stream(),
-                                KAFKA_COLUMNS.stream()
+                                KafkaColumns.ALL.stream()
                                         .filter(column ->
                                                 view.queryText().matches("(?s).*\\b" + column.name() + "\\b.*")))
                         .<Expression>map(column -> new Aliased(

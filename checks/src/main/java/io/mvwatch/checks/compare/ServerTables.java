@@ -32,6 +32,11 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
         implements Catalog {
     @Override
     public Table table(TableName name) {
+        return table(name, condition(name));
+    }
+
+    /** The rows of a table that meet a condition. */
+    public Table table(TableName name, String condition) {
         TableInfo table = schema.table(name)
                 .orElseThrow(() -> new UnsupportedException("reading " + name + ", which the catalog does not list"));
         if (table.kind() == TableKind.QUEUE || table.columns().isEmpty()) {
@@ -58,8 +63,7 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
                         ? "1 AS mvw_row"
                         : columns.stream().map(Quoting::identifier).collect(joining(", "));
                 return stream(
-                        "SELECT " + items + " FROM " + name.sql() + (isFinal ? " FINAL" : "") + " WHERE "
-                                + condition(name),
+                        "SELECT " + items + " FROM " + name.sql() + (isFinal ? " FINAL" : "") + " WHERE " + condition,
                         fields);
             }
         };

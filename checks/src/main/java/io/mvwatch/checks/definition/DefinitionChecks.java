@@ -62,6 +62,7 @@ public final class DefinitionChecks {
         Subject subject = new Subject(view, query, outputs, localTable(target), lineage, this::shape);
         return CHECKS.stream()
                 .flatMap(check -> check.check(subject).stream())
+                .map(suspicion -> Witnesses.attach(subject, suspicion))
                 .sorted(Comparator.comparing(suspicion -> suspicion.finding().severity()))
                 .toList();
     }

@@ -57,6 +57,13 @@ final class Broker implements AutoCloseable {
                 .toList();
     }
 
+    /** How many consumers the table's group has now, on all servers. */
+    int members(KafkaTable table) {
+        return await(() -> admin.describeConsumerGroups(List.of(table.group())).all()).values().stream()
+                .mapToInt(group -> group.members().size())
+                .sum();
+    }
+
     @Override
     public void close() {
         admin.close(Duration.ZERO);

@@ -78,6 +78,22 @@ final class Feeds {
         return of(view, source(view), query, null);
     }
 
+    /** The feed of a query that reads a queue, and so must never be sent to the server. */
+    Feed queue(MaterializedView view) {
+        Query query = view.query();
+        if (query == null || !lineage.lookups(view).isEmpty()) {
+            throw new CannotCompare(
+                    query == null ? "mvwatch cannot parse its query" : "it reads other tables beside its queue");
+        }
+        return new Feed(
+                view,
+                source(view),
+                ViewQueries.withoutNeedlessSettings(query),
+                QueryShape.of(query, lineage.schema()),
+                types(outputs(view)),
+                null);
+    }
+
     private TableInfo source(MaterializedView view) {
         return lineage.source(view)
                 .orElseThrow(() -> new CannotCompare(

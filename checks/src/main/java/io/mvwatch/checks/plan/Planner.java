@@ -101,6 +101,15 @@ public final class Planner {
                 .plan(Map.of(), false);
     }
 
+    /**
+     * Plans the comparison of a view on a queue with its target. The plan is for the reference engine alone, over rows that were read elsewhere.
+     *
+     * @throws CannotCompare if there can be none
+     */
+    public AuditPlan planQueue(MaterializedView view) {
+        return new Comparisons(target(view.target()), List.of(feeds.queue(view))).plan(Map.of(), false);
+    }
+
     /** Whether the server could not be asked what a view's query returns, which may pass. */
     public boolean isUndescribed(MaterializedView view) {
         return describer.describe(view, lineage) instanceof Description.Unknown;

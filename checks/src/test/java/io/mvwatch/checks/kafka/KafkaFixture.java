@@ -31,9 +31,14 @@ final class KafkaFixture {
 
     /** The table {@code queue}, on a topic and in a group that are both named after the database. */
     static void createQueue(TestDatabase database, String columns, String moreSettings) {
+        createQueue(database, columns, "JSONEachRow", moreSettings);
+    }
+
+    static void createQueue(TestDatabase database, String columns, String format, String moreSettings) {
         database.execute(
                 "CREATE TABLE queue (" + columns + ") ENGINE = Kafka('" + BROKER.address() + "', '" + database.name()
-                        + "', '{database}', 'JSONEachRow') SETTINGS kafka_flush_interval_ms = 200, kafka_poll_timeout_ms = 100"
+                        + "', '{database}', '" + format
+                        + "') SETTINGS kafka_flush_interval_ms = 200, kafka_poll_timeout_ms = 100"
                         + moreSettings);
     }
 

@@ -1,0 +1,132 @@
+package io.mvwatch.checks.kafka;
+
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.Schema;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.compare.Comparer;
+import io.mvwatch.checks.compare.ComparisonSql;
+import io.mvwatch.checks.compare.Evaluator;
+import io.mvwatch.checks.compare.Selection;
+import io.mvwatch.checks.compare.ServerTables;
+import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.plan.CannotCompare;
+import io.mvwatch.checks.plan.Feed;
+import io.mvwatch.checks.plan.PlannedColumn;
+import io.mvwatch.checks.round.Phrases;
+import io.mvwatch.checks.shape.Traced;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.source.Table;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.sql.TtlRule;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Decoded messages on the reference engine, beside the rows of the target that they should have left. */
+final class Replayed {
+    private static final long MOST_TARGET_ROWS = 5_000_000;
+
+    private final Connection connection;
+    private final Schema schema;
+    private final ComparisonSql sql;
+    private final Feed feed;
+    private final Catalog queue;
+    private final Environment environment;
+
+    private record Bounds(String least, String most) {}
+
+    private record Count(long rows) {}
+
+    Replayed(Connection connection, Schema schema, ComparisonSql sql, Messages messages) {
+        this.connection = connection;
+        this.schema = schema;
+        this.sql = sql;
+        feed = sql.plan().feeds().get(0);
+        queue = Catalog.EMPTY.replacing(feed.source().name(), messages);
+        environment =
+                new Environment(schema.zone(), schema.now(), feed.view().name().database());
+    }
+
+    /** Compares with the target's rows that meet a condition, which are read anew for each question. */
+    Comparer comparer(String condition) {
+        TableInfo target = sql.plan().target();
+        long rows = connection
+                .rows("SELECT count() AS rows FROM " + target.name().sql() + " WHERE " + condition, Count.class)
+                .get(0)
+                .rows();
+        if (rows > MOST_TARGET_ROWS) {
+            throw new CannotCompare("the rows of the replayed messages cannot be told from "
+                    + Phrases.count(rows, "other") + " in its target; store _partition and _offset there");
+        }
+        Table stored =
+                new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING).table(target.name(), condition);
+        return new Comparer(sql, Evaluator.replaying(selection -> queue.replacing(target.name(), stored), environment));
+    }
+
+    /** A condition on the target that keeps the range of each time or whole number in the keys. */
+    String keyBounds() {
+        List<String> conditions = new ArrayList<>(List.of("1"));
+        for (PlannedColumn key : sql.plan().comparison().keys()) {
+            DataType type = key.type().plain();
+            if (key.isNarrowed()
+                    || !(type.isDate() || type.isDateTime() || (type.isNativeInteger() && type != Types.BOOL))) {
+                continue;
+            }
+            UnaryOperator<String> number = value -> type.isInteger() ? value : "toInt64(" + value + ")";
+            String value = number.apply(Sql.print(key.expected().get(0)));
+            Bounds bounds = ask(
+                    "SELECT toString(min(%1$s)) AS mvw_least, toString(max(%1$s)) AS mvw_most FROM (%2$s)"
+                            .formatted(value, feed.sql()),
+                    "mvw_least AS least, mvw_most AS most",
+                    Bounds.class);
+            conditions.add(
+                    number.apply(Sql.print(key.actual())) + " BETWEEN " + bounds.least() + " AND " + bounds.most());
+        }
+        return String.join(" AND ", conditions);
+    }
+
+    /** Whether the target's TTL may have removed some of the rows. */
+    boolean mayHaveExpired() {
+        for (TtlRule rule : sql.plan().target().expiries()) {
+            Map<String, Expression> defaults = new HashMap<>();
+            for (ColumnInfo column : sql.plan().target().columns()) {
+                if (column.expression() != null
+                        && feed.shape().output(column.name()).isEmpty()) {
+                    defaults.put(column.name(), column.expression());
+                }
+            }
+            Expression expiry = Expressions.substitute(rule.expiry(), defaults);
+            boolean repeatable = !new Traced(expiry).isVolatile()
+                    && Expressions.freeNames(expiry).stream()
+                            .allMatch(name -> feed.shape()
+                                    .output(name)
+                                    .filter(output -> !output.value().isVolatile())
+                                    .isPresent());
+            if (!repeatable
+                    || ask(
+                                            "SELECT count() AS mvw_rows FROM (%s) WHERE toDateTime(%s) <= now() + 3600"
+                                                    .formatted(feed.sql(), Sql.print(expiry)),
+                                            "mvw_rows AS rows",
+                                            Count.class)
+                                    .rows()
+                            > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The result is renamed outside the query, where no alias can capture an output of the view. */
+    private <T> T ask(String query, String renamed, Class<T> type) {
+        return Evaluator.replaying(selection -> queue, environment)
+                .rows("SELECT " + renamed + " FROM (" + query + ")", Selection.EVERYTHING, type)
+                .get(0);
+    }
+}

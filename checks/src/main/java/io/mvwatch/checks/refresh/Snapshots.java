@@ -1,0 +1,208 @@
+package io.mvwatch.checks.refresh;
+
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.round.Phrases;
+import io.mvwatch.checks.shape.Output;
+import io.mvwatch.checks.shape.QueryShape;
+import io.mvwatch.checks.shape.TimeSteps;
+import io.mvwatch.checks.shape.Traced;
+import io.mvwatch.engine.refresh.RefreshSchedule;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Quoting;
+import io.mvwatch.engine.sql.RefreshClause;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.type.DataType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds skipped and repeated snapshots in the target of an APPEND view, where a column records the time of each. */
+record Snapshots(Connection connection, Lineage lineage, MaterializedView view, TableInfo target) {
+    private static final int PERIODS = 24;
+    private static final Pattern CLOCK = Pattern.compile(
+            "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
+
+    /** {@code step} is the resolution of the recorded time, in seconds. */
+    private record Stamp(ColumnInfo column, long step) {}
+
+    private record Snapshot(long time, long rowCount, long keys) {}
+
+    List<Finding> check(RefreshClause clause, @Nullable Instant lastSuccess) {
+        QueryShape shape = QueryShape.of(Objects.requireNonNull(view.query()), lineage.schema());
+        long period = clause.period().shortestSeconds();
+        // With a coarser stamp, several refreshes rightly share one.
+        Stamp stamp = stamp(shape).filter(found -> found.step() <= period).orElse(null);
+        if (stamp == null
+                || lastSuccess == null
+                || !target.kind().isAuditable()
+                || lineage.writers(target.name()).size() > 1) {
+            return List.of();
+        }
+        String query = query(stamp, shape, lastSuccess.getEpochSecond() - PERIODS * period);
+        List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
+        List<Finding> findings = new ArrayList<>();
+        repeated(clause, stamp, snapshots).ifPresent(findings::add);
+        skipped(clause, stamp, shape, snapshots).ifPresent(findings::add);
+        return findings.stream()
+                .map(finding -> finding.withEvidence(Evidence.of(query)))
+                .toList();
+    }
+
+    private Optional<Stamp> stamp(QueryShape shape) {
+        for (ColumnInfo column : target.columns()) {
+            Expression value = shape.output(column.name())
+                    .map(output -> output.value().expression())
+                    .orElse(column.expression());
+            DataType type = column.type() == null ? null : column.type().unwrapped();
+            if (value == null
+                    || type == null
+                    || !column.isStored()
+                    || !(type.isDate() || type.isDateTime())
+                    || !Expressions.freeNames(value).isEmpty()) {
+                continue;
+            }
+            List<String> clocks = Expressions.find(value, Expression.Call.class).stream()
+                    .map(Expression.Call::name)
+                    .filter(CLOCK.asMatchPredicate())
+                    .toList();
+            if (!clocks.isEmpty()) {
+                boolean daily = type.isDate() || clocks.stream().anyMatch(name -> name.matches("(?i).*(day|date)"));
+                return Optional.of(new Stamp(column, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A query that shows all its GROUP BY keys writes each key once in a snapshot; for any other, keys are not counted. */
+    private String query(Stamp stamp, QueryShape shape, long since) {
+        List<Output> keys = shape.outputs().stream()
+                .filter(output -> !output.isAggregated()
+                        && target.column(output.name())
+                                .filter(ColumnInfo::isStored)
+                                .isPresent())
+                .toList();
+        boolean unique = shape.has(QueryShape.Feature.GROUPED)
+                && !shape.has(QueryShape.Feature.UNION)
+                && !target.kind().merges()
+                && shape.outputs().stream()
+                        .noneMatch(output -> output.value().isLookedUp()
+                                || (output.isAggregated()
+                                        && Sql.print(output.local()).contains("arrayJoin(")))
+                && keys.stream().map(Output::value).toList().containsAll(shape.groupKeys())
+                && shape.groupKeys().stream().noneMatch(Traced::isLookedUp);
+        String column = "t." + Quoting.identifier(stamp.column().name());
+        String time = Objects.requireNonNull(stamp.column().type()).unwrapped().isDate()
+                ? "toInt64(toInt32(" + column + ")) * 86400"
+                : "toInt64(" + column + ")";
+        return "SELECT %s AS time, count() AS row_count, %s AS keys FROM %s AS t WHERE %s >= toDateTime(%d) GROUP BY time ORDER BY time"
+                .formatted(
+                        time,
+                        unique
+                                ? "uniqExact(tuple(0"
+                                        + keys.stream()
+                                                .map(key -> ", t." + Quoting.identifier(key.name()))
+                                                .collect(Collectors.joining())
+                                        + "))"
+                                : "row_count",
+                        target.name().sql(),
+                        column,
+                        Math.max(0, since));
+    }
+
+    private Optional<Finding> repeated(RefreshClause clause, Stamp stamp, List<Snapshot> snapshots) {
+        String advice =
+                "Delete the extra rows. A restart or SYSTEM REFRESH VIEW runs a view out of turn; a ReplacingMergeTree target with a rounded time absorbs that.";
+        List<Snapshot> doubled = snapshots.stream()
+                .filter(snapshot -> snapshot.rowCount() > snapshot.keys())
+                .toList();
+        if (!doubled.isEmpty()) {
+            return Optional.of(Finding.of(
+                    FindingCode.SURPLUS_ROWS,
+                    Severity.CRITICAL,
+                    "snapshots",
+                    name() + " holds " + Phrases.count(doubled.size(), "snapshot") + " more than once, the last from "
+                            + time(doubled.get(doubled.size() - 1)) + ".",
+                    advice));
+        }
+        RefreshSchedule schedule = new RefreshSchedule(clause);
+        if (stamp.step() > 1 || !schedule.spread().isZero()) {
+            return Optional.empty();
+        }
+        List<Snapshot> extra = IntStream.range(1, snapshots.size())
+                .filter(index -> time(snapshots.get(index))
+                        .plusSeconds(1)
+                        .isBefore(schedule.nextAfter(time(snapshots.get(index - 1)))))
+                .mapToObj(snapshots::get)
+                .toList();
+        return extra.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                        FindingCode.SURPLUS_ROWS,
+                        Severity.WARNING,
+                        "snapshots",
+                        name() + " holds " + Phrases.count(extra.size(), "snapshot")
+                                + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1))
+                                + ".",
+                        advice));
+    }
+
+    private Optional<Finding> skipped(RefreshClause clause, Stamp stamp, QueryShape shape, List<Snapshot> snapshots) {
+        RefreshSchedule schedule = new RefreshSchedule(clause);
+        List<Integer> gaps = new ArrayList<>();
+        for (int index = 1; index < snapshots.size(); index++) {
+            Instant earlier = time(snapshots.get(index - 1));
+            // A rounded stamp lies off its slot, so slots cannot be counted from it; a whole period must be missing.
+            Instant limit = stamp.step() > 1 && clause.period().months() == 0
+                    ? earlier.plusSeconds(2 * clause.period().seconds() - stamp.step() / 2)
+                    : schedule.nextAfter(
+                            schedule.nextAfter(earlier.plus(schedule.spread()).plusSeconds(stamp.step() - 1)));
+            if (!time(snapshots.get(index)).isBefore(limit)
+                    && !earlier.isBefore(view.changedAt().minusSeconds(stamp.step()))) {
+                gaps.add(index);
+            }
+        }
+        if (gaps.isEmpty()) {
+            return Optional.empty();
+        }
+        // AFTER counts from the end of a refresh, however long that took, and a filter may leave a snapshot empty.
+        boolean certain = clause.kind() == RefreshClause.Kind.EVERY
+                && clause.dependsOn().isEmpty()
+                && !view.queryText().contains(" HAVING ")
+                && (shape.filters().isEmpty()
+                        || (shape.has(QueryShape.Feature.GROUPED)
+                                && shape.groupKeys().isEmpty()));
+        int last = gaps.get(gaps.size() - 1);
+        return Optional.of(Finding.of(
+                        FindingCode.REFRESH_MISSED,
+                        certain ? Severity.WARNING : Severity.INFO,
+                        "snapshots",
+                        name() + " has " + Phrases.count(gaps.size(), "gap") + " between its snapshots, the last from "
+                                + time(snapshots.get(last - 1)) + " to " + time(snapshots.get(last)) + ".",
+                        "ClickHouse does not make up for missed refreshes: insert the snapshots by hand if they can still be computed.")
+                .withCause("The view was probably stopped, failing or slower than its period, or the server was down"
+                        + (certain ? "." : "; or the query returned no rows.")));
+    }
+
+    private String name() {
+        return lineage.displayName(target.name());
+    }
+
+    private static Instant time(Snapshot snapshot) {
+        return Instant.ofEpochSecond(snapshot.time());
+    }
+}
