@@ -14,7 +14,7 @@ unsupported: SELECT count() FROM zeros(1)
 SELECT number FROM numbers(5) WHERE ${number % 2 | 0 | 1 | NULL | number / 4 | nullIf(number, 2) > 1 | toLowCardinality(number) > 2}
 SELECT intDiv(6, number) FROM numbers(4) WHERE number > 0
 SELECT number FROM numbers(4) WHERE number != 0 AND intDiv(6, number) > 2
-SELECT if(0, intDiv(1, 0), 1), if(1, 2, missing)
+SELECT if(0, intDiv(1, 0), 1) AS a, if(1, 2, missing) AS b
 SELECT count() FROM (SELECT intDiv(1, number) AS unused FROM numbers(3))
 SELECT count() FROM (SELECT rand() % 2 AS r FROM numbers(1000) WHERE r = 1) WHERE r = 0
 refused: SELECT 1 WHERE 'a'
@@ -44,7 +44,10 @@ refused: SELECT number FROM numbers(2) GROUP BY number % 2
 refused: SELECT sum(count()) FROM numbers(2)
 refused: SELECT count() FROM numbers(2) GROUP BY 1
 refused: SELECT number FROM numbers(2) GROUP BY 2
-unsupported: SELECT count() FROM numbers(2) GROUP BY number WITH ${ROLLUP | CUBE | TOTALS}
+unsupported: SELECT count() FROM numbers(2) GROUP BY number WITH TOTALS
+SELECT number % 2 AS a, toString(number % 3) AS b, a + 1, count(), uniqExact(number) FROM numbers(${0 | 7})
+  GROUP BY ${ROLLUP(a, b) | a, b WITH CUBE} ${HAVING count() > 1 | }
+SELECT a, toDate(b), count() FROM (SELECT number % 2 AS a, number % 3 AS b FROM numbers(${0 | 7})) GROUP BY GROUPING SETS ((a, toDate(b)), a, (), (toDate(b)))
 
 -- DISTINCT, ORDER BY and LIMIT
 SELECT DISTINCT number % 3, nullIf(number % 2, 0) FROM numbers(20000)
@@ -79,4 +82,4 @@ unsupported: SELECT 1 INTERSECT SELECT 1
 
 -- Settings
 SELECT 1 SETTINGS max_threads = 1, join_use_nulls = 0
-unsupported: SELECT 1 SETTINGS ${join_use_nulls = 1 | prefer_column_name_to_alias = 1 | limit = 1}
+unsupported: SELECT 1 SETTINGS ${prefer_column_name_to_alias = 1 | limit = 1}

@@ -29,7 +29,7 @@ unsupported: SELECT * FROM (SELECT 1 AS k, 1 AS t) AS a ASOF JOIN (SELECT 1 AS k
 -- ARRAY JOIN
 SELECT ${* | number, r} FROM (SELECT number, range(number) AS r FROM numbers(4)) ${ARRAY JOIN | LEFT ARRAY JOIN} ${r | r AS x}
 SELECT x, y, r FROM (SELECT range(number) AS r FROM numbers(3)) ${ARRAY JOIN | LEFT ARRAY JOIN} r AS x, arrayMap(z -> toString(z), r) AS y
-SELECT r, t.r FROM (SELECT [1, 2] AS r) AS t ARRAY JOIN t.r
+SELECT r, t.r AS qualified FROM (SELECT [1, 2] AS r) AS t ARRAY JOIN t.r
 SELECT r FROM (SELECT [1, 2] AS r) ARRAY JOIN arrayMap(x -> x * 2, r) AS r
 SELECT n.a, n.b, n.a + 1 FROM (SELECT [1, 2] AS `n.a`, [3, 4] AS `n.b`) ARRAY JOIN n
 SELECT x.a, x.b, n.a FROM (SELECT [1, 2] AS `n.a`, [3, 4] AS `n.b`) ARRAY JOIN n AS x
@@ -54,5 +54,8 @@ SELECT arrayJoin([count(), 1]) FROM numbers(3)
 SELECT arrayJoin(map('a', 1)) AS entry, entry.1
 SELECT arrayJoin([3, 1, 2]) AS x ORDER BY x LIMIT 2
 SELECT arrayMap(x -> x + arrayJoin([1, 2]), [10])
-SELECT arrayJoin([]) AS x, x + 1 AS y
+SELECT arrayJoin(range(0)) AS x, x + 1 AS y
 refused: SELECT arrayJoin(1)
+
+SELECT l.k, x, r.k, y, z, toTypeName(l.k + r.k) AS t FROM (SELECT number AS k, toLowCardinality('x') AS x FROM numbers(3)) AS l
+  ${INNER | LEFT | RIGHT | FULL | ANY LEFT} JOIN (SELECT number + 2 AS k, [number] AS y, 'z' AS z FROM numbers(2)) AS r ON l.k = r.k SETTINGS join_use_nulls = 1

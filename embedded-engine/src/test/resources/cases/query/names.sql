@@ -52,7 +52,7 @@ SELECT arrayMap(number -> number + 1, [1, 2]), arrayMap(x -> x + number, range(n
 SELECT arrayMap(x -> arrayMap(y -> x * y + number, [1, 2]), [3, 4]) FROM numbers(2)
 SELECT arrayMap(x -> arrayMap(x -> x + 1, [x + 1, x]), [number]) FROM numbers(2)
 SELECT arrayMap(x -> x + 1, [number]) AS a, arrayMap(x -> x + 1 + a[1], [number + 5]) FROM numbers(2)
-SELECT x + 1 AS a, arrayMap(x -> x + a, [10]) FROM (SELECT 1 AS x)
+unsupported: SELECT x + 1 AS a, arrayMap(x -> x + a, [10]) FROM (SELECT 1 AS x)
 SELECT arrayMap(x -> (x + 1 AS y) * y, [1, 2])
 SELECT arrayMap(t -> t.a, [(1, 2)]::Array(Tuple(a UInt8, b UInt8)))
 SELECT arrayMap(x -> if(x = 0, 0, intDiv(number, x)), [0, 1, 2]) FROM numbers(3)

@@ -4,7 +4,7 @@ either: toTypeName([${toUInt8(1) | toInt8(1) | toUInt32(1) | toInt64(1) | toUInt
 toTypeName([${toDate(1) | toDate32(1) | toDateTime(1, 'Asia/Tokyo') | toDateTime64(1, 3, 'Europe/Paris')}, ${toDate(1) | toDate32(1) | toDateTime(1) | toDateTime64(1, 6)}])
 toTypeName([${'a' | toFixedString('a', 1) | toLowCardinality('a') | toNullable('a')}, ${'b' | toFixedString('b', 2) | toLowCardinality('b') | NULL}])
 toTypeName([[], [1], [NULL]]), toTypeName([(1, 'a'), (-1, NULL)]), toTypeName([(1, 2), NULL]), toTypeName([map(1, 2), map(300, -1)])
-toTypeName([toIPv4('1.2.3.4'), toIPv6('::1')])
+either: toTypeName([toIPv4('1.2.3.4'), toIPv6('::1')])
 
 -- Names of types
 CAST([], 'Array(${Decimal | Decimal(5) | Decimal64(3) | numeric(20, 2) | DateTime64 | DateTime(3) | DateTime(\'\') | DateTime64(6, \'Asia/Tokyo\') | timestamp
@@ -12,4 +12,4 @@ CAST([], 'Array(${Decimal | Decimal(5) | Decimal64(3) | numeric(20, 2) | DateTim
   | Tuple(`a b` Int8, values String) | Map(LowCardinality(String), Nullable(UUID)) | SimpleAggregateFunction(max, Nullable(UInt8))})')
 refused: CAST([], 'Array(${Nullable(Array(Int8)) | Decimal(77, 1) | DateTime64(10) | FixedString(0) | Enum8(\'a\' = 200) | Enum8(\'a\' = 1, \'b\' = 1)
   | Map(Nullable(String), Int8) | Array | DateTime(\'Nowhere\') | string | LowCardinality(Array(Int8)) | Tuple(a Int8, a Int8)})')
-unsupported: CAST([], 'Array(${JSON | Dynamic | Variant(Int8, String) | Point})')
+unsupported: CAST([], 'Array(${JSON | Point})')

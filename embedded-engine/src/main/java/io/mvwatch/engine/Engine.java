@@ -16,6 +16,7 @@ import io.mvwatch.engine.statement.Result;
 import io.mvwatch.engine.statement.Session;
 import io.mvwatch.engine.statement.TableSummary;
 import io.mvwatch.engine.statement.ViewDefinitions;
+import io.mvwatch.engine.type.Field;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -89,6 +90,11 @@ public final class Engine {
     public Block query(Query query) {
         catchUp();
         return guarded(() -> session.context().runner().run(query).toBlock());
+    }
+
+    /** The names and types of a query's result. No row is read. */
+    public List<Field> describe(Query query) {
+        return guarded(() -> session.context().runner().describe(query));
     }
 
     /** Inserts exactly one block; see {@link #insert(TableName, List)}. */

@@ -2,6 +2,8 @@ package io.mvwatch.agent.cli;
 
 import io.mvwatch.checks.connection.ConnectionSettings;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,6 +43,27 @@ final class ReplayCompareCommand implements Callable<Integer> {
     private @Nullable Instant to;
 
     @Option(
+            names = "--schema",
+            paramLabel = "FILE",
+            description = "Without a server: SQL that creates the tables and views. Repeat it to add a migration.")
+    private List<String> schemas = new ArrayList<>();
+
+    @Option(
+            names = "--insert",
+            paramLabel = "TABLE=FILE",
+            arity = "1..*",
+            description =
+                    "With --schema: one insert, from a CSV, TSV or JSON Lines file. Inserts run in the order given.")
+    private List<String> inserts = new ArrayList<>();
+
+    @Option(
+            names = "--actual",
+            paramLabel = "TABLE=FILE",
+            arity = "1..*",
+            description = "With --schema: the rows that a table really holds, to compare with those expected.")
+    private List<String> actuals = new ArrayList<>();
+
+    @Option(
             names = "--limit",
             paramLabel = "KEYS",
             converter = Converters.Rows.class,
@@ -49,11 +72,19 @@ final class ReplayCompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        int keys = (int) Math.min(limit, Integer.MAX_VALUE);
+        if (!schemas.isEmpty() && (server.url != null || view != null || from != null || to != null)) {
+            throw new Refusal("--schema works without a server: leave out --url, --view, --from and --to.");
+        } else if (!schemas.isEmpty()) {
+            return new OfflineReplay(keys, spec.commandLine().getOut()).run(schemas, inserts, actuals);
+        } else if (server.url == null || !inserts.isEmpty() || !actuals.isEmpty()) {
+            throw new Refusal("Give either --url and --view, or --schema with --insert and perhaps --actual.");
+        }
         ConnectionSettings settings = server.settings();
         if (view == null) {
             throw new Refusal("No view was named: give --view, as in --view shop.daily_mv.");
         }
-        return new OnlineReplay(settings, view, from, to, (int) Math.min(limit, Integer.MAX_VALUE))
+        return new OnlineReplay(settings, view, from, to, keys)
                 .run(spec.commandLine().getOut());
     }
 }

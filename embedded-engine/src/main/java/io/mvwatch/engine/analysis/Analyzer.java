@@ -33,6 +33,7 @@ public final class Analyzer {
     private final Environment environment;
     private final Subqueries subqueries;
     private final TermFactory terms;
+    private boolean joinUsesNulls;
     private int steps;
     private int subqueryCount;
 
@@ -66,9 +67,21 @@ public final class Analyzer {
 
     PlannedQuery plan(Query query, @Nullable Scope parent) {
         countStep(100);
-        return query instanceof Select select
-                ? new SelectPlanner(this, select, parent).plan()
-                : new UnionPlanner(this, (Query.SetOperation) query, parent).plan();
+        if (!(query instanceof Select select)) {
+            return new UnionPlanner(this, (Query.SetOperation) query, parent).plan();
+        }
+        boolean outer = joinUsesNulls;
+        joinUsesNulls = QuerySettings.joinUsesNulls(select.settings(), outer);
+        try {
+            return new SelectPlanner(this, select, parent).plan();
+        } finally {
+            joinUsesNulls = outer;
+        }
+    }
+
+    /** Whether the SELECT that is being planned, or one around it, has {@code join_use_nulls = 1}. */
+    boolean joinUsesNulls() {
+        return joinUsesNulls;
     }
 
     /** Aliases and named subqueries can make a short text stand for a vast one. */

@@ -42,6 +42,11 @@ final class JoinPlanner {
 
     Source plan() {
         JoinMode mode = mode();
+        if (resolver.analyzer().joinUsesNulls()
+                && mode != JoinMode.INNER
+                && (!join.using().isEmpty() || mode == JoinMode.SEMI_LEFT || mode == JoinMode.ANTI_LEFT)) {
+            throw new UnsupportedException("join_use_nulls with USING, SEMI or ANTI");
+        }
         if (!join.using().isEmpty()) {
             return using(mode);
         }
@@ -54,10 +59,26 @@ final class JoinPlanner {
         if (mode == JoinMode.ANY_INNER && !conditions.isEmpty()) {
             throw new UnsupportedException("ANY INNER JOIN on anything but equal keys");
         }
-        Plan plan = new Plan.Join(left.plan(), right.plan(), mode, leftKeys, rightKeys, conditions);
+        Source filledLeft = filled(left, mode.keepsUnmatchedRight());
+        Source filledRight = filled(right, mode.keepsUnmatchedLeft());
+        Plan plan = new Plan.Join(filledLeft.plan(), filledRight.plan(), mode, leftKeys, rightKeys, conditions);
         Stages.requireComputable(
                 Stream.of(leftKeys, rightKeys, conditions).flatMap(List::stream).toList(), plan.provides(), "JOIN ON");
-        return new Source(plan, columns);
+        return new Source(plan, filledLeft.columns().then(filledRight.columns()));
+    }
+
+    /** Under {@code join_use_nulls} a side that may be missing has nullable columns, whose default is NULL. */
+    private Source filled(Source side, boolean mayBeMissing) {
+        if (!mayBeMissing || !resolver.analyzer().joinUsesNulls()) {
+            return side;
+        }
+        Map<Term, Term> values = new HashMap<>();
+        VisibleColumns columns = side.columns()
+                .map(visible -> visible.withTerm(column(
+                        visible.name(),
+                        terms.cast(visible.term(), visible.term().type().nullable()),
+                        values)));
+        return new Source(Plan.Project.extending(side.plan(), values), columns);
     }
 
     private JoinMode mode() {
@@ -108,6 +129,8 @@ final class JoinPlanner {
     private Source using(JoinMode mode) {
         Term hasLeft = Term.input("left side", Types.UINT8);
         Map<Term, Term> widened = new HashMap<>();
+        Map<Term, Term> leftValues = new HashMap<>(Map.of(hasLeft, terms.literal(Literal.of(1))));
+        Map<Term, Term> rightValues = new HashMap<>();
         Map<Term, Term> values = new HashMap<>();
         List<VisibleColumn> shared = new ArrayList<>();
         for (Expression key : join.using()) {
@@ -117,8 +140,8 @@ final class JoinPlanner {
             Term leftKey = key(left, name.name());
             Term rightKey = key(right, name.name());
             DataType type = addKey(leftKey, rightKey);
-            widened.put(leftKey, column(name.name(), terms.cast(leftKey, type), values));
-            widened.put(rightKey, column(name.name(), terms.cast(rightKey, type), values));
+            widened.put(leftKey, column(name.name(), terms.cast(leftKey, type), leftValues));
+            widened.put(rightKey, column(name.name(), terms.cast(rightKey, type), rightValues));
             Term merged = mode.keepsUnmatchedRight()
                     ? column(
                             name.name(),
@@ -129,9 +152,16 @@ final class JoinPlanner {
                     : Objects.requireNonNull(widened.get(leftKey));
             shared.add(VisibleColumn.of(name.name(), merged));
         }
-        Plan marked = Plan.Project.extending(left.plan(), Map.of(hasLeft, terms.literal(Literal.of(1))));
+
         Plan plan = Plan.Project.extending(
-                new Plan.Join(marked, right.plan(), mode, leftKeys, rightKeys, conditions), values);
+                new Plan.Join(
+                        Plan.Project.extending(left.plan(), leftValues),
+                        Plan.Project.extending(right.plan(), rightValues),
+                        mode,
+                        leftKeys,
+                        rightKeys,
+                        conditions),
+                values);
         return new Source(
                 plan,
                 new VisibleColumns(shared)

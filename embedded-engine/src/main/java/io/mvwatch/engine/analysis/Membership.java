@@ -115,7 +115,10 @@ final class Membership {
                                 .allMatch(element -> depth(element) >= depth(left.type()) || element.equals(Types.NULL))
                 : depth(right.type()) > depth(left.type());
         if (right.constant() == null) {
-            return inColumn(left, right, isList);
+            Term found = inColumn(left, right, isList);
+            return isList && !right.is(Operation.Input.class)
+                    ? terms.cast(found, found.type().nullable())
+                    : found;
         }
         List<Term> probes = parts(left);
         List<DataType> types =
@@ -164,7 +167,9 @@ final class Membership {
                 List.of("in", members, resolver.scope()),
                 new Operation.Scalar(set, purity),
                 arguments,
-                left.type() instanceof LowCardinalityType ? new LowCardinalityType(type) : type);
+                left.type() instanceof LowCardinalityType && !(members instanceof Query)
+                        ? new LowCardinalityType(type)
+                        : type);
     }
 
     /** The value in another type, or NULL if that type does not have it. */

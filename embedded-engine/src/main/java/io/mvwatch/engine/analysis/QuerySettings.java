@@ -4,6 +4,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.Sql;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -39,6 +40,7 @@ public final class QuerySettings {
             "insert_quorum\\w*",
             "select_sequential_consistency",
             "async_insert",
+            "insert_deduplicate",
             "allow_materialized_view_with_bad_select",
             "allow_nullable_key",
             "check_\\w*table_dependencies",
@@ -76,6 +78,21 @@ public final class QuerySettings {
     /** Whether the setting is one of a query that changes results; such may stand among a table's own. */
     public static boolean changesResults(Setting setting) {
         return FIXED.containsKey(setting.name());
+    }
+
+    /** Checks the settings of a SELECT, which alone may turn {@code join_use_nulls} on, and gives its value there. */
+    static boolean joinUsesNulls(List<Setting> settings, boolean inherited) {
+        boolean value = inherited;
+        for (Setting setting : settings) {
+            boolean isJoinSetting = setting.name().equals("join_use_nulls");
+            boolean turnsOn = isJoinSetting
+                    && (setting.value().equals(Literal.of(1)) || setting.value().equals(new Literal.Bool(true)));
+            if (!turnsOn) {
+                check(setting);
+            }
+            value = isJoinSetting ? turnsOn : value;
+        }
+        return value;
     }
 
     /** Raises {@link UnsupportedException} unless the engine's result is the one under this setting. */

@@ -6,12 +6,14 @@ import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.term.Term;
 import io.mvwatch.engine.term.TermFactory;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -105,9 +107,32 @@ final class Resolver {
         String first = parts.get(0);
         return part(Optional.ofNullable(locals.values().get(first)), parts)
                 .or(() -> aliased(name -> Optional.ofNullable(locals.aliases().get(name)), identifier, locals))
-                .or(() -> aliased(scope::ownAlias, identifier, Locals.NONE))
+                .or(() -> aliased(
+                        name -> scope.ownAlias(name).map(alias -> uncaptured(alias, locals)), identifier, Locals.NONE))
                 .or(() -> scope.columns().find(parts, terms))
-                .or(() -> aliased(scope::inheritedAlias, identifier, Locals.NONE));
+                .or(() -> aliased(
+                        name -> scope.inheritedAlias(name).map(alias -> uncaptured(alias, locals)),
+                        identifier,
+                        Locals.NONE));
+    }
+
+    /** Inside a lambda, ClickHouse may let the parameters hide the names in an alias that was defined outside. */
+    private Expression.Aliased uncaptured(Expression.Aliased alias, Locals locals) {
+        if (locals.parameterCount() == 0 || expanding.contains(alias)) {
+            return alias;
+        }
+        Set<String> seen = new HashSet<>();
+        Deque<String> open = new ArrayDeque<>(Expressions.freeNames(alias));
+        while (!open.isEmpty()) {
+            String name = open.pop();
+            if (locals.values().containsKey(name)) {
+                throw new UnsupportedException("a lambda whose parameter hides a name in the alias " + alias.alias());
+            }
+            if (seen.add(name)) {
+                scope.ownAlias(name).ifPresent(inner -> open.addAll(Expressions.freeNames(inner)));
+            }
+        }
+        return alias;
     }
 
     /** The lambda that an alias stands for. */

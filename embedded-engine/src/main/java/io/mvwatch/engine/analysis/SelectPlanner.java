@@ -5,10 +5,13 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
+import io.mvwatch.engine.sql.ColumnTransformer;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.OrderItem;
+import io.mvwatch.engine.sql.Queries;
+import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.term.Operation;
 import io.mvwatch.engine.term.SortKey;
@@ -39,13 +42,20 @@ final class SelectPlanner {
     }
 
     PlannedQuery plan() {
-        select.settings().forEach(QuerySettings::check);
+
+        if (select.prewhere() != null
+                && select.from() != null
+                && (select.from() instanceof Relation.Join
+                        || (Queries.leftmost(select.from()) instanceof Relation.Table table && table.isFinal()))) {
+            throw new UnsupportedException("PREWHERE with FINAL or a join");
+        }
         Plan plan = new FromPlanner(resolver).plan(select.from());
         select.items().forEach(item -> outputs.addAll(new Projection(resolver).outputs(item)));
         if (outputs.isEmpty()) {
             throw new ExecutionException("The SELECT has no columns");
         }
         resolver.checkRedefinitions();
+        requireReplacedNamesUnused();
         plan = filter(filter(plan, optional(select.prewhere()), "PREWHERE"), optional(select.where()), "WHERE");
         List<Term> having = optional(select.having());
         List<Term> qualify = optional(select.qualify());
@@ -69,11 +79,32 @@ final class SelectPlanner {
         return new PlannedQuery(sortAndLimit(plan, orderBy, limitKeys), outputs);
     }
 
+    /** ClickHouse lets {@code * REPLACE} redefine the name in some other clauses too. */
+    private void requireReplacedNamesUnused() {
+        List<Expression> others = Queries.expressions(select).stream()
+                .filter(item -> !(item instanceof Expression.Asterisk))
+                .toList();
+        select.items().stream()
+                .flatMap(item -> item instanceof Expression.Asterisk asterisk
+                        ? asterisk.transformers().stream()
+                        : Stream.empty())
+                .flatMap(transformer -> transformer instanceof ColumnTransformer.Replace replace
+                        ? replace.replacements().stream()
+                        : Stream.empty())
+                .filter(replacement -> others.stream()
+                        .anyMatch(other -> Expressions.freeNames(other).contains(replacement.alias())))
+                .findFirst()
+                .ifPresent(replacement -> {
+                    throw new UnsupportedException(
+                            "another use, beside its REPLACE, of the name " + replacement.alias());
+                });
+    }
+
     private Plan aggregate(Plan input, List<Term> users) {
         List<Term> aggregates = Term.outermost(users, term -> term.is(Operation.Aggregate.class));
         Select.GroupBy groupBy = select.groupBy();
-        if (groupBy != null && (groupBy.totals() || groupBy.grouping() != Select.Grouping.PLAIN)) {
-            throw new UnsupportedException(groupBy.totals() ? "WITH TOTALS" : "ROLLUP, CUBE and GROUPING SETS");
+        if (groupBy != null && groupBy.totals()) {
+            throw new UnsupportedException("WITH TOTALS");
         }
         List<Term> keys = groupBy == null ? List.of() : groupBy.all() ? allKeys() : groupKeys(groupBy.keys());
         if (keys.isEmpty() && aggregates.isEmpty()) {
@@ -84,7 +115,15 @@ final class SelectPlanner {
                 plan,
                 aggregates.stream().flatMap(term -> term.arguments().stream()).toList(),
                 "an aggregate function");
-        return new Plan.Aggregate(plan, keys, aggregates);
+        if (groupBy == null || groupBy.grouping() == Select.Grouping.PLAIN) {
+            return new Plan.Aggregate(plan, keys, aggregates);
+        }
+        GroupingSets sets = new GroupingSets(resolver.terms(), plan, keys, aggregates);
+        return groupBy.grouping() == Select.Grouping.SETS
+                ? sets.listed(groupBy.keys().stream()
+                        .map(set -> groupKeys(List.of(set)))
+                        .toList())
+                : groupBy.grouping() == Select.Grouping.ROLLUP ? sets.rollup() : sets.cube();
     }
 
     /** {@code GROUP BY (a, b)} groups by a and b. */

@@ -25,7 +25,7 @@ record SubqueryResolver(Resolver resolver) {
                 planned.fields().stream().map(Field::name).distinct().toList();
         boolean single = types.size() == 1;
         DataType plain = single ? types.get(0) : new TupleType(types, names.size() == types.size() ? names : List.of());
-        boolean staysPlain = plain instanceof TupleType || !plain.canBeNullable();
+        boolean staysPlain = !single || !plain.canBeNullable();
         if (!resolver.analyzer().subqueries().readsRows()) {
             return value(plain, Columns.defaults(plain, 1), staysPlain);
         }

@@ -31,6 +31,8 @@ record UnionPlanner(
         if (operator != Query.Operator.UNION_ALL && operator != Query.Operator.UNION_DISTINCT) {
             throw new UnsupportedException(operator.name().replace('_', ' '));
         }
+        // The settings after the last branch may count for all.
+        Queries.branches(operation).forEach(branch -> branch.settings().forEach(QuerySettings::check));
         Select first = Queries.branches(operation).get(0);
         Scope shared = Scope.of(
                 Select.of(List.of(), null).toBuilder().with(first.with()).build(), parent);

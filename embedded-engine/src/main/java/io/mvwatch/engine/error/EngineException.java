@@ -7,6 +7,7 @@ public abstract sealed class EngineException extends RuntimeException
         permits SyntaxException, UnsupportedException, ExecutionException, LimitException {
     private static final long serialVersionUID = 1L;
 
+    private String subject = "";
     private String place = "";
 
     EngineException(String message, @Nullable Throwable cause) {
@@ -19,8 +20,14 @@ public abstract sealed class EngineException extends RuntimeException
         return this;
     }
 
+    /** Begins the message with the file that it is about. */
+    public EngineException in(String file) {
+        subject = file + ": ";
+        return this;
+    }
+
     @Override
     public String getMessage() {
-        return super.getMessage() + place;
+        return subject + super.getMessage() + place;
     }
 }

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Matches the names in an input with a table's columns. What people saved is matched in any case, and checked more closely. */
+/** Matches the names in an input with a table's columns. What people saved is matched more loosely, and checked more closely. */
 final class Header {
     private static final Pattern DAY_OR_MONTH_FIRST = Pattern.compile("\\d{1,2}[/.-]\\d{1,2}[/.-]\\d{2,4}\\b.*");
 
@@ -105,11 +105,13 @@ final class Header {
 
     private int search(String name) {
         List<String> names = columns.stream().map(Field::name).toList();
-        if (names.contains(name) || !savedByPeople) {
+        if (names.contains(name)) {
             return names.indexOf(name);
         }
         int[] similar = IntStream.range(0, names.size())
-                .filter(i -> simplified(names.get(i)).equals(simplified(name)))
+                .filter(i -> savedByPeople
+                        ? simplified(names.get(i)).equals(simplified(name))
+                        : names.get(i).equalsIgnoreCase(name))
                 .toArray();
         return similar.length == 1 ? similar[0] : -1;
     }

@@ -140,7 +140,12 @@ final class ExpressionParser {
     }
 
     private @Nullable Expression extend(Expression left, int minimum, long leftSize) {
-        Operator operator = Operator.accept(tokens, minimum);
+        // IN PARTITION ends the last assignment of an UPDATE.
+        boolean atPartition = tokens.at("IN", "PARTITION")
+                && !tokens.peek(2).is(")")
+                && !tokens.peek(2).is(",")
+                && tokens.peek(2).kind() != Kind.END;
+        Operator operator = atPartition ? null : Operator.accept(tokens, minimum);
         if (operator != null) {
             return infix(left, operator);
         }

@@ -74,12 +74,17 @@ final class QueryParser {
         return tokens.at("(") ? tokens.parenthesized(this::query) : select();
     }
 
-    private Select select() {
-        SelectBuilder select = new SelectBuilder();
-        if (tokens.accept("WITH")) {
-            boolean recursive = tokens.accept("RECURSIVE");
-            select.with(tokens.commaSeparated(() -> with(recursive)));
+    /** The elements of WITH, if it comes next. */
+    List<Select.With> withClause() {
+        if (!tokens.accept("WITH")) {
+            return List.of();
         }
+        boolean recursive = tokens.accept("RECURSIVE");
+        return tokens.commaSeparated(() -> with(recursive));
+    }
+
+    private Select select() {
+        SelectBuilder select = new SelectBuilder().with(withClause());
         RelationParser relations = new RelationParser(tokens, expressions, this);
         boolean fromFirst = tokens.accept("FROM");
         if (fromFirst) {

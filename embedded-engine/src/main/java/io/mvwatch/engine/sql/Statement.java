@@ -91,6 +91,8 @@ public sealed interface Statement {
     /** How much is removed. */
     enum Removal {
         DROP,
+        /** DROP VIEW, which refuses a table. */
+        DROP_VIEW,
         DETACH,
         TRUNCATE
     }

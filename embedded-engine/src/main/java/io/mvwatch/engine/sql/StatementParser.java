@@ -97,6 +97,15 @@ final class StatementParser {
 
     Statement statement() {
         lastSettings = List.of();
+        if (tokens.at("WITH")) {
+            Optional<List<Select.With>> with = tokens.attempt(() -> {
+                List<Select.With> elements = queries.withClause();
+                return tokens.accept("INSERT") ? elements : null;
+            });
+            if (with.isPresent()) {
+                return insertUnder(with.get());
+            }
+        }
         if (tokens.atQuery(0)) {
             return read();
         }
@@ -142,7 +151,22 @@ final class StatementParser {
         return new Statement.Read(query, format, expressions.settings());
     }
 
-    private Statement insert() {
+    /** A WITH before INSERT belongs to its SELECT. */
+    private Statement insertUnder(List<Select.With> with) {
+        Insert insert = insert();
+        if (!(insert.rows() instanceof Statement.Selected selected)
+                || !(selected.query() instanceof Select select)
+                || !select.with().isEmpty()) {
+            throw tokens.unsupported("WITH before an INSERT of anything but one plain SELECT");
+        }
+        return new Insert(
+                insert.table(),
+                insert.columns(),
+                insert.settings(),
+                new Statement.Selected(select.toBuilder().with(with).build()));
+    }
+
+    private Insert insert() {
         tokens.expect("INTO");
         tokens.accept("TABLE");
         if (tokens.at("FUNCTION") && tokens.peek(2).is("(")) {
@@ -206,6 +230,7 @@ final class StatementParser {
                     : new Statement.DropFunction(tokens.name(), ifExists);
         } else {
             tokens.accept("TEMPORARY");
+            boolean dropsView = dropping && tokens.at("VIEW");
             boolean named = tokens.accept("TABLE") || tokens.accept("VIEW");
             if (!named
                     && (removal != Statement.Removal.TRUNCATE || tokens.peek(1).isName())
@@ -213,7 +238,10 @@ final class StatementParser {
                 throw unsupportedObject(tokens, removal.name());
             }
             boolean ifExists = tokens.accept("IF", "EXISTS");
-            statement = new Statement.Remove(removal, tokens.commaSeparated(tokens::tableName), ifExists);
+            statement = new Statement.Remove(
+                    dropsView ? Statement.Removal.DROP_VIEW : removal,
+                    tokens.commaSeparated(tokens::tableName),
+                    ifExists);
         }
         CreateParser.cluster(tokens);
         tokens.accept("PERMANENTLY");

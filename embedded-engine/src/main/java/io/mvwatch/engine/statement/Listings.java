@@ -46,7 +46,8 @@ public record Listings(StatementContext context) {
                 definition(name, entry),
                 columns(name),
                 table.map(StoredTable::schema).orElse(null),
-                table.map(StoredTable::rows).orElse(0L));
+                table.map(StoredTable::rows).orElse(0L),
+                List.copyOf(context.namespace().triggeredBy(name).keySet()));
     }
 
     List<TableColumn> columns(TableName name) {

@@ -9,6 +9,7 @@ import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.Namespace;
 import io.mvwatch.engine.view.StatementContext;
 import java.util.function.BiConsumer;
@@ -64,8 +65,11 @@ record Naming(StatementContext context) {
     }
 
     private void remove(Statement.Removal removal, TableName name) {
+        if (removal == Statement.Removal.DROP_VIEW && context.namespace().get(name) instanceof Entry.Stored) {
+            throw new ExecutionException("DROP VIEW cannot drop the table " + name);
+        }
         switch (removal) {
-            case DROP -> context.namespace().drop(name);
+            case DROP, DROP_VIEW -> context.namespace().drop(name);
             case DETACH -> context.namespace().detach(name);
             // TRUNCATE of a view with TO does nothing.
             case TRUNCATE -> Namespace.ownTable(context.namespace().get(name)).ifPresent(StoredTable::truncate);

@@ -1,6 +1,5 @@
 package io.mvwatch.engine.statement;
 
-import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Query;
@@ -34,19 +33,11 @@ record TableDefinitions(StatementContext context) {
                         create.engine(),
                         query == null ? List.of() : context.runner().describe(Inserts.withoutInsertSettings(query)))
                 : copy(create.like(), create.engine());
-        if (query != null && create.ifExists() == Statement.IfExists.REPLACE) {
+        // ClickHouse fills the table before it gets its name, so no view sees these rows.
+        if (query != null) {
             new Inserts(context).fill(table, query);
         }
         context.namespace().put(name, new Entry.Stored(table));
-        if (query != null && create.ifExists() != Statement.IfExists.REPLACE) {
-            try {
-                new Inserts(context)
-                        .run(new Statement.Insert(name, List.of(), List.of(), new Statement.Selected(query)));
-            } catch (EngineException failure) {
-                context.namespace().drop(name);
-                throw failure;
-            }
-        }
     }
 
     /** A table of the declared columns or, if there are none, of a query's. */
@@ -60,9 +51,16 @@ record TableDefinitions(StatementContext context) {
     }
 
     private StoredTable copy(Relation like, @Nullable EngineClause engine) {
-        if (!(like instanceof Relation.Table other)
-                || !(context.namespace().get(context.qualify(other.name())) instanceof Entry.Stored stored)) {
-            throw new UnsupportedException("CREATE TABLE … AS a view or a table function");
+        if (!(like instanceof Relation.Table other)) {
+            throw new UnsupportedException("CREATE TABLE … AS a table function");
+        }
+        TableName copied = context.qualify(other.name());
+        if (!(context.namespace().get(copied) instanceof Entry.Stored stored)) {
+            if (engine == null) {
+                throw new UnsupportedException("CREATE TABLE … AS a view, without an engine");
+            }
+            return new StoredTable(
+                    new TableSchema(new Listings(context).columns(copied), engine, List.of()), context.runner());
         }
         TableSchema schema = stored.table().schema();
         return new StoredTable(

@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param definition its CREATE, with every name qualified and every column typed
  * @param storage the table's definition, or that of a view's inner table; null for other views
  * @param rows the stored rows, merged or not; for a Kafka table, those that wait for a view
+ * @param triggers the views that an insert into it runs
  */
 public record TableSummary(
         TableName name,
         Statement.Definition definition,
         List<TableColumn> columns,
         @Nullable TableSchema storage,
-        long rows) {}
+        long rows,
+        List<TableName> triggers) {}

@@ -6,6 +6,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.column.PartialBlockBuilder;
 import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.query.CompiledExpression;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.sql.Statement;
@@ -15,6 +16,8 @@ import io.mvwatch.engine.text.ValueReader;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.type.MapType;
+import io.mvwatch.engine.type.TupleType;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,19 +68,17 @@ final class ValuesReader {
             return readers.get(column).value(Bytes.of(cell.text()));
         } catch (ExecutionException notPlainText) {
             CompiledExpression expression = runner.compile(cell.expression(), List.of());
+            DataType type = columns.get(column).type();
+            if (type.unwrapped().isString()
+                    && (expression.type() instanceof TupleType || expression.type() instanceof MapType)) {
+                throw new UnsupportedException("a Tuple or Map in VALUES for a String column");
+            }
             Column value = expression.evaluate(ONE_ROW);
             return value.isNull(0)
                     ? null
-                    : runner.cast(
-                                    expression.type().unwrapped(),
-                                    notNull(columns.get(column).type()))
+                    : runner.cast(expression.type().unwrapped(), type)
                             .apply(value.withoutNulls())
                             .value(0);
         }
-    }
-
-    /** CAST to Nullable would turn what does not parse into NULL. */
-    private static DataType notNull(DataType type) {
-        return type.isNullable() ? type.unwrapped() : type;
     }
 }

@@ -72,6 +72,7 @@ public record ViewDefinitions(StatementContext context) {
                 new ViewQuery(query, database(), columns(create.elements().columns(), outputs)), to, inner, refresh);
         List<Setting> settings = Queries.branches(query).stream()
                 .flatMap(select -> select.settings().stream())
+                .filter(SessionSettings::follows)
                 .toList();
         if (!context.settings().with(settings).isOn(SessionSettings.Name.ALLOW_MATERIALIZED_VIEW_WITH_BAD_SELECT)) {
             requireFits(outputs, view);

@@ -66,7 +66,8 @@ public record Partitioner(Computations computations) {
         }
         return found -> {
             if (partition.id() != null && !found.isRealId()) {
-                throw new UnsupportedException("PARTITION ID for a key that is not made of integers and dates");
+                throw new UnsupportedException(
+                        "PARTITION ID for a key that is not made of integers, dates and strings");
             }
             return partition.id() == null || found.id().equals(partition.id());
         };

@@ -221,6 +221,9 @@ public final class StoredTable {
         switch (command.transfer()) {
             case ATTACH -> attached.addAll(theirs);
             case REPLACE -> {
+                if (theirs.isEmpty()) {
+                    throw new ExecutionException("There are no rows of that partition in " + command.other());
+                }
                 attached.remove(named);
                 attached.addAll(theirs);
             }

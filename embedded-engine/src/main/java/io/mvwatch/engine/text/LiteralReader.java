@@ -3,6 +3,7 @@ package io.mvwatch.engine.text;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTimeType;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
@@ -96,8 +97,12 @@ final class LiteralReader {
         Bytes token = quoted
                 ? Escapes.unescape(withBackslashQuotes(text.slice(start, position++)))
                 : text.slice(start, position);
-        ScalarParser.Mode mode = type.isDateTime() && !quoted ? ScalarParser.Mode.BASIC : ScalarParser.Mode.INPUT;
-        Object value = ScalarParser.of(type, mode, session).parse(token);
+        // A time without quotes is its stored number: seconds, or ticks.
+        DataType written =
+                quoted || !type.isDateTime() ? type : type instanceof DateTimeType ? Types.UINT32 : Types.INT64;
+        Object value = ScalarParser.of(
+                        written, written.equals(type) ? ScalarParser.Mode.INPUT : ScalarParser.Mode.CHECKED, session)
+                .parse(token);
         if (value == null) {
             throw ScalarParser.refusal(token, type);
         }

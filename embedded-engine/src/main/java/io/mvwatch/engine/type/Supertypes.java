@@ -78,9 +78,7 @@ public final class Supertypes {
         if (types.stream().allMatch(type -> type.isDate() || type.isDateTime())) {
             return Optional.of(ofTimes(types));
         }
-        if (types.stream().allMatch(type -> type == Types.IPV4 || type == Types.IPV6)) {
-            return Optional.of(Types.IPV6);
-        }
+
         List<DataType> numbers = map(
                 types,
                 type -> type instanceof EnumType members

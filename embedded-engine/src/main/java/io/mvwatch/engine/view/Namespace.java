@@ -56,7 +56,8 @@ public final class Namespace {
     }
 
     public Optional<Entry> find(TableName name) {
-        if (name.database().matches("(?i)system|information_schema")
+        if (name.database().equals("system")
+                || name.database().equalsIgnoreCase("information_schema")
                 || name.name().startsWith(".inner")) {
             throw new UnsupportedException("the table " + name);
         }

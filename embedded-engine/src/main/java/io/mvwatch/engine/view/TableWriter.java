@@ -3,7 +3,6 @@ package io.mvwatch.engine.view;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.query.QueryResult;
-import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.StoredTable;
@@ -74,9 +73,7 @@ public final class TableWriter {
      */
     public Block prepare(PartialBlock rows) {
         TableSchema schema = table.schema();
-        List<Field> known = Stream.concat(
-                        schema.fields(column -> column.kind() != ColumnDeclaration.Kind.ALIAS).stream(),
-                        KafkaColumns.of(schema).stream())
+        List<Field> known = Stream.concat(schema.fields().stream(), KafkaColumns.of(schema).stream())
                 .filter(field -> rows.block().indexOf(field.name()) >= 0)
                 .toList();
         Block converted = computations

@@ -53,7 +53,7 @@ record CaseFile(String name, List<Case> cases) {
         return new CaseFile(name, cases.stream().distinct().toList());
     }
 
-    private static List<String> expand(String text) {
+    static List<String> expand(String text) {
         Matcher choice = ALTERNATIVES.matcher(text);
         if (!choice.find()) {
             return List.of(text);

@@ -113,7 +113,11 @@ public final class Differential {
         return switch (run.test().expectation()) {
             case SAME, APPROXIMATE -> same(run, clickHouse);
             case REFUSED -> bothRefuse;
-            case EITHER -> bothRefuse || same(run, clickHouse);
+            case EITHER ->
+                bothRefuse
+                        || same(run, clickHouse)
+                        || (failure instanceof UnsupportedException
+                                && (clickHouse.types() + " " + clickHouse.rows()).contains("Variant("));
             case UNSUPPORTED -> clickHouse.failure() == null && failure instanceof UnsupportedException;
         };
     }

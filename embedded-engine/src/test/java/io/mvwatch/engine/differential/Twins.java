@@ -11,12 +11,14 @@ import io.mvwatch.sandbox.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
 /** A fresh database on a real ClickHouse and a fresh engine, which are given the same statements. */
 public final class Twins implements AutoCloseable {
     private static final String REFUSED = "refused: ";
+    private static final String EITHER = "either: ";
     private static final String UNSUPPORTED = "unsupported: ";
     private static final int SHOWN_CHARACTERS = 400;
 
@@ -31,20 +33,20 @@ public final class Twins implements AutoCloseable {
 
     /** Runs one statement on both. It must print the same, unless a prefix says that both refuse it or the engine declines it. */
     public void run(String line) {
-        String sql = line.replaceFirst("^(" + REFUSED + "|" + UNSUPPORTED + ")", "");
+        String sql = line.replaceFirst("^(" + REFUSED + "|" + EITHER + "|" + UNSUPPORTED + ")", "");
         String expected = onClickHouse(sql);
         String actual = onEngine(sql);
         boolean agreed;
         if (line.startsWith(UNSUPPORTED)) {
             agreed = actual.startsWith(UNSUPPORTED) && !expected.startsWith(REFUSED);
-        } else if (line.startsWith(REFUSED)) {
+        } else if (line.startsWith(REFUSED) || (line.startsWith(EITHER) && expected.startsWith(REFUSED))) {
             agreed = actual.startsWith(REFUSED) && expected.startsWith(REFUSED);
         } else {
             agreed = actual.equals(expected);
         }
         if (!agreed) {
-            differences.add(
-                    "%s%n    engine:     %s%n    ClickHouse: %s".formatted(line, shorten(actual), shorten(expected)));
+            differences.add("%s%n    engine:     %s%n    ClickHouse: %s"
+                    .formatted(line, excerpt(actual, expected), excerpt(expected, actual)));
         }
         if (sql.startsWith("SET ")) {
             sessionSettings.append(sql).append(";\n");
@@ -87,8 +89,10 @@ public final class Twins implements AutoCloseable {
         }
     }
 
-    private static String shorten(String text) {
-        return text.substring(0, Math.min(text.length(), SHOWN_CHARACTERS))
+    /** A text from the first line that differs. */
+    private static String excerpt(String text, String other) {
+        int start = text.lastIndexOf('\n', Arrays.mismatch(text.toCharArray(), other.toCharArray()) - 1) + 1;
+        return text.substring(start, Math.min(text.length(), start + SHOWN_CHARACTERS))
                 .replace("\n", " | ")
                 .replace('\t', ',');
     }
