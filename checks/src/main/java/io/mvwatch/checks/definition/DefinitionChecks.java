@@ -31,6 +31,7 @@ public final class DefinitionChecks {
             new BlockDependent(),
             new PartialRows(),
             new DuplicateView(),
+            new ShrinkingHistory(),
             new StaleJoin(),
             new Notes());
 

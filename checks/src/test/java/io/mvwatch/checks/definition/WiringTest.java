@@ -120,6 +120,17 @@ class WiringTest {
         assertThat(Definitions.alarms(database, "riders_mv")).isEqualTo("critical schema-drift/types-critical");
     }
 
+    @ParameterizedTest(name = "{0}: {1}, {2}")
+    @CsvSource({"warning schema-drift/history, 1 YEAR, ''", "quiet, 1 YEAR, APPEND", "quiet, 1 WEEK, ''"})
+    void aReplacingRefreshCannotOutliveItsSource(String expected, String targetLifetime, String mode) {
+        database.execute(
+                "ALTER TABLE rides MODIFY TTL ts + INTERVAL 30 DAY; CREATE TABLE kept AS daily ENGINE = MergeTree ORDER BY day TTL day + INTERVAL "
+                        + targetLifetime + "; CREATE MATERIALIZED VIEW kept_mv REFRESH AFTER 1 DAY " + mode
+                        + " TO kept EMPTY AS " + DAILY);
+
+        assertThat(Definitions.alarms(database, "kept_mv")).isEqualTo(expected);
+    }
+
     @Test
     void aCycleIsBroken() {
         database.execute("CREATE MATERIALIZED VIEW back TO rides AS SELECT dock FROM daily");
