@@ -380,3 +380,19 @@ tests:
               summary: mvwatch cannot notify team
               description: Messages have waited for half an hour.
               runbook_url: docs/alerts.md#mvwatchnotificationsstuck
+
+  - name: a node that does not answer
+    interval: 1m
+    input_series:
+      - series: 'mvwatch_server_unreachable_nodes{server="main"}'
+        values: 1x10
+    alert_rule_test:
+      - {alertname: MvwatchNodeUnreachable, eval_time: 4m, exp_alerts: []}
+      - alertname: MvwatchNodeUnreachable
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {server: main, severity: warning}
+            exp_annotations:
+              summary: mvwatch cannot read part of main
+              description: What those nodes hold is not verified.
+              runbook_url: docs/alerts.md#mvwatchnodeunreachable

@@ -104,6 +104,15 @@ groups:
           summary: 'mvwatch cannot read {{ $labels.server }}'
           description: Its findings stand as last seen, and new faults go unnoticed.
           runbook_url: '{{ or $externalLabels.mvwatch_docs "docs" }}/alerts.md#mvwatchagentblind'
+      - alert: MvwatchNodeUnreachable
+        expr: mvwatch_server_unreachable_nodes > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'mvwatch cannot read part of {{ $labels.server }}'
+          description: What those nodes hold is not verified.
+          runbook_url: '{{ or $externalLabels.mvwatch_docs "docs" }}/alerts.md#mvwatchnodeunreachable'
       - alert: MvwatchAgentStale
         expr: mvwatch_round_age_seconds > 3 * mvwatch_round_interval_seconds + 30 and mvwatch_server_reachable == 1
         for: 5m

@@ -292,7 +292,7 @@ components:
         name: {type: string}
     Omission:
       properties:
-        kind: {enum: [range, column, check]}
+        kind: {enum: [range, column, check, method]}
         what: {type: string}
         why: {type: string}
     Server:
@@ -304,6 +304,7 @@ components:
         roundDuration: {type: string, format: duration}
         blind: {type: [object, 'null'], description: Since when and why it cannot be read}
         busy: {type: boolean}
+        deadNodes: {type: array, items: {type: string}}
         leftOut: {type: array, items: {$ref: '#/components/schemas/Omission'}}
         reachable: {type: boolean}
         stale: {type: boolean}

@@ -115,6 +115,7 @@ class PagesTest {
                 Duration.ZERO,
                 null,
                 false,
+                List.of(),
                 List.of());
         Digest digest =
                 new Digest("Report", Instant.now(), new Snapshot(List.of(server), List.of(), List.of(), null), null);

@@ -1,5 +1,8 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.AuditConfiguration;
+import io.mvwatch.agent.config.ConfigurationFile;
+import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
@@ -7,6 +10,7 @@ import io.mvwatch.checks.audit.Survey;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.kafka.KafkaOptions;
 import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.checks.report.AuditDocument;
 import io.mvwatch.checks.report.JunitReport;
@@ -14,6 +18,8 @@ import io.mvwatch.checks.report.MarkdownReport;
 import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.web.render.HtmlReport;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +63,7 @@ final class AuditCommand implements Callable<Integer> {
             paramLabel = "auto|replay|server",
             description =
                     "Where expected rows are computed. auto replays a sample, and uses the server for --full and for what the reference engine lacks; replay never falls back.")
-    private MethodChoice method = MethodChoice.AUTO;
+    private @Nullable MethodChoice method;
 
     @Option(
             names = "--budget",
@@ -65,6 +71,13 @@ final class AuditCommand implements Callable<Integer> {
             converter = Converters.Rows.class,
             description = "Source rows to compare for each target. The default is 1,000,000.")
     private @Nullable Long budget;
+
+    @Option(
+            names = "--kafka-stall-after",
+            paramLabel = "TIME",
+            converter = Converters.Span.class,
+            description = "How long a Kafka consumer's fault must last to count as a stall. The default is 5m.")
+    private @Nullable Duration kafkaStallAfter;
 
     @Option(
             names = "--fail-on",
@@ -85,14 +98,24 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--explain", description = "Print the plan and its queries, and read no table data.")
     private boolean explain;
 
+    @Option(names = "--config", paramLabel = "F.yaml", description = "The agent's configuration. Flags win over it.")
+    private @Nullable Path configurationFile;
+
+    @Option(
+            names = "--server",
+            paramLabel = "NAME",
+            description = "Which server of the configuration, if it has several.")
+    private @Nullable String serverName;
+
     @Override
     public Integer call() {
         ViewFilter filter = new ViewFilter(databases, views);
-        AuditOptions options = AuditOptions.DEFAULT
-                .withWanted(filter)
-                .withDepth(full, method, Objects.requireNonNullElse(budget, AuditOptions.DEFAULT.budget()));
+        AuditConfiguration configuration =
+                AuditConfiguration.read(ConfigurationFile.read(configurationFile, System.getenv()), server.overrides());
+        ServerEntry entry = configuration.server(serverName);
+        AuditOptions options = withFlags(configuration.optionsFor(entry), filter);
         PrintWriter out = spec.commandLine().getOut();
-        try (Auditor auditor = Auditor.open(List.of(server.settings()), null, options)) {
+        try (Auditor auditor = Auditor.open(entry.nodes(), entry.cluster(), options)) {
             Survey survey = auditor.survey();
             filter.requireKnown(auditor, survey);
             if (explain) {
@@ -110,6 +133,20 @@ final class AuditCommand implements Callable<Integer> {
         try (ProgressBar progress = new ProgressBar(err, Terminal.isPresent())) {
             return auditor.audit(survey, progress);
         }
+    }
+
+    private AuditOptions withFlags(AuditOptions configured, ViewFilter filter) {
+        KafkaOptions kafka = configured.signs().kafka();
+        return configured
+                .withWanted(databases.isEmpty() && views.isEmpty() ? configured.wanted() : filter)
+                .withDepth(
+                        full,
+                        Objects.requireNonNullElse(method, configured.method()),
+                        Objects.requireNonNullElse(budget, configured.budget()))
+                .withSigns(configured
+                        .signs()
+                        .withKafka(
+                                kafka.withStallAfter(Objects.requireNonNullElse(kafkaStallAfter, kafka.stallAfter()))));
     }
 
     private String render(AuditReport report) {

@@ -1,15 +1,13 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.Durations;
+import io.mvwatch.agent.config.Times;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Status;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.util.Locale;
+import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -40,29 +38,35 @@ final class Converters {
 
     /** A date, or a date and time, which is UTC unless it has an offset. */
     static final class Time implements ITypeConverter<Instant> {
-        private static final DateTimeFormatter FORMAT = new DateTimeFormatterBuilder()
-                .append(DateTimeFormatter.ISO_LOCAL_DATE)
-                .optionalStart()
-                .appendLiteral('T')
-                .append(DateTimeFormatter.ISO_LOCAL_TIME)
-                .optionalStart()
-                .appendOffsetId()
-                .optionalEnd()
-                .optionalEnd()
-                .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-                .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
-                .toFormatter(Locale.ROOT)
-                .withResolverStyle(ResolverStyle.STRICT);
-
         @Override
         public Instant convert(String typed) {
-            try {
-                return OffsetDateTime.parse(typed.strip().replaceFirst(" ", "T"), FORMAT)
-                        .toInstant();
-            } catch (DateTimeParseException malformed) {
-                throw new TypeConversionException(
-                        "'" + typed + "' is not a time such as 2026-01-31 or '2026-01-31 12:00:00'");
+            return parsed(typed, Times::parse);
+        }
+    }
+
+    /** A length of time, such as 5m. */
+    static final class Span implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String typed) {
+            return parsed(typed, Durations::parse);
+        }
+    }
+
+    static final class Port implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String typed) {
+            if (!typed.matches("\\d{1,5}") || Integer.parseInt(typed) > 65_535) {
+                throw new TypeConversionException("'" + typed + "' is not a port from 0 to 65535");
             }
+            return Integer.parseInt(typed);
+        }
+    }
+
+    private static <T> T parsed(String typed, Function<String, T> parser) {
+        try {
+            return parser.apply(typed);
+        } catch (IllegalArgumentException malformed) {
+            throw new TypeConversionException(malformed.getMessage());
         }
     }
 }

@@ -1,6 +1,10 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.AgentConfiguration;
+import io.mvwatch.agent.config.ConfigurationFile;
+import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.agent.demo.Shop;
+import io.mvwatch.agent.service.Agent;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.connection.ConnectionSettings;
@@ -10,8 +14,11 @@ import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.SandboxOptions;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -23,6 +30,8 @@ import picocli.CommandLine.Spec;
         description =
                 "Starts a throw-away ClickHouse with healthy and broken views, prints an audit, then runs the agent on it.")
 final class DemoCommand implements Callable<Integer> {
+    private static final Duration BETWEEN_SALES = Duration.ofSeconds(3);
+
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
@@ -35,12 +44,19 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--show-repair", description = "Print the SQL that mends each fault.")
     private boolean showRepair;
 
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            converter = Converters.Port.class,
+            description = "The dashboard's port. The default is 9364.")
+    private @Nullable Integer port;
+
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         PrintWriter err = spec.commandLine().getErr();
         err.println("Starting a throw-away ClickHouse with a small shop and five planted faults.");
         try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withProgress(err::println))) {
-            Shop.open(sandbox);
+            Shop shop = Shop.open(sandbox);
             AuditReport report;
             try (Auditor auditor = Auditor.open(
                     List.of(ConnectionSettings.of(sandbox.url(), "auditor", "")), null, AuditOptions.DEFAULT)) {
@@ -48,7 +64,34 @@ final class DemoCommand implements Callable<Integer> {
             }
             spec.commandLine().getOut().print(new TextReport(Terminal.wantsColour(), showRepair).of(report));
             spec.commandLine().getOut().flush();
+            if (!once) {
+                watch(sandbox, shop);
+            }
             return ExitCode.of(report, Status.FAILING);
+        }
+    }
+
+    /** Runs the agent and keeps selling until the process is stopped. */
+    private void watch(Sandbox sandbox, Shop shop) throws InterruptedException {
+        PrintWriter out = spec.commandLine().getOut();
+        AgentConfiguration configuration = AgentConfiguration.read(
+                ConfigurationFile.read(null, Map.of()),
+                new AgentConfiguration.Overrides(
+                        new ServerEntry.Overrides(sandbox.url(), "auditor", ""),
+                        port,
+                        sandbox.directory().resolve("mvwatch-data"),
+                        Duration.ofSeconds(5)));
+        out.println();
+        Agent agent = AgentCommand.start(configuration, out);
+        try (agent) {
+            out.println("Orders keep arriving. To try a repair, send its statements to " + sandbox.address()
+                    + " with curl --data-binary.");
+            out.println("Stop with Ctrl-C.");
+            out.flush();
+            while (true) {
+                Thread.sleep(BETWEEN_SALES.toMillis());
+                shop.sell();
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.ConfigurationException;
+import io.mvwatch.alerting.store.StoreException;
 import io.mvwatch.checks.connection.QueryFailure;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -49,6 +51,8 @@ final class Errors {
 
     private static boolean isExpected(Throwable failure) {
         return failure instanceof Refusal
+                || failure instanceof ConfigurationException
+                || failure instanceof StoreException
                 || failure instanceof QueryFailure
                 || failure instanceof EngineException
                 || failure instanceof SandboxException;

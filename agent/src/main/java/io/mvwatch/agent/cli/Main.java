@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             AuditCommand.class,
             ReplayCompareCommand.class,
             SqlCommand.class,
+            AgentCommand.class,
             DemoCommand.class,
         })
 public final class Main implements Runnable {

@@ -1,5 +1,6 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.checks.connection.ConnectionSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -44,5 +45,10 @@ final class ServerOptions {
                         .lines()
                         .findFirst()
                         .orElse("");
+    }
+
+    /** For commands that also take a configuration, which then stands between the flags and the environment. */
+    ServerEntry.Overrides overrides() {
+        return new ServerEntry.Overrides(url, user, passwordFile == null ? null : password());
     }
 }

@@ -13,6 +13,7 @@ enum Metric {
     KAFKA_LAG_MESSAGES("Messages not yet consumed, over the partitions whose lag is known"),
     REFRESH_AGE_SECONDS("Time since the last successful refresh"),
     SERVER_REACHABLE("1 if the last round could read the server"),
+    SERVER_UNREACHABLE_NODES("Nodes of a cluster that did not answer, though others did"),
     SERVER_BUSY("1 while data audits are paused because the server is under load"),
     ROUND_AGE_SECONDS("Time since the last successful round, or since the agent started"),
     ROUND_DURATION_SECONDS("Duration of the last successful round"),

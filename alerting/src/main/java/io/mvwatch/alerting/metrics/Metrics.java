@@ -80,6 +80,7 @@ public final class Metrics {
     private void addServer(ServerState server, Instant now) {
         Tags tags = Tags.of("server", server.name());
         gauges.add(Metric.SERVER_REACHABLE, tags, server.reachable());
+        gauges.add(Metric.SERVER_UNREACHABLE_NODES, tags, server.deadNodes().size());
         gauges.add(Metric.SERVER_BUSY, tags, server.busy());
         gauges.addAge(Metric.ROUND_AGE_SECONDS, tags, requireNonNullElse(server.lastRound(), started), now);
         gauges.add(Metric.ROUND_DURATION_SECONDS, tags, server.roundDuration().toMillis() / 1000.0);

@@ -1,8 +1,8 @@
 package io.mvwatch.alerting.report;
 
-import static java.util.stream.Collectors.joining;
-
 import io.mvwatch.alerting.snapshot.ServerState;
+import io.mvwatch.checks.finding.TextTable;
+import io.mvwatch.checks.report.Markdown;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -22,16 +22,16 @@ final class DigestMarkdown {
     private void write(Digest digest) {
         text.append("# %s\n\n%s: %s.\n"
                 .formatted(
-                        escape(digest.title()),
+                        Markdown.text(digest.title()),
                         time(digest.createdAt()),
                         digest.snapshot().counts().sentence()));
         for (ServerState server : digest.snapshot().servers()) {
             if (server.blind() != null) {
                 text.append("\n**%s has been unreadable since %s:** %s\n"
                         .formatted(
-                                escape(server.name()),
+                                Markdown.text(server.name()),
                                 time(server.blind().since()),
-                                escape(server.blind().reason())));
+                                Markdown.text(server.blind().reason())));
             }
         }
         Digest.Changes changes = digest.changes();
@@ -80,20 +80,10 @@ final class DigestMarkdown {
             text.append("None.\n");
             return;
         }
-        row(columns);
-        text.append("|---".repeat(columns.size())).append("|\n");
-        rows.forEach(this::row);
-    }
-
-    private void row(List<String> cells) {
-        text.append(cells.stream().map(DigestMarkdown::escape).collect(joining(" | ", "| ", " |\n")));
+        text.append(Markdown.table(new TextTable(columns, rows)));
     }
 
     private static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
-    }
-
-    private static String escape(String text) {
-        return text.replaceAll("\\s+", " ").replaceAll("[\\\\`*_\\[\\]<>|&~]", "\\\\$0");
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastRound when the last successful round ended
  * @param blind present while the server cannot be read
  * @param busy whether data audits are paused because the server is under load
+ * @param deadNodes the nodes of a cluster that did not answer, though others did
  * @param leftOut the checks that cannot run on this server
  */
 public record ServerState(
@@ -22,6 +23,7 @@ public record ServerState(
         Duration roundDuration,
         @Nullable Blindness blind,
         boolean busy,
+        List<String> deadNodes,
         List<Omission> leftOut) {
     private static final int MISSED_ROUNDS = 3;
     private static final Duration SLACK = Duration.ofSeconds(30);
@@ -29,7 +31,7 @@ public record ServerState(
     public record Blindness(Instant since, String reason) {}
 
     public static ServerState starting(String name, Duration interval, @Nullable Instant lastRound) {
-        return new ServerState(name, null, interval, lastRound, Duration.ZERO, null, false, List.of());
+        return new ServerState(name, null, interval, lastRound, Duration.ZERO, null, false, List.of(), List.of());
     }
 
     /** Whether this run of the agent has read the server, and still can. */
@@ -45,6 +47,6 @@ public record ServerState(
 
     public ServerState blinded(String reason, Instant now) {
         Blindness blindness = new Blindness(blind == null ? now : blind.since(), reason);
-        return new ServerState(name, version, interval, lastRound, roundDuration, blindness, false, leftOut);
+        return new ServerState(name, version, interval, lastRound, roundDuration, blindness, false, List.of(), leftOut);
     }
 }

@@ -36,6 +36,7 @@ public record Snapshot(
                 report.duration(),
                 null,
                 false,
+                List.of(),
                 report.leftOut());
         List<WatchedView> views = report.views().stream()
                 .map(view -> WatchedView.of(

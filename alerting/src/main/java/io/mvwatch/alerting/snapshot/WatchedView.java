@@ -2,7 +2,6 @@ package io.mvwatch.alerting.snapshot;
 
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.checks.finding.Status;
-import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
 import java.util.Comparator;
 import java.util.List;
@@ -31,22 +30,13 @@ public record WatchedView(ViewId id, ViewReport report, List<OpenFinding> findin
 
     /** The view when nothing current is known of it: its findings stand, and it is no longer called healthy. */
     public WatchedView unseen(String reason) {
-        Verification last = report.verification();
-        Verification unknown = new Verification(
-                last.method(),
-                reason,
-                last.coverage(),
-                last.sourceRows(),
-                last.verifiedAt(),
-                last.slices(),
-                last.leftOut());
         return new WatchedView(
                 id,
                 new ViewReport(
                         report.database(),
                         report.name(),
                         report.pipeline(),
-                        unknown,
+                        report.verification().withReason(reason),
                         report.findings(),
                         report.failingUpstream(),
                         report.consumer(),

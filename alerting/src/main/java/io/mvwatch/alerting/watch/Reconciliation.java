@@ -46,8 +46,10 @@ final class Reconciliation {
         for (ViewReport view : observation.report().views()) {
             reconcile(drift.applyTo(view), requireNonNullElse(openByView.remove(ViewId.of(server, view)), List.of()));
         }
-        // What is left belongs to views that were dropped or excluded.
-        openByView.values().forEach(resolved::addAll);
+        // What is left belongs to views that were dropped or excluded, unless a node that has them did not answer.
+        if (observation.deadNodes().isEmpty()) {
+            openByView.values().forEach(resolved::addAll);
+        }
     }
 
     List<WatchedView> views() {

@@ -80,7 +80,15 @@ final class ServerWatch {
         AuditReport report = observation.report();
         Duration duration = Duration.between(started, now);
         state = new ServerState(
-                name, report.version(), settings.interval(), now, duration, null, observation.busy(), report.leftOut());
+                name,
+                report.version(),
+                settings.interval(),
+                now,
+                duration,
+                null,
+                observation.busy(),
+                List.copyOf(observation.deadNodes()),
+                report.leftOut());
         try {
             definitions.note(observation.definitions(), now);
         } finally {

@@ -17,8 +17,10 @@ import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.alerting.store.Retention;
+import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Slice;
 import io.mvwatch.checks.finding.Status;
@@ -99,7 +101,19 @@ class WatchTest {
     @Test
     void findingStandsWhileItsCheckCannotRun() {
         agent.round(view("daily_mv", finding(FindingCode.KAFKA_STALLED, Severity.CRITICAL)));
-        agent.round(new Observation(report(view("daily_mv")), Map.of(), Set.of(FindingCode.KAFKA_STALLED), false));
+        Omission denied = new Omission(Omission.Kind.CHECK, "kafka-stalled, kafka-lag", "a grant is missing");
+        AuditReport report = new AuditReport(
+                "host", "26.7", Instant.EPOCH, Duration.ZERO, List.of(view("daily_mv")), List.of(denied));
+        agent.round(new Observation(report, Map.of(), Set.of(), false));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+    }
+
+    @Test
+    void findingOfADeadNodeStands() {
+        agent.round(view(
+                "daily_mv",
+                Finding.of(FindingCode.BROKEN_VIEW, Severity.CRITICAL, "detached@two:8123", "Detached", "Attach it")));
+        agent.round(new Observation(report(view("daily_mv")), Map.of(), Set.of("two:8123"), false));
         assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
     }
 

@@ -6,6 +6,7 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.checks.signs.SignsMemory;
+import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -48,6 +50,20 @@ public final class Survey {
     public Map<String, SignsMemory> memory() {
         return nodes.stream()
                 .collect(toMap(NodeSurvey::name, node -> node.signs().memory()));
+    }
+
+    /** The names of the nodes that did not answer. */
+    public Set<String> deadNodes() {
+        return deadNodes.keySet();
+    }
+
+    /** Where the data that a view writes is compared: one target on each shard. */
+    public List<Target> targetsOf(TableName view) {
+        return nodes.stream()
+                .flatMap(node -> node.lineage().schema().view(view).stream()
+                        .map(found -> assignment.target(node, node.lineage().storage(found.target()))))
+                .distinct()
+                .toList();
     }
 
     public List<Target> targets() {

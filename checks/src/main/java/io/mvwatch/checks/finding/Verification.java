@@ -24,4 +24,9 @@ public record Verification(
     public static Verification none(String reason) {
         return new Verification(Method.NONE, reason, 0, 0, null, List.of(), List.of());
     }
+
+    /** The same knowledge, which no longer counts as a verification. */
+    public Verification withReason(String why) {
+        return new Verification(method, why, coverage, sourceRows, verifiedAt, slices, leftOut);
+    }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.alerting.drift.SqlText;
 import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Severity;
@@ -76,12 +77,11 @@ public final class Wording {
     }
 
     public String count(long count, String noun) {
-        return number(count) + " " + noun + (count == 1 ? "" : "s");
+        return Figures.count(count, noun);
     }
 
-    /** Rounds down, so that only full coverage reads 100%. */
     public String percent(double share) {
-        return share > 0 && share < 0.01 ? "<1%" : (int) (share * 100 + 1e-9) + "%";
+        return Figures.percent(share);
     }
 
     public String name(Labelled value) {

@@ -1,0 +1,98 @@
+package io.mvwatch.agent.config;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.alerting.metrics.Metrics;
+import io.mvwatch.checks.finding.FindingCode;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Which views are audited, and the overrides for some. Where several entries match a view, later ones win. */
+public final class ViewRules {
+    /** All that the entries say of one view. */
+    public record Overrides(
+            @Nullable Instant since, @Nullable Double tolerance, Set<FindingCode> ignored, Map<String, String> labels) {
+        private static final Overrides NONE = new Overrides(null, null, Set.of(), Map.of());
+
+        private Overrides then(Overrides later) {
+            Set<FindingCode> allIgnored = new HashSet<>(ignored);
+            allIgnored.addAll(later.ignored);
+            Map<String, String> allLabels = new TreeMap<>(labels);
+            allLabels.putAll(later.labels);
+            return new Overrides(
+                    later.since != null ? later.since : since,
+                    later.tolerance != null ? later.tolerance : tolerance,
+                    allIgnored,
+                    allLabels);
+        }
+    }
+
+    private record Entry(ViewPatterns patterns, @Nullable String server, Overrides overrides) {}
+
+    private final ViewPatterns include;
+    private final ViewPatterns exclude;
+    private final List<Entry> entries;
+
+    ViewRules(Value root, List<String> servers) {
+        List<String> included = root.get("include").texts();
+        include = new ViewPatterns(included.isEmpty() ? List.of("*") : included);
+        exclude = new ViewPatterns(root.get("exclude").texts());
+        entries = root.get("views").items().stream()
+                .map(entry -> entry(entry, servers))
+                .toList();
+    }
+
+    public boolean wants(String qualifiedName) {
+        return include.matches(qualifiedName) && !exclude.matches(qualifiedName);
+    }
+
+    public Overrides of(String server, String qualifiedName) {
+        return entries.stream()
+                .filter(entry -> (entry.server() == null || entry.server().equals(server))
+                        && entry.patterns().matches(qualifiedName))
+                .map(Entry::overrides)
+                .reduce(Overrides.NONE, Overrides::then);
+    }
+
+    public Set<String> labelNames() {
+        return entries.stream()
+                .flatMap(entry -> entry.overrides().labels().keySet().stream())
+                .collect(toSet());
+    }
+
+    static Map<String, String> labels(Value labels) {
+        Map<String, String> read = new TreeMap<>();
+        labels.entries().forEach((name, value) -> {
+            if (!name.matches("[a-zA-Z]\\w*")) {
+                throw value.wrong("is not a label name: use letters, digits and underscores");
+            }
+            if (Metrics.RESERVED_LABELS.contains(name)) {
+                throw value.wrong("is a label that the metrics already have: choose another name");
+            }
+            read.put(name, value.text());
+        });
+        return read;
+    }
+
+    private static Entry entry(Value entry, List<String> servers) {
+        entry.allowing("match", "server", "since", "tolerance", "ignore", "labels");
+        if (entry.get("match").items().isEmpty()) {
+            throw entry.get("match").wrong("is required");
+        }
+        return new Entry(
+                new ViewPatterns(entry.get("match").texts()),
+                entry.get("server").optional(server -> server.oneOf(servers)),
+                new Overrides(
+                        entry.get("since").optional(since -> since.parsed(Times::parse)),
+                        entry.get("tolerance").optional(Value::share),
+                        entry.get("ignore").items().stream()
+                                .map(code -> code.choice(FindingCode.class))
+                                .collect(toSet()),
+                        labels(entry.get("labels"))));
+    }
+}

@@ -1,0 +1,181 @@
+package io.mvwatch.agent.service;
+
+import io.mvwatch.agent.config.ServerEntry;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.store.Memories;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.alerting.watch.Observation;
+import io.mvwatch.alerting.watch.Watch;
+import io.mvwatch.checks.audit.AuditOptions;
+import io.mvwatch.checks.audit.Auditor;
+import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.audit.Target;
+import io.mvwatch.checks.audit.TargetVerdict;
+import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.checks.signs.SignsMemory;
+import io.mvwatch.engine.sql.TableName;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The rounds of one server: the cheap checks every interval, then the data audits, whose verdicts show as they arrive. */
+final class ServerLoop implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerLoop.class);
+    private static final Duration LEAST_PUBLISHING_DELAY = Duration.ofMillis(200);
+    /** Publishing a thousand verdicts one by one would take all the time there is; it may take one part in this many. */
+    private static final int PUBLISHING_SHARE = 10;
+
+    private record Seen(Survey survey, boolean busy) {}
+
+    private record Remembered(Map<String, SignsMemory> byNode) {}
+
+    private static final String ALL_NODES = "nodes";
+
+    private final String name;
+    private final Auditor auditor;
+    private final Watch watch;
+    private final Clock clock;
+    private final DataAudits data;
+    private final Memories<Remembered> memories;
+    private final Map<String, SignsMemory> signs;
+    private final ScheduledExecutorService timer = Threads.pool("round", 2);
+    private final AtomicBoolean publishingDue = new AtomicBoolean();
+    private final Object surveying = new Object();
+    private volatile Duration publishingDelay = LEAST_PUBLISHING_DELAY;
+    private volatile @Nullable Seen seen;
+    private volatile boolean blind;
+
+    ServerLoop(ServerEntry server, AuditOptions options, Store store, Watch watch, Clock clock) {
+        this.name = server.name();
+        this.auditor = Auditor.open(server.nodes(), server.cluster(), options);
+        this.watch = watch;
+        this.clock = clock;
+        this.memories = new Memories<>(store, name, "signs", Remembered.class);
+        this.signs =
+                new HashMap<>(memories.get(ALL_NODES).map(Remembered::byNode).orElse(Map.of()));
+        if (options.hideRowValues()) {
+            new Memories<>(store, name, "verdict", TargetVerdict.class).keepOnly(Set.of());
+        }
+        String kind = options.hideRowValues() ? "verdict without values" : "verdict";
+        this.data = new DataAudits(auditor, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
+    }
+
+    void start(Duration interval) {
+        Threads.repeat(
+                timer,
+                interval,
+                "A round on " + name,
+                () -> survey().filter(round -> !round.busy()).ifPresent(round -> data.sweep()));
+    }
+
+    long rowsRead() {
+        return auditor.rowsRead();
+    }
+
+    /** Whether all that can be known for now is known. */
+    boolean isUpToDate() {
+        Seen last = seen;
+        return blind || (last != null && (last.busy() || data.allChecked()) && !publishingDue.get());
+    }
+
+    /** Reads the definitions afresh and compares the view's target, even on a busy server. Returns false if it cannot be read. */
+    boolean auditNow(ViewId view, TimeRange range, DoubleConsumer progress) {
+        Optional<Seen> round = survey();
+        List<Target> targets = round.map(found -> found.survey().targetsOf(new TableName(view.database(), view.name())))
+                .orElse(List.of());
+        for (int done = 0; done < targets.size(); done++) {
+            int before = done;
+            data.check(targets.get(done), range, share -> progress.accept((before + share) / targets.size()));
+        }
+        publish();
+        return round.isPresent();
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        data.close();
+        auditor.close();
+    }
+
+    private Optional<Seen> survey() {
+        synchronized (surveying) {
+            Instant started = clock.instant();
+            Seen round;
+            try {
+                Survey survey = auditor.survey(Map.copyOf(signs));
+                round = new Seen(survey, auditor.isBusy(survey));
+                record(round, started);
+            } catch (RuntimeException e) {
+                if (!timer.isShutdown()) {
+                    goBlind(e, started);
+                }
+                return Optional.empty();
+            }
+            if (blind) {
+                LOG.info("{} can be read again", name);
+            }
+            blind = false;
+            remember(round.survey());
+            return Optional.of(round);
+        }
+    }
+
+    private synchronized void record(Seen round, Instant started) {
+        data.follow(round.survey());
+        seen = round;
+        watch.round(name, observe(round), started);
+    }
+
+    private void goBlind(RuntimeException cause, Instant started) {
+        String reason =
+                cause instanceof QueryFailure failure ? failure.getMessage() : "mvwatch itself failed; see its log";
+        if (!blind) {
+            LOG.warn("Cannot read {}: {}", name, reason, cause instanceof QueryFailure ? null : cause);
+        }
+        blind = true;
+        watch.blind(name, reason, started);
+    }
+
+    private void remember(Survey survey) {
+        Map<String, SignsMemory> before = Map.copyOf(signs);
+        signs.keySet().retainAll(survey.deadNodes());
+        signs.putAll(survey.memory());
+        if (!signs.equals(before)) {
+            DataAudits.remember(() -> memories.put(ALL_NODES, new Remembered(signs)));
+        }
+    }
+
+    private void publishSoon() {
+        if (publishingDue.compareAndSet(false, true)) {
+            Threads.later(timer, publishingDelay, "Publishing the verdicts of " + name, this::publish);
+        }
+    }
+
+    private synchronized void publish() {
+        publishingDue.set(false);
+        Seen last = seen;
+        if (last != null) {
+            long started = System.nanoTime();
+            watch.update(name, observe(last));
+            publishingDelay = LEAST_PUBLISHING_DELAY.plusNanos((System.nanoTime() - started) * PUBLISHING_SHARE);
+        }
+    }
+
+    private Observation observe(Seen round) {
+        Survey survey = round.survey();
+        return new Observation(survey.report(data.verdicts()), survey.definitions(), survey.deadNodes(), round.busy());
+    }
+}
