@@ -18,6 +18,7 @@ import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.error.EngineException;
+import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.format.DataFile;
 import io.mvwatch.engine.format.OutputFormat;
 import io.mvwatch.engine.sql.Statement;
@@ -43,6 +44,7 @@ final class OfflineReplay {
     private final Engine engine = new Engine();
     private final int limit;
     private final PrintWriter out;
+    private boolean failed;
 
     OfflineReplay(int limit, PrintWriter out) {
         this.limit = limit;
@@ -62,9 +64,8 @@ final class OfflineReplay {
         inserts.stream().map(argument -> pairing("--insert", argument)).toList().forEach(this::insert);
         Set<TableName> refreshed = new HashSet<>();
         lineage.schema().views().forEach(view -> refresh(view, lineage, refreshed));
-        boolean differs = false;
         for (Pairing actual : compared) {
-            differs |= compare(actual, lineage);
+            failed |= compare(actual, lineage);
         }
         if (compared.isEmpty()) {
             lineage.schema().views().stream()
@@ -73,14 +74,17 @@ final class OfflineReplay {
                     .filter(this::keepsRows)
                     .forEach(target -> printExpected(target, lineage));
         }
-        return printFlaws(lineage, catalog) || differs ? ExitCode.FAILING : ExitCode.NOTHING_FAILING;
+        return printFlaws(lineage, catalog) || failed ? ExitCode.FAILING : ExitCode.NOTHING_FAILING;
     }
 
     private void insert(Pairing insert) {
         List<TableColumn> columns = engine.table(insert.table()).columns().stream()
                 .filter(TableColumn::isInsertable)
                 .toList();
-        about(insert.file(), () -> engine.insert(insert.table(), read(insert.file(), columns)));
+        about(insert.file(), () -> {
+            PartialBlock rows = read(insert.file(), columns);
+            attempt("The insert of " + insert.file(), () -> engine.insert(insert.table(), rows));
+        });
     }
 
     /** Runs each refreshable view once, after those whose targets it reads. */
@@ -90,7 +94,7 @@ final class OfflineReplay {
                     .flatMap(table -> lineage.writers(table).stream())
                     .forEach(above -> refresh(above, lineage, done));
             if (view.refreshable()) {
-                about(
+                attempt(
                         view.name().toString(),
                         () -> Stream.of(Statement.SystemAction.REFRESH_VIEW, Statement.SystemAction.WAIT_VIEW)
                                 .forEach(action -> engine.execute(new Statement.SystemCommand(action, view.name()))));
@@ -193,6 +197,17 @@ final class OfflineReplay {
                     + ".");
         }
         return new Pairing(meant.get(0), parts[1]);
+    }
+
+    /** What ClickHouse would refuse too is a result, and the definition checks may explain it. */
+    private void attempt(String what, Runnable step) {
+        try {
+            step.run();
+        } catch (ExecutionException refused) {
+            failed = true;
+            out.println(what + " fails. " + refused.getMessage() + ".");
+            out.println();
+        }
     }
 
     private static void about(String subject, Runnable step) {

@@ -101,7 +101,9 @@ public final class QuerySettings {
         boolean honoured = fixed == null
                 ? HARMLESS.matcher(setting.name()).matches()
                 : setting.value().equals(Literal.of(fixed)) || setting.value().equals(new Literal.Bool(fixed != 0));
-        if (!honoured) {
+        boolean isDefault = setting.name().equals("date_time_input_format")
+                && setting.value().equals(Literal.of("best_effort"));
+        if (!honoured && !isDefault) {
             throw new UnsupportedException("the setting " + setting.name() + " = " + Sql.print(setting.value()));
         }
     }

@@ -138,6 +138,8 @@ public sealed interface Statement {
         START_VIEW,
         STOP_MERGES,
         START_MERGES,
+        STOP_TTL_MERGES,
+        START_TTL_MERGES,
         NOTHING
     }
 }

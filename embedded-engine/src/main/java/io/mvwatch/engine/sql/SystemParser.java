@@ -17,10 +17,15 @@ record SystemParser(Tokens tokens) {
             case "START VIEW", "START VIEWS" -> SystemAction.START_VIEW;
             case "STOP MERGES" -> SystemAction.STOP_MERGES;
             case "START MERGES" -> SystemAction.START_MERGES;
+            case "STOP TTL" -> SystemAction.STOP_TTL_MERGES;
+            case "START TTL" -> SystemAction.START_TTL_MERGES;
             case "CANCEL VIEW", "FLUSH LOGS", "SYNC REPLICA" -> SystemAction.NOTHING;
             default -> throw tokens.unsupported("SYSTEM " + command.strip());
         };
         boolean needsName = tokens.next().is("VIEW");
+        if (command.endsWith(" TTL")) {
+            tokens.expect("MERGES");
+        }
         CreateParser.cluster(tokens);
         TableName table = needsName || !tokens.atStatementEnd() ? tokens.tableName() : null;
         return new Statement.SystemCommand(action, table);

@@ -14,6 +14,7 @@ import io.mvwatch.engine.query.QueryResult;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
@@ -42,9 +43,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** INSERT in all its forms. */
 public record Inserts(StatementContext context) {
+    private static final Set<String> RANGE_CONDITIONS =
+            Set.of("equals", "notEquals", "less", "lessOrEquals", "greater", "greaterOrEquals", "in", "notIn");
+
     void run(Statement.Insert insert) {
         TableName name = context.qualify(insert.table());
         Inserts inserts = with(insert.settings());
@@ -68,11 +73,7 @@ public record Inserts(StatementContext context) {
                         () -> Optional.of(
                                 context.settings().deduplicationToken().orElseGet(() -> fingerprint(rows.block()))))
                 .into(name);
-        Block block = writer.prepare(rows);
-        int size = context.settings().rows(SessionSettings.Name.MAX_INSERT_BLOCK_SIZE);
-        for (int from = 0; from < block.rows(); from += size) {
-            writer.add(List.of(block.slice(from, Math.min(block.rows(), from + size))));
-        }
+        addInBlocks(writer, rows, context.settings().rows(SessionSettings.Name.MAX_INSERT_BLOCK_SIZE));
         writer.finish();
         consumeIfKafka(name);
     }
@@ -122,6 +123,13 @@ public record Inserts(StatementContext context) {
                 .build();
     }
 
+    private static void addInBlocks(TableWriter writer, PartialBlock rows, int size) {
+        Block block = writer.prepare(rows);
+        for (int from = 0; from < block.rows(); from += size) {
+            writer.add(List.of(block.slice(from, Math.min(block.rows(), from + size))));
+        }
+    }
+
     private Inserts with(List<Setting> settings) {
         return new Inserts(context.with(context.settings().with(settings)));
     }
@@ -132,6 +140,12 @@ public record Inserts(StatementContext context) {
                         .toList())
                 .context();
         SessionSettings settings = own.settings();
+        if (settings.isChanged(SessionSettings.Name.MAX_BLOCK_SIZE)
+                && settings.isChanged(SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS)
+                && narrowsNumbers(query)) {
+            throw new UnsupportedException(
+                    "setting the size of inserted blocks while LIMIT or a range narrows numbers");
+        }
         TableWriter writer = destination.apply(new Insertion(own, () -> identity(query, settings)));
         QueryResult result =
                 own.runner().run(withoutInsertSettings(query), settings.rows(SessionSettings.Name.MAX_BLOCK_SIZE));
@@ -140,9 +154,23 @@ public record Inserts(StatementContext context) {
                     "The SELECT gives " + result.fields().size() + " columns, and the INSERT takes " + columns.size());
         }
         boolean nullAsDefault = settings.isOn(SessionSettings.Name.INSERT_NULL_AS_DEFAULT);
-        result.blocks()
-                .forEach(block -> writer.add(List.of(writer.prepare(byPosition(block, columns, nullAsDefault)))));
+        // Sorting and grouping give their rows in blocks of the size in which tables are read.
+        int size = query instanceof Select select
+                        && (select.groupBy() != null || !select.orderBy().isEmpty())
+                ? settings.rows(SessionSettings.Name.MAX_BLOCK_SIZE)
+                : Rows.MAXIMUM;
+        result.blocks().forEach(block -> addInBlocks(writer, byPosition(block, columns, nullAsDefault), size));
         writer.finish();
+    }
+
+    /** ClickHouse then generates only the wanted numbers, in blocks that end elsewhere. */
+    private static boolean narrowsNumbers(Query query) {
+        return Queries.selects(query).stream()
+                .anyMatch(select -> select.limit() != null
+                        || Stream.ofNullable(select.where())
+                                .flatMap(where -> Expressions.find(where, Expression.Call.class).stream())
+                                .anyMatch(call -> RANGE_CONDITIONS.contains(call.name())
+                                        && call.arguments().contains(Expression.Identifier.of("number"))));
     }
 
     /** ClickHouse drops a repeated INSERT … SELECT only by its token, or if its rows come in a fixed order. */

@@ -45,12 +45,14 @@ record Maintenance(StatementContext context) {
         Stream<Entry> entries = command.table() == null
                 ? context.namespace().entries().values().stream()
                 : context.namespace().find(context.qualify(command.table())).stream();
-        boolean stop = command.action() == Statement.SystemAction.STOP_VIEW
-                || command.action() == Statement.SystemAction.STOP_MERGES;
+        boolean stop = command.action().name().startsWith("STOP");
         switch (command.action()) {
             case STOP_MERGES, START_MERGES ->
                 entries.flatMap(entry -> Namespace.ownTable(entry).stream())
                         .forEach(table -> table.setMergesStopped(stop));
+            case STOP_TTL_MERGES, START_TTL_MERGES ->
+                entries.flatMap(entry -> Namespace.ownTable(entry).stream())
+                        .forEach(table -> table.setExpiryStopped(stop));
             case STOP_VIEW, START_VIEW -> tasks(entries).forEach(task -> task.setStopped(stop));
             case REFRESH_VIEW -> task(entries, command).request();
             case WAIT_VIEW ->

@@ -24,6 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A table and its parts. Nothing merges in the background: only {@link #optimize} does. */
 public final class StoredTable {
+    /**
+     * How one block is written.
+     *
+     * @param blockId what tells a repeated block; null if it is never to be dropped
+     * @param merges whether its rows are merged at once, as with {@code optimize_on_insert}
+     */
+    public record Writing(@Nullable String blockId, long mostPartitions, boolean merges) {}
+
     private record Delivery(PartitionKey partition, String blockId) {}
 
     private final Partitions attached = new Partitions();
@@ -31,6 +39,7 @@ public final class StoredTable {
     private final Set<Delivery> deliveries = new LinkedHashSet<>();
     private TableSchema schema;
     private boolean mergesStopped;
+    private boolean expiryStopped;
 
     public StoredTable(TableSchema schema, QueryRunner runner) {
         new SchemaRules(schema, runner).check();
@@ -53,31 +62,31 @@ public final class StoredTable {
         mergesStopped = stopped;
     }
 
+    public void setExpiryStopped(boolean stopped) {
+        expiryStopped = stopped;
+    }
+
     /** How many inserted blocks the table remembers in order to drop repeats. */
     public long deduplicationWindow() {
         return schema.setting("non_replicated_deduplication_window");
     }
 
-    /**
-     * Writes one inserted block, given in pieces that have every stored column, as one part for each partition.
-     *
-     * @param blockId what tells a repeated block; null if it is never to be dropped
-     */
-    public void write(List<Block> pieces, @Nullable String blockId, long mostPartitions, Computations computations) {
+    /** Writes one inserted block, given in pieces that have every stored column, as one part for each partition. */
+    public void write(List<Block> pieces, Writing writing, Computations computations) {
         pieces.forEach(new RowRules(computations)::check);
         if (schema.engine() == TableEngine.NULL) {
             return;
         }
         SortedMap<PartitionKey, List<Block>> partitions = new Partitioner(computations).split(pieces);
-        if (mostPartitions > 0 && partitions.size() > mostPartitions) {
+        if (writing.mostPartitions() > 0 && partitions.size() > writing.mostPartitions()) {
             throw new ExecutionException("One inserted block has " + partitions.size()
-                    + " partitions, and max_partitions_per_insert_block is " + mostPartitions);
+                    + " partitions, and max_partitions_per_insert_block is " + writing.mostPartitions());
         }
         partitions.forEach((key, blocks) -> {
-            if (blockId == null || isNew(new Delivery(key, blockId))) {
+            if (writing.blockId() == null || isNew(new Delivery(key, writing.blockId()))) {
                 attached.add(
                         key,
-                        schema.engine().folds()
+                        schema.engine().folds() && writing.merges()
                                 ? Part.of(Merge.of(
                                         Block.concat(blocks.get(0).fields(), blocks), computations, Occasion.WRITE))
                                 : new Part(blocks, schema.sortingKey().isEmpty()));
@@ -154,8 +163,8 @@ public final class StoredTable {
                     together(parts, schema.storedNames(), computations),
                     computations,
                     command.cleanup() ? Occasion.CLEANUP : Occasion.WRITE);
-            return List.of(Part.of(new Expiry(computations)
-                    .apply(deduplicateBy.isEmpty() ? merged : firstOfEach(merged, deduplicateBy))));
+            Block distinct = deduplicateBy.isEmpty() ? merged : firstOfEach(merged, deduplicateBy);
+            return List.of(Part.of(expiryStopped ? distinct : new Expiry(computations).apply(distinct)));
         });
     }
 

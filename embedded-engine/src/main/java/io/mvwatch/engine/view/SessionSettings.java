@@ -32,6 +32,7 @@ public record SessionSettings(Map<String, Expression> values) {
         DEDUPLICATE_BLOCKS_IN_DEPENDENT_MATERIALIZED_VIEWS(1),
         INSERT_ALLOW_MATERIALIZED_COLUMNS(0),
         INSERT_NULL_AS_DEFAULT(1),
+        OPTIMIZE_ON_INSERT(1),
         MATERIALIZE_TTL_AFTER_MODIFY(1);
 
         private final long standard;
@@ -77,6 +78,10 @@ public record SessionSettings(Map<String, Expression> values) {
     /** A number of rows for one block. */
     public int rows(Name name) {
         return (int) Math.max(1, Math.min(number(name), Name.MAX_INSERT_BLOCK_SIZE.standard * 16));
+    }
+
+    public boolean isChanged(Name name) {
+        return number(name) != name.standard;
     }
 
     public boolean isOn(Name name) {

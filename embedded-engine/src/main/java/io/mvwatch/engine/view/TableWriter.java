@@ -136,8 +136,10 @@ public final class TableWriter {
         pendingBytes = 0;
         table.write(
                 block,
-                nextBlockId(),
-                context.settings().number(SessionSettings.Name.MAX_PARTITIONS_PER_INSERT_BLOCK),
+                new StoredTable.Writing(
+                        nextBlockId(),
+                        context.settings().number(SessionSettings.Name.MAX_PARTITIONS_PER_INSERT_BLOCK),
+                        context.settings().isOn(SessionSettings.Name.OPTIMIZE_ON_INSERT)),
                 computations);
         triggers.forEach(trigger -> trigger.fire(computations, block));
     }
