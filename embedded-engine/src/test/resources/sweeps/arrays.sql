@@ -27,3 +27,7 @@ mapFromArrays($names, {arrayEnumerate($names.1)|$numbers})
 {mapConcat|mapUpdate}($labels, {$labels|map('a', 'z')})
 {mapFilter|mapExists|mapAll|mapSort}((k, v) -> k > v, {$labels|$scores})
 mapApply((k, v) -> (concat(k, v), length(v)), $labels)
+arrayIntersect({$numbers, $numbers|$names, $names|$numbers, arrayReverse($numbers.1)|$nested})
+arrayFold((total, x) -> {total * 2 + x|total + $length}, $numbers, toInt64($offset))
+arrayFold((text, x, y) -> concat(text, x, y), $names, arrayReverse($names.1), '>')
+~{arrayProduct($numbers)|arrayProduct($reals)|L1Distance($reals, arrayReverse($reals.1))|L2Distance($numbers, $numbers)|L2Distance($numbers, arrayReverse($numbers.1))}

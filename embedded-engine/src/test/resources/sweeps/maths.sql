@@ -1,4 +1,4 @@
-~{sqrt|cbrt|exp|exp2|exp10|log|log2|log10|log1p|sin|cos|tan|asin|acos|atan|sinh|cosh|degrees|radians}({$f64|$i32|$d32})
+~{sqrt|cbrt|exp|exp2|exp10|log|log2|log10|log1p|sin|cos|tan|asin|acos|atan|sinh|cosh|tanh|degrees|radians}({$f64|$i32|$d32})
 ~{pow|atan2|hypot}({$f64|$i8}, {$f32|$small})
 {max2|min2}($f64, {$f32|$i64})
 {pow(2, $shift)|pow(10, $shift % 20)|log2(intExp2($shift % 64))|log10(intExp10($shift % 20))|sqrt($u64)|pi()|e()}

@@ -1,6 +1,6 @@
-{protocol|domain|domainWithoutWWW|topLevelDomain|port|path|pathFull|queryString|fragment|queryStringAndFragment|cutQueryString|cutFragment|cutQueryStringAndFragment|encodeURLComponent|encodeURLFormComponent|decodeURLComponent|decodeURLFormComponent}({$url|$maybeText})
+{protocol|domain|domainWithoutWWW|topLevelDomain|port|path|pathFull|queryString|fragment|queryStringAndFragment|cutQueryString|cutWWW|cutFragment|cutQueryStringAndFragment|encodeURLComponent|encodeURLFormComponent|decodeURLComponent|decodeURLFormComponent}({$url|$maybeText})
 {extractURLParameters|extractURLParameterNames}($url)
-extractURLParameter({$url|$maybeText}, {'x'|'y'|'flag'})
+{extractURLParameter|cutURLParameter}({$url|$maybeText}, {'x'|'y'|'flag'})
 {IPv4NumToString|IPv4NumToStringClassC}({$u32|$ipv4|$maybe})
 {IPv6NumToString($ipv6)|IPv4ToIPv6($ipv4)|IPv4CIDRToRange($ipv4, $shift)}
 hex(IPv{4|6}StringToNum{|OrDefault|OrNull}($addressText))

@@ -2,6 +2,8 @@ package io.mvwatch.engine.binary;
 
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Rows;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Collects what {@link BinaryInput} reads. */
@@ -18,6 +20,15 @@ public final class BinaryOutput {
         reserve(Long.BYTES);
         LittleEndian.putLong(buffer, size, value);
         size += width;
+    }
+
+    public void writeInts(int[] values, int count) {
+        reserve(count * Integer.BYTES);
+        ByteBuffer.wrap(buffer, size, count * Integer.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer()
+                .put(values, 0, count);
+        size += count * Integer.BYTES;
     }
 
     public void writeDouble(double value) {

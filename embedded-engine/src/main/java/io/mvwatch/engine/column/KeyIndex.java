@@ -65,18 +65,49 @@ public final class KeyIndex {
         }
         long[][] parts = encoded.toArray(new long[0][]);
         int[] ids = new int[rows];
-        for (int row = 0; row < rows; row++) {
-            long hash = 0;
-            for (long[] part : parts) {
-                hash = Hashing.combine(hash, part[row]);
-            }
-            int slot = Hashing.slot(hash, slots.length);
-            while (slots[slot] != 0 && !matches(slots[slot] - 1, parts, row)) {
-                slot = (slot + 1) & (slots.length - 1);
-            }
-            ids[row] = slots[slot] == 0 && adding ? insert(slot, parts, row) : slots[slot] - 1;
+        for (int row = skipKnown(parts, ids, 0); row < rows; row = skipKnown(parts, ids, row + 1)) {
+            ids[row] = lookUpRow(parts, row, adding);
         }
         return ids;
+    }
+
+    /** The loop for keys of one or two words. It stops at the first row whose key is new, and gives that row. */
+    private int skipKnown(long[][] parts, int[] ids, int from) {
+        if (width != 1 && width != 2) {
+            return from;
+        }
+        long[] first = parts[0];
+        long[] last = parts[width - 1];
+        int[] table = slots;
+        long[] known = words;
+        int mask = table.length - 1;
+        int step = width;
+        for (int row = from; row < ids.length; row++) {
+            long hash = Hashing.combine(0, first[row]);
+            int slot = Hashing.slot(step == 1 ? hash : Hashing.combine(hash, last[row]), table.length);
+            int id = table[slot];
+            while (id != 0 && (known[(id - 1) * step] != first[row] || known[id * step - 1] != last[row])) {
+                slot = (slot + 1) & mask;
+                id = table[slot];
+            }
+            if (id == 0) {
+                return row;
+            }
+            ids[row] = id - 1;
+        }
+        return ids.length;
+    }
+
+    private int lookUpRow(long[][] parts, int row, boolean adding) {
+        long hash = 0;
+        for (long[] part : parts) {
+            hash = Hashing.combine(hash, part[row]);
+        }
+        int slot = Hashing.slot(hash, slots.length);
+        while (slots[slot] != 0 && !matches(slots[slot] - 1, parts, row)) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slots[slot] == 0 && adding ? insert(slot, parts, row) : slots[slot] - 1;
     }
 
     private boolean matches(int id, long[][] parts, int row) {

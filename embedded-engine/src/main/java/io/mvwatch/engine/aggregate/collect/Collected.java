@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The values of a group in the order of their arrival, up to a limit. */
 final class Collected implements GroupState {
@@ -18,10 +19,17 @@ final class Collected implements GroupState {
     private final Collection<Object> values;
     private final int limit;
     private final Function<List<Object>, Object> finish;
+    private final UnaryOperator<List<Object>> order;
     private long bytes;
 
-    /** With a set for {@code values}, each is kept once. {@code finish} makes the result of a copy of them. */
-    Collected(ValueCodec codec, Collection<Object> values, int limit, Function<List<Object>, Object> finish) {
+    /** With a set for {@code values}, each is kept once. They leave in the given order, and {@code finish} makes the result of them. */
+    Collected(
+            ValueCodec codec,
+            Collection<Object> values,
+            int limit,
+            UnaryOperator<List<Object>> order,
+            Function<List<Object>, Object> finish) {
+        this.order = order;
         this.codec = codec;
         this.values = values;
         this.limit = limit;
@@ -43,12 +51,12 @@ final class Collected implements GroupState {
     @Override
     public void write(BinaryOutput output) {
         output.writeVariable(values.size());
-        values.forEach(value -> codec.write(value, output));
+        order.apply(new ArrayList<>(values)).forEach(value -> codec.write(value, output));
     }
 
     @Override
     public void finish(ColumnBuilder output) {
-        output.appendValue(finish.apply(new ArrayList<>(values)));
+        output.appendValue(finish.apply(order.apply(new ArrayList<>(values))));
     }
 
     @Override

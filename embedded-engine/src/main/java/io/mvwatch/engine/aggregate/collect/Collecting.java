@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** groupArray and its kin. */
 public final class Collecting {
@@ -39,20 +40,28 @@ public final class Collecting {
     /** ClickHouse serializes other elements than numbers with their sizes in memory. */
     private static Aggregation all(AggregateCall call) {
         DataType type = call.require(1, 1).argument(0);
-        return collect(call, ArrayList::new, type.isNativeInteger() || type.isFloat());
+        return collect(call, ArrayList::new, UnaryOperator.identity(), type.isNativeInteger() || type.isFloat());
     }
 
     public static Aggregation distinct(AggregateCall call) {
         DataType type = call.require(1, 1).argument(0);
-        return collect(call, LinkedHashSet::new, type.isNativeInteger() || type.isFloat() || type == Types.STRING);
+        return collect(
+                call,
+                LinkedHashSet::new,
+                values -> TableOrder.of(type, values),
+                type.isNativeInteger() || type.isFloat() || type == Types.STRING);
     }
 
-    private static Aggregation collect(AggregateCall call, Supplier<Collection<Object>> values, boolean exchangeable) {
+    private static Aggregation collect(
+            AggregateCall call,
+            Supplier<Collection<Object>> values,
+            UnaryOperator<List<Object>> order,
+            boolean exchangeable) {
         ValueCodec codec = ValueCodec.of(call.argument(0));
         int limit = call.size(0, Integer.MAX_VALUE);
         return Aggregation.perGroup(
                 new ArrayType(call.argument(0)),
-                () -> new Collected(codec, values.get(), limit, kept -> kept),
+                () -> new Collected(codec, values.get(), limit, order, kept -> kept),
                 exchangeable);
     }
 
@@ -95,7 +104,9 @@ public final class Collecting {
     private static Aggregation finished(AggregateCall call, DataType result, Function<List<Object>, Object> finish) {
         ValueCodec codec = ValueCodec.of(call.argument(0));
         return Aggregation.perGroup(
-                result, () -> new Collected(codec, new ArrayList<>(), Integer.MAX_VALUE, finish), false);
+                result,
+                () -> new Collected(codec, new ArrayList<>(), Integer.MAX_VALUE, UnaryOperator.identity(), finish),
+                false);
     }
 
     private static Aggregation top(AggregateCall call) {

@@ -14,11 +14,14 @@ import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /** The uniq family. */
 public final class DistinctCounts {
     private static final int HASH_BYTES = 16;
+    private static final int DEFAULT_UP_TO = 5;
+    private static final int MOST_UP_TO = 100;
 
     private DistinctCounts() {}
 
@@ -26,6 +29,7 @@ public final class DistinctCounts {
         return List.of(
                 Definition.counting("uniq", DistinctCounts::uniq),
                 Definition.counting("uniqExact", DistinctCounts::exact),
+                Definition.counting("uniqUpTo", DistinctCounts::upTo),
                 Definition.of("uniqCombined", call -> combined(call, Integer.SIZE)),
                 Definition.of("uniqCombined64", call -> combined(call, Long.SIZE)));
     }
@@ -82,11 +86,25 @@ public final class DistinctCounts {
                 false);
     }
 
+    private static Aggregation upTo(AggregateCall call) {
+        int most = call.size(0, DEFAULT_UP_TO);
+        if (call.parameters().size() > 1 || most > MOST_UP_TO) {
+            throw call.unsupported();
+        }
+        return counted(
+                arguments(new AggregateCall(call.name(), List.of(), call.arguments())),
+                keys -> Math.min(keys.count(), most + 1),
+                false);
+    }
+
     private static Aggregation exact(AggregateCall call) {
-        List<DataType> types = arguments(call);
+        return counted(arguments(call), ExactKeys::count, true);
+    }
+
+    private static Aggregation counted(List<DataType> types, ToLongFunction<ExactKeys> result, boolean exchangeable) {
         boolean own = RowKeys.isOwnKey(types);
         int width = own ? Widths.of(types.get(0)) : HASH_BYTES;
-        Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width, ExactKeys::count), true);
+        Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width, result), exchangeable);
         return new Aggregation(
                 Types.UINT64,
                 () -> new ForwardingStates(sets.states().get()) {
@@ -100,6 +118,6 @@ public final class DistinctCounts {
                         super.add(List.of(new LongColumn(keys)), groups);
                     }
                 },
-                true);
+                exchangeable);
     }
 }

@@ -11,30 +11,38 @@ import java.util.Arrays;
 
 /**
  * The state of uniq: a set of 32-bit hashes. When it grows too large it keeps only those whose lowest bits are zero.
- * The order of the hashes in its serialized form may differ from ClickHouse's.
+ * What it ends up with does not depend on the order of the hashes, so they are appended and repeats are removed in bulk.
  */
 final class ThinnedHashes {
     private static final int MOST_HASHES = 1 << 16;
-    private static final int BITS_FOR_THINNING = 15;
+    private static final int CAPACITY_WITH_REPEATS = 1 << 12;
     private static final double HASH_RANGE = 0x1p32;
 
-    private int[] slots = new int[16];
+    private final RepeatRemover remover;
+    private int[] hashes = new int[4];
     private int size;
-    private int thinning;
-    private boolean hasZero;
+    private int distinctSize;
+    private int thinningMask;
+
+    ThinnedHashes(RepeatRemover remover) {
+        this.remover = remover;
+    }
 
     void add(int hash) {
-        if (isKept(hash) && insert(hash) && size > slots.length / 2) {
+        if (size == hashes.length) {
             makeRoom();
         }
+        hashes[size] = hash;
+        size += (hash & thinningMask) == 0 ? 1 : 0;
     }
 
     long estimate() {
-        if (thinning == 0) {
+        compact();
+        if (thinningMask == 0) {
             return size;
         }
         // A pseudo-random remainder hides the thinning, and the logarithm makes up for collisions.
-        long scaled = ((long) size << thinning) + (IntegerHashes.crc(size) & ((1L << thinning) - 1));
+        long scaled = size * (thinningMask + 1L) + (IntegerHashes.crc(size) & thinningMask);
         if (scaled >= (long) HASH_RANGE) {
             throw new UnsupportedException("a uniq estimate of over 4 billion");
         }
@@ -42,100 +50,57 @@ final class ThinnedHashes {
     }
 
     void merge(BinaryInput input) {
-        int theirThinning = (int) input.readUnsigned(1);
+        int thinning = (int) input.readUnsigned(1);
         int count = input.readCount();
-        if (theirThinning >= Integer.SIZE || count > MOST_HASHES) {
+        if (thinning >= Integer.SIZE || count > MOST_HASHES) {
             throw new ExecutionException("The state of uniq is damaged");
         }
-        if (theirThinning > thinning) {
-            thin(theirThinning);
-        }
-        // The hashes come in the order of a table, which would pile up in a smaller one.
-        if (count > slots.length / 2) {
-            grow(4 * Integer.highestOneBit(count - 1));
-        }
-        Bytes hashes = input.view((long) count * Integer.BYTES);
-        for (int position = hashes.from(); position < hashes.to(); position += Integer.BYTES) {
-            add(LittleEndian.getInt(hashes.array(), position));
+        thin(thinningMask | ((1 << thinning) - 1));
+        Bytes theirs = input.view((long) count * Integer.BYTES);
+        for (int position = theirs.from(); position < theirs.to(); position += Integer.BYTES) {
+            add(LittleEndian.getInt(theirs.array(), position));
         }
     }
 
     void write(BinaryOutput output) {
-        output.write(thinning, 1);
+        compact();
+        output.write(Integer.bitCount(thinningMask), 1);
         output.writeVariable(size);
-        if (hasZero) {
-            output.write(0, Integer.BYTES);
-        }
-        for (int hash : slots) {
-            if (hash != 0) {
-                output.write(hash, Integer.BYTES);
-            }
-        }
+        output.writeInts(hashes, size);
     }
 
     long byteSize() {
-        return (long) Integer.BYTES * slots.length;
-    }
-
-    private boolean isKept(int hash) {
-        return (hash & ((1 << thinning) - 1)) == 0;
-    }
-
-    private boolean insert(int hash) {
-        if (hash == 0) {
-            size += hasZero ? 0 : 1;
-            hasZero = true;
-            return true;
-        }
-        int[] table = slots;
-        int mask = table.length - 1;
-        int slot = (hash >>> BITS_FOR_THINNING) & mask;
-        for (int found = table[slot]; found != 0; found = table[slot]) {
-            if (found == hash) {
-                return false;
-            }
-            slot = (slot + 1) & mask;
-        }
-        table[slot] = hash;
-        size++;
-        return true;
+        return (long) Integer.BYTES * hashes.length;
     }
 
     private void makeRoom() {
-        if (size <= MOST_HASHES) {
-            grow(2 * slots.length);
+        if (hashes.length >= CAPACITY_WITH_REPEATS) {
+            compact();
         }
-        while (size > MOST_HASHES) {
-            thin(thinning + 1);
-        }
-    }
-
-    private void grow(int length) {
-        int oldLength = slots.length;
-        slots = Arrays.copyOf(slots, length);
-        for (int slot = 0; slot < oldLength || slots[slot] != 0; slot++) {
-            settle(slot);
+        if (size > hashes.length / 4) {
+            hashes = Arrays.copyOf(
+                    hashes, hashes.length < CAPACITY_WITH_REPEATS / 4 ? 4 * hashes.length : 2 * hashes.length);
         }
     }
 
-    private void thin(int bits) {
-        thinning = bits;
-        for (int slot = 0; slot < slots.length; slot++) {
-            settle(slot);
-        }
-        for (int slot = 0; slot < slots.length && slots[slot] != 0; slot++) {
-            settle(slot);
+    private void compact() {
+        if (size > distinctSize) {
+            size = remover.apply(hashes, size);
+            while (size > MOST_HASHES) {
+                thin(2 * thinningMask + 1);
+            }
+            distinctSize = size;
         }
     }
 
-    /** Moves the hash in a slot to the first free place for it, or drops it if it is no longer kept. */
-    private void settle(int slot) {
-        int hash = slots[slot];
-        if (hash != 0) {
-            slots[slot] = 0;
-            size--;
-            if (isKept(hash)) {
-                insert(hash);
+    private void thin(int mask) {
+        if (mask != thinningMask) {
+            int count = size;
+            thinningMask = mask;
+            size = 0;
+            distinctSize = 0;
+            for (int index = 0; index < count; index++) {
+                add(hashes[index]);
             }
         }
     }

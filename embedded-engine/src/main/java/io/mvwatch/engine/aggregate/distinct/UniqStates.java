@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class UniqStates implements GroupStates {
     private final Function<List<Column>, long[]> hasher;
     private final boolean mixes;
+    private final RepeatRemover remover = new RepeatRemover();
     private final SizeGauge gauge = new SizeGauge();
     private @Nullable ThinnedHashes[] sets = new ThinnedHashes[0];
 
@@ -66,7 +67,7 @@ final class UniqStates implements GroupStates {
     private ThinnedHashes set(int group) {
         ThinnedHashes set = sets[group];
         if (set == null) {
-            set = new ThinnedHashes();
+            set = new ThinnedHashes(remover);
             sets[group] = set;
         }
         return set;

@@ -41,7 +41,7 @@ public final class MapFunctions {
         family.add(
                         "mapSort",
                         call -> new Bound(
-                                call.type(call.count() - 1),
+                                call.type(call.isLambda(0) ? 1 : 0),
                                 onEntries(call, "arraySort").kernel()))
                 .with(Trait.HIGHER_ORDER);
     }

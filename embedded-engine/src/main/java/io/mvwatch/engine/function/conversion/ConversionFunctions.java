@@ -44,6 +44,7 @@ public final class ConversionFunctions {
         declareForms(family, "toDateTime", ConversionFunctions::dateTime);
         declareForms(family, "toDateTime64", ConversionFunctions::dateTime64);
         family.add("DATE", call -> convert(call, new Target(Types.DATE, 1))).with(Trait.CASE_INSENSITIVE);
+
         family.add("toDateTime32", call -> convert(call, dateTime(call)));
         family.add("toBool", call -> convert(call, new Target(Types.BOOL, 1))).with(Trait.DROPS_LOW_CARDINALITY);
         family.add("toString", call -> convert(call, new Target(Types.STRING, 1)));

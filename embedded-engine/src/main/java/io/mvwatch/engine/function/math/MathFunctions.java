@@ -48,6 +48,7 @@ public final class MathFunctions {
         unary(family, "atan", Math::atan);
         unary(family, "sinh", Math::sinh);
         unary(family, "cosh", Math::cosh);
+        unary(family, "tanh", value -> 2 / (1 + Math.exp(-2 * value)) - 1);
         unary(family, "degrees", value -> value * (180 / Math.PI));
         unary(family, "radians", value -> value * (Math.PI / 180));
         binary(family, "pow", MathFunctions::power).alias("power");

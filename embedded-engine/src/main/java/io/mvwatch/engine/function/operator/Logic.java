@@ -35,6 +35,7 @@ public final class Logic {
                                 Types.UINT8, LongColumn.of(call.type(0).isNullable() ? 1 : 0)))
                 .with(Trait.SEES_NULLS, Trait.DROPS_LOW_CARDINALITY);
         family.add("isZeroOrNull", call -> {
+                    call.requireCount(1);
                     call.require(0, type -> type.unwrapped().isNumber() || type.equals(Types.NULL));
                     return new Bound(Types.UINT8, arguments -> parity(arguments, 1));
                 })

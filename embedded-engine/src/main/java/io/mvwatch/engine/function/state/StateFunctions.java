@@ -28,9 +28,10 @@ public final class StateFunctions {
             call.requireCount(1);
             return eachRow(StateColumns.finisher(call.type(0, AggregateFunctionType.class)), 0);
         });
-        family.add(
-                        "initializeAggregation",
-                        call -> eachRow(named(call, call.types().subList(1, call.count())), 1))
+        family.add("initializeAggregation", call -> {
+                    call.requireCount(2, Integer.MAX_VALUE);
+                    return eachRow(named(call, call.types().subList(1, call.count())), 1);
+                })
                 .with(Trait.SEES_NULLS);
         family.add("arrayReduce", StateFunctions::reduce);
     }

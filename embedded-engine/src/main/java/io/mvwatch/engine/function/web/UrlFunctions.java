@@ -52,6 +52,9 @@ public final class UrlFunctions {
                 "cutQueryString",
                 url -> before(url, "?")
                         + after(url, "?").substring(before(after(url, "?"), "#").length()));
+        parts.put(
+                "cutWWW",
+                url -> url.replaceFirst("(?s)^((?:[A-Za-z][A-Za-z0-9+.-]*:)?//(?:[^:/?#]*@)?+)www\\.(?=.)", "$1"));
         parts.put("cutFragment", url -> before(url, "#"));
         parts.put("cutQueryStringAndFragment", url -> before(url, url.contains("?") ? "?" : "#"));
         parts.put("encodeURLComponent", url -> encode(url).replace("+", "%20"));
@@ -61,6 +64,7 @@ public final class UrlFunctions {
         parts.forEach((name, part) -> family.add(name, call -> Latin1.mapping(call, part)));
         family.add("port", UrlFunctions::port);
         family.add("extractURLParameter", UrlFunctions::parameter);
+        family.add("cutURLParameter", UrlFunctions::withoutParameter);
         family.add(
                 "extractURLParameters",
                 call -> parameters(call, Pattern.compile("(?<=[?#&])[^?#&=]*=[^#&]*|(?<=[?#&])[^?#&=]*(?=[#&])")));
@@ -122,6 +126,16 @@ public final class UrlFunctions {
             if (found.find()) {
                 output.write(Latin1.bytes(found.group(1)));
             }
+        });
+    }
+
+    private static Bound withoutParameter(Call call) {
+        Texts.require(call, "ss");
+        String pair = Pattern.quote(Latin1.text(Texts.constant(call, 1))) + "=[^&#]*+";
+        Pattern withSeparator = Pattern.compile("(?<=[?#&])" + pair + "&|&" + pair + "(?!&)|(?<=[?#])" + pair);
+        return Kernels.stringToString(Types.STRING, (bytes, output) -> {
+            output.write(Latin1.bytes(before(Latin1.text(bytes), "?#")
+                    + withSeparator.matcher(query(bytes)).replaceFirst("")));
         });
     }
 

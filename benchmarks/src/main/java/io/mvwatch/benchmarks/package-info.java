@@ -1,0 +1,5 @@
+/** Measures the reference engine beside a real ClickHouse. */
+@NullMarked
+package io.mvwatch.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
