@@ -11,6 +11,7 @@ import io.mvwatch.engine.type.Types;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -50,9 +51,13 @@ final class Axes {
                 .orElse(Types.NOTHING);
         return type.isDate()
                 || type.isDateTime()
-                || Stream.concat(
+                || Stream.of(
                                 source.mergeKey().stream(),
-                                source.expiries().stream().map(TtlRule::expiry))
+                                source.expiries().stream().map(TtlRule::expiry),
+                                source.columns().stream()
+                                        .map(ColumnInfo::expression)
+                                        .filter(Objects::nonNull))
+                        .flatMap(each -> each)
                         .anyMatch(key -> TimeSteps.handlesTime(key)
                                 && Expressions.freeNames(key).contains(column));
     }

@@ -7,6 +7,7 @@ import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTime64Type;
 import io.mvwatch.engine.type.DateTimeType;
 import io.mvwatch.engine.type.Types;
 import java.time.Instant;
@@ -31,7 +32,7 @@ public record Axis(PlannedColumn key, long step) {
     private static final long START_OF_WIDE_TYPES =
             Instant.parse("1900-01-01T00:00:00Z").getEpochSecond();
     private static final long END_OF_WIDE_TYPES =
-            Instant.parse("2262-01-01T00:00:00Z").getEpochSecond();
+            Instant.parse("2300-01-01T00:00:00Z").getEpochSecond();
 
     public boolean isInstant() {
         return type().isDate() || type().isDateTime();
@@ -44,6 +45,10 @@ public record Axis(PlannedColumn key, long step) {
 
     /** SQL for the position of a value of the key. */
     public String position(String value) {
+        if (type() instanceof DateTime64Type) {
+            // Before 1970 a plain conversion would round the fraction up.
+            return "toInt64(toStartOfSecond(" + value + "))";
+        }
         return type().isDate() ? "toInt64(toInt32(" + value + ")) * " + TimeSteps.DAY : "toInt64(" + value + ")";
     }
 

@@ -51,8 +51,7 @@ final class Comparisons {
         if (target.kind() == TableKind.REPLACING && (!aggregates || picksLatestGroup())) {
             return latest();
         }
-        if (target.kind().merges()
-                || !feeds.stream().allMatch(feed -> feed.shape().isRowWise())) {
+        if (target.kind().merges() || aggregates) {
             return groups();
         }
         return new Comparison.Rows(values(column -> true), anySourceIs(TableKind.REPLACING));

@@ -13,6 +13,7 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.SimpleAggregateFunctionType;
 import java.util.EnumSet;
@@ -107,6 +108,12 @@ final class Measures {
                 return columns.leaveOut(column, BY_ORDER);
             }
             written.add(match);
+            if (planned.type().unwrapped() instanceof DecimalType
+                    && aggregate.arguments().stream().anyMatch(Measures::dividesByConstant)) {
+                return columns.leaveOut(
+                        column,
+                        "ClickHouse divides its sum once for each insert, so its last digit depends on the inserts");
+            }
         }
         Optional<String> engineFold = engineFold(target, column);
         Optional<String> meant = meantFold(column);
@@ -221,6 +228,12 @@ final class Measures {
                     default -> false;
                 })
                 .isPresent();
+    }
+
+    private static boolean dividesByConstant(Expression value) {
+        return value instanceof Call call
+                && call.name().equals("divide")
+                && call.arguments().get(1) instanceof Literal;
     }
 
     private static boolean isOne(@Nullable Expression value) {

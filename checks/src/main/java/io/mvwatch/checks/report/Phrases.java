@@ -74,7 +74,7 @@ final class Phrases {
             case COLUMN -> "Left out: column ";
             case RANGE -> "Left out in part or whole: ";
             case CHECK -> "Not checked: ";
-            case METHOD -> "Not kept to: ";
+            case METHOD -> "Done without ";
         };
         return what + omission.what() + ", as " + omission.why().replaceFirst("\\.$", "") + ".";
     }

@@ -1,0 +1,152 @@
+package io.mvwatch.checks.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.checks.look.MethodChoice;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.sandbox.testing.Fault;
+import io.mvwatch.sandbox.testing.FaultyProxy;
+import io.mvwatch.sandbox.testing.SandboxExtension;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(SandboxExtension.class)
+class SamplingTest {
+    private static final String COPY =
+            "CREATE TABLE t (id UInt64, cents UInt32) ENGINE = MergeTree ORDER BY id;\nCREATE MATERIALIZED VIEW mv TO t AS SELECT id, cents FROM src;\n";
+
+    @Test
+    void aSampleHoldsTheOldestAndTheNewestSlice(TestDatabase database) {
+        Sales.create(database, "DAILY;\nHALVES;\n");
+        Verification sample = Audits.view(Audits.run(database.url(), budget(database, 300)), "mv")
+                .verification();
+        assertThat(sample.coverage()).isEqualTo(0.5);
+        assertThat(sample.slices())
+                .extracting(Slice::state)
+                .startsWith(Slice.State.AGREES)
+                .endsWith(Slice.State.AGREES)
+                .contains(Slice.State.NOT_CHECKED);
+    }
+
+    @Test
+    void aSliceThatTheTargetLacksIsAlwaysSampled(TestDatabase database) {
+        Sales.create(database, "DAILY;\nLOAD toDate(ts) != '2026-03-03';\nLOSE toDate(ts) = '2026-03-03';\n");
+        ViewReport view = Audits.view(Audits.run(database.url(), budget(database, 100)), "mv");
+        assertThat(Audits.verdict(view)).isEqualTo("failing/missing-rows");
+        assertThat(view.findings().get(0).advice()).contains("--full");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DAILY;\n", COPY})
+    void roundsSweepAllHistoryAndThenReadNothing(String view, TestDatabase database) {
+        Sales.create(database, view + "HALVES;\n");
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Auditor auditor = Audits.open(proxy.url(), budget(database, 200))) {
+            TargetVerdict verdict = round(auditor, null);
+            assertThat(verdict.views().get(0).verification().coverage()).isBetween(0.1, 0.4);
+            verdict = sweep(auditor, verdict);
+            assertThat(verdict.views().get(0).verification().coverage()).isEqualTo(1);
+
+            int sent = proxy.queries().size();
+            assertThat(round(auditor, verdict).complete()).isTrue();
+            assertThat(proxy.queries().stream().skip(sent)).noneMatch(sql -> sql.contains("FROM " + database.name()));
+
+            database.execute("OPTIMIZE TABLE src FINAL");
+            assertThat(round(auditor, verdict).memory())
+                    .as("a merge changes nothing")
+                    .isEqualTo(verdict.memory());
+
+            database.execute(Sales.expand("LOSE id = 333;"));
+            verdict = sweep(auditor, round(auditor, verdict));
+            List<Finding> findings = verdict.views().get(0).findings();
+            assertThat(findings)
+                    .singleElement()
+                    .satisfies(finding -> assertThat(finding.summary()).startsWith("1 source row"));
+
+            findings.get(0).repair().forEach(database::execute);
+            assertThat(sweep(auditor, round(auditor, verdict)).views().get(0).findings())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aConfiguredStartLeavesOlderFaultsOut(TestDatabase database) {
+        Sales.create(database, "LOAD id < 250;\nDAILY;\nLOAD id >= 250;\n");
+        ViewOptions since =
+                new ViewOptions(Instant.parse("2026-03-03T12:00:00Z"), ViewOptions.DEFAULT_TOLERANCE, Set.of());
+        ViewReport view =
+                Audits.view(Audits.run(database.url(), Audits.of(database).withViews(false, name -> since)), "mv");
+        assertThat(Audits.verdict(view)).isEqualTo("healthy");
+        assertThat(view.verification().sourceRows()).isEqualTo(300);
+    }
+
+    @Test
+    void hiddenRowValuesReachNeitherFindingsNorMemory(TestDatabase database) {
+        Sales.create(database, "DAILY;\nHALVES;\nALTER TABLE src UPDATE shop = 'secret' WHERE id = 333;\n");
+        try (Auditor auditor =
+                Audits.open(database.url(), Audits.of(database).withViews(true, name -> ViewOptions.DEFAULT))) {
+            TargetVerdict verdict = round(auditor, null);
+            assertThat(verdict.views().get(0).findings()).isNotEmpty();
+            assertThat(verdict.toString()).doesNotContain("secret");
+        }
+    }
+
+    @Test
+    void whatIsTooLargeForTheServerIsSplit(TestDatabase database) {
+        Sales.create(
+                database,
+                COPY
+                        + "INSERT INTO src SELECT number, toDateTime('2026-03-01'), 'a', 1, 1 FROM numbers(250000);\nINSERT INTO t VALUES (7, 1);\n");
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(
+                    sql -> sql.contains("AS expected_rows") && !sql.contains(" % 2 = "),
+                    Fault.error(241, "MEMORY_LIMIT_EXCEEDED", "Memory limit exceeded"));
+            ViewReport view = Audits.view(
+                    Audits.run(proxy.url(), Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000)), "mv");
+            assertThat(Audits.verdict(view)).isEqualTo("failing/surplus-rows");
+            assertThat(view.verification().coverage()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aQueryThatTheParserRefusesIsComparedOnTheServer(TestDatabase database) {
+        String deep = "cents" + " + 1".repeat(Sql.MAX_DEPTH + 10);
+        Sales.create(
+                database,
+                "CREATE TABLE t (id UInt64, cents UInt64) ENGINE = MergeTree ORDER BY id;\nCREATE MATERIALIZED VIEW mv TO t AS SELECT id, "
+                        + deep + " AS cents FROM src;\nHALVES;\nINSERT INTO t VALUES (1, 1);\n");
+        ViewReport view = Audits.view(Audits.run(database.url(), Audits.of(database)), "mv");
+        assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("failing/surplus-rows");
+        assertThat(view.verification().method()).isEqualTo(Method.SERVER);
+    }
+
+    private static AuditOptions budget(TestDatabase database, long rows) {
+        return Audits.of(database).withDepth(false, MethodChoice.AUTO, rows);
+    }
+
+    private static TargetVerdict sweep(Auditor auditor, TargetVerdict first) {
+        return Stream.iterate(first, verdict -> round(auditor, verdict))
+                .limit(20)
+                .filter(TargetVerdict::complete)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static TargetVerdict round(Auditor auditor, @Nullable TargetVerdict previous) {
+        Survey survey = auditor.survey();
+        return auditor.check(survey, survey.targets().get(0), previous, null);
+    }
+}
