@@ -1,5 +1,6 @@
 package io.mvwatch.engine.aggregate;
 
+import io.mvwatch.engine.aggregate.pick.Picking;
 import io.mvwatch.engine.aggregate.state.Definition;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,16 @@ record AggregateName(Definition base, List<Combinator> combinators) {
 
     boolean endsWith(Combinator combinator) {
         return !combinators.isEmpty() && outermost() == combinator;
+    }
+
+    /** Whether there is no other combinator than -If. */
+    boolean isPlain() {
+        return combinators.stream().allMatch(Combinator.IF::equals);
+    }
+
+    /** Whether the result is one of the first argument's values, and so has its very type. */
+    boolean picksAValue() {
+        return isPlain() && Picking.definitions().stream().map(Definition::name).anyMatch(base.name()::equals);
     }
 
     Combinator outermost() {

@@ -7,6 +7,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.SimpleAggregateFunctionType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +44,14 @@ public final class Aggregates {
     static Aggregation aggregation(String name, List<String> parameters, List<DataType> arguments) {
         AggregateName parsed =
                 AggregateName.parse(name).orElseThrow(() -> new UnsupportedException("aggregate function " + name));
-        return new Composition(parsed, parameters, arguments).bind();
+        Aggregation bound = new Composition(parsed, parameters, arguments).bind();
+        if (parsed.picksAValue()
+                && arguments.get(0) instanceof SimpleAggregateFunctionType simple
+                && !simple.isNullable()
+                && simple.inner().equals(bound.resultType())) {
+            return new Aggregation(simple, bound.states(), bound.exchangeable());
+        }
+        return bound;
     }
 
     record BoundAggregate(Aggregation aggregation) implements AggregateFunction {

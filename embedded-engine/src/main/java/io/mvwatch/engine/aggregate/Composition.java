@@ -5,6 +5,7 @@ import io.mvwatch.engine.aggregate.combinator.KeyCombinators;
 import io.mvwatch.engine.aggregate.combinator.Presence;
 import io.mvwatch.engine.aggregate.combinator.RowCombinators;
 import io.mvwatch.engine.aggregate.combinator.StateCombinators;
+import io.mvwatch.engine.aggregate.pick.Picking;
 import io.mvwatch.engine.aggregate.state.AggregateCall;
 import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -76,11 +77,12 @@ record Composition(AggregateName name, List<String> parameters, List<DataType> a
     /** A NULL condition is false, and does not make the result nullable. */
     private Aggregation skippingNulls() {
         List<DataType> present = arguments.stream().map(DataType::unwrapped).toList();
-        if (present.contains(Types.NOTHING) && !name.base().counts()) {
-            throw call().unsupported();
-        }
+
         boolean conditional = name.endsWith(Combinator.IF);
         Composition values = conditional ? inner(withoutCondition()) : this;
+        if (values.arguments().contains(Types.NULL) && !name.base().counts()) {
+            return alwaysNull();
+        }
         Aggregation inner = new Composition(
                         values.name(),
                         parameters,
@@ -98,6 +100,17 @@ record Composition(AggregateName name, List<String> parameters, List<DataType> a
             inner = Presence.around(inner, inner.resultType().nullable(), Presence.Flag.LEADING);
         }
         return RowCombinators.skippingNulls(conditional ? RowCombinators.conditional(inner) : inner);
+    }
+
+    private Aggregation alwaysNull() {
+        if (!name.isPlain() || name.base().name().startsWith("group")) {
+            throw call().unsupported();
+        }
+        Aggregation none = Picking.least(new AggregateCall(name.toString(), List.of(), List.of(Types.NOTHING)));
+        return RowCombinators.skippingNulls(new Aggregation(
+                Types.NULL,
+                Presence.around(none, Types.NULL, Presence.Flag.LEADING).states(),
+                false));
     }
 
     private List<DataType> withoutCondition() {
