@@ -44,8 +44,7 @@ TRUNCATE TABLE v
 INSERT INTO s SELECT number FROM numbers(9) ORDER BY number DESC
 SELECT * FROM v ORDER BY c
 TRUNCATE TABLE v
-INSERT INTO s SELECT * FROM values('n UInt8', 1, 2, 3, 4, 5, 6)
-SELECT * FROM v ORDER BY c
+unsupported: INSERT INTO s SELECT * FROM values('n UInt8', 1, 2, 3, 4, 5, 6)
 unsupported: INSERT INTO s SELECT number FROM system.numbers LIMIT 6
 unsupported: INSERT INTO s SELECT number FROM numbers(10) WHERE number != 1
 -- case: optimize_on_insert = 0

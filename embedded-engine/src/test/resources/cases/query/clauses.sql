@@ -83,3 +83,10 @@ unsupported: SELECT 1 INTERSECT SELECT 1
 -- Settings
 SELECT 1 SETTINGS max_threads = 1, join_use_nulls = 0
 unsupported: SELECT 1 SETTINGS ${prefer_column_name_to_alias = 1 | limit = 1}
+
+-- ClickHouse moves arithmetic with a constant out of these aggregates, which changes the rounding.
+-- from: values('k UInt8, i UInt32, f Float64, g Float32, d Decimal(9, 2), z Nullable(Int16)', (1, 1, 0.1, 0.1, 0.01, 1), (1, 7, 0.7, 0.7, 0.07, NULL), (1, 4000000000, 0.2, 0.2, 1.01, 9)) GROUP BY k
+${sum | avg | min | max}(${i | f | g | d | z} ${/ 3 | * 7 / -3 | + 1 | - 3})
+${sum | avg | min | max}(${3 * | 1 - | 3 /} ${i | f | z}), sum(f + 0.1), sum(i * 0.1), sumIf(f / 3, i > 1)
+-- from:
+SELECT min(number + 1) AS low, max(5 - number) AS high, sum(number / 3) AS total FROM numbers(0)

@@ -51,10 +51,8 @@ final class CallResolver {
             return unnest(arguments(call));
         }
         if (StandardFunctions.REGISTRY.find(name).isEmpty() && Aggregates.exists(name)) {
-            List<Term> arguments = arguments(call);
-            AggregateFunction function = aggregate(call, arguments);
-            return terms.intern(
-                    signature(call), new Operation.Aggregate(name, function), arguments, function.resultType());
+            requireNullsIgnored(call);
+            return new AggregateTerms(terms).of(name, parameters(call), arguments(call));
         }
         if (WindowResolver.isWindowFunction(name)) {
             throw new ExecutionException("The function " + name + " needs OVER");
@@ -74,10 +72,14 @@ final class CallResolver {
         return arguments;
     }
 
-    AggregateFunction aggregate(Expression.Call call, List<Term> arguments) {
+    private static void requireNullsIgnored(Expression.Call call) {
         if (call.nulls() == Expression.Nulls.RESPECT) {
             throw new UnsupportedException("RESPECT NULLS");
         }
+    }
+
+    AggregateFunction aggregate(Expression.Call call, List<Term> arguments) {
+        requireNullsIgnored(call);
         return Aggregates.bind(
                 call.name(),
                 parameters(call),

@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 final class Header {
     private static final Pattern DAY_OR_MONTH_FIRST = Pattern.compile("\\d{1,2}[/.-]\\d{1,2}[/.-]\\d{2,4}\\b.*");
 
+    private static final Pattern SPREADSHEET_DAY = Pattern.compile("[3-6]\\d{4}([.,]\\d+)?");
+
     private final List<Field> columns;
     private final boolean savedByPeople;
     private final Map<String, Integer> positions = new HashMap<>();
@@ -93,6 +95,10 @@ final class Header {
         if ((type.isDate() || type.isDateTime())
                 && DAY_OR_MONTH_FIRST.matcher(text).matches()) {
             throw new ExecutionException("'" + text + "' could mean more than one day: write it as YYYY-MM-DD");
+        }
+        if ((type.isDate() || type.isDateTime())
+                && SPREADSHEET_DAY.matcher(text).matches()) {
+            throw new ExecutionException(text + " looks like a spreadsheet's number for a day: write it as YYYY-MM-DD");
         }
         if (type.isNativeInteger()
                 && ScalarParser.of(type, ScalarParser.Mode.CHECKED, ZoneOffset.UTC)

@@ -98,7 +98,9 @@ final class PrettyTable {
     }
 
     private static int width(String text) {
-        return text.codePointCount(0, text.length())
+        return (int) text.codePoints()
+                        .filter(point -> Character.getType(point) != Character.NON_SPACING_MARK)
+                        .count()
                 + (int) WIDE.matcher(text).results().count();
     }
 }

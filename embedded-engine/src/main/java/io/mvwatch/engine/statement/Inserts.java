@@ -142,9 +142,9 @@ public record Inserts(StatementContext context) {
         SessionSettings settings = own.settings();
         if (settings.isChanged(SessionSettings.Name.MAX_BLOCK_SIZE)
                 && settings.isChanged(SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS)
-                && narrowsNumbers(query)) {
+                && hasOtherBlocks(query)) {
             throw new UnsupportedException(
-                    "setting the size of inserted blocks while LIMIT or a range narrows numbers");
+                    "setting the size of inserted blocks, unless the SELECT reads all of numbers()");
         }
         TableWriter writer = destination.apply(new Insertion(own, () -> identity(query, settings)));
         QueryResult result =
@@ -163,10 +163,14 @@ public record Inserts(StatementContext context) {
         writer.finish();
     }
 
-    /** ClickHouse then generates only the wanted numbers, in blocks that end elsewhere. */
-    private static boolean narrowsNumbers(Query query) {
+    /** Other tables have blocks of their own, and under LIMIT or a range ClickHouse generates only the wanted numbers. */
+    private static boolean hasOtherBlocks(Query query) {
         return Queries.selects(query).stream()
                 .anyMatch(select -> select.limit() != null
+                        || (select.from() != null
+                                && !(select.from() instanceof Relation.Derived)
+                                && !(select.from() instanceof Relation.TableFunction function
+                                        && function.call().name().equals("numbers")))
                         || Stream.ofNullable(select.where())
                                 .flatMap(where -> Expressions.find(where, Expression.Call.class).stream())
                                 .anyMatch(call -> RANGE_CONDITIONS.contains(call.name())

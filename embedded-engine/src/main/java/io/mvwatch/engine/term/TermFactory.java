@@ -18,6 +18,7 @@ import io.mvwatch.engine.type.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class TermFactory {
     private final FunctionRegistry functions;
     private final Environment environment;
     private final Map<Key, Term> terms = new HashMap<>();
+    private final Map<Term, String> calledFunctions = new HashMap<>();
     private boolean deterministic = true;
 
     public TermFactory(FunctionRegistry functions, Environment environment) {
@@ -103,7 +105,17 @@ public final class TermFactory {
         Operation.Purity purity = declaration.has(Trait.NON_DETERMINISTIC)
                 ? Operation.Purity.RANDOM
                 : declaration.has(Trait.NEVER_CONSTANT) ? Operation.Purity.DEFERRED : Operation.Purity.FOLDABLE;
-        return intern(declaration, new Operation.Scalar(bound.kernel(), purity), List.copyOf(arguments), bound.type());
+        Term term =
+                intern(declaration, new Operation.Scalar(bound.kernel(), purity), List.copyOf(arguments), bound.type());
+        if (term.constant() == null) {
+            calledFunctions.put(term, declaration.name());
+        }
+        return term;
+    }
+
+    /** The scalar function that a term calls, by its own name. */
+    public Optional<String> functionOf(Term term) {
+        return Optional.ofNullable(calledFunctions.get(term));
     }
 
     /** The term converted as by CAST. */
