@@ -15,14 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +65,7 @@ public final class Auditor implements AutoCloseable {
             progress.accept(
                     done.values().stream().mapToDouble(Double::doubleValue).sum() / targets.size());
         };
-        return survey.report(inParallel(targets, target -> {
+        return survey.report(Parallel.map(targets, TARGETS_AT_ONCE, target -> {
             TargetVerdict verdict = check(survey, target, null, null, share -> advance.accept(target, share * 0.9));
             advance.accept(target, 1.0);
             return verdict;
@@ -90,7 +86,7 @@ public final class Auditor implements AutoCloseable {
         Instant startedAt = Instant.now();
         List<Node> nodes = nodes();
         Map<String, QueryFailure> failures = new ConcurrentHashMap<>();
-        List<NodeSurvey> surveys = inParallel(nodes, node -> {
+        List<NodeSurvey> surveys = Parallel.map(nodes, TARGETS_AT_ONCE, node -> {
                     try {
                         return Optional.of(node.survey(options, memory.getOrDefault(node.name(), SignsMemory.NONE)));
                     } catch (QueryFailure failure) {
@@ -200,22 +196,5 @@ public final class Auditor implements AutoCloseable {
                 .map(node -> members.computeIfAbsent(node.name(), unused -> node))
                 .distinct()
                 .toList();
-    }
-
-    private static <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
-        if (items.size() <= 1) {
-            return items.stream().map(work).toList();
-        }
-        ExecutorService pool = Executors.newFixedThreadPool(Math.min(TARGETS_AT_ONCE, items.size()));
-        try {
-            return items.stream()
-                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), pool))
-                    .toList()
-                    .stream()
-                    .map(CompletableFuture::join)
-                    .toList();
-        } finally {
-            pool.shutdownNow();
-        }
     }
 }

@@ -16,15 +16,20 @@ import io.mvwatch.checks.signs.Signs;
 import io.mvwatch.checks.signs.SignsMemory;
 import io.mvwatch.checks.slice.ExtentReader;
 import io.mvwatch.engine.sql.TableName;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One server of an audit. It connects on first use, and again after that has failed. */
 final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final int DESCRIBES_AT_ONCE = 4;
+
     private record Link(Connection connection, SchemaReader schemas, Describer describer, ExtentReader extents) {}
 
     private final ConnectionSettings settings;
@@ -57,19 +62,22 @@ final class Node implements AutoCloseable {
 
     NodeSurvey survey(AuditOptions options, SignsMemory memory) {
         Link open = link();
-        List<Omission> leftOut = new ArrayList<>();
+        List<Omission> leftOut = new CopyOnWriteArrayList<>();
         Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
         open.extents().retain(lineage.schema());
         List<MaterializedView> views = lineage.schema().views().stream()
                 .filter(view -> options.wanted().test(view.name()))
                 .toList();
         DefinitionChecks checks = new DefinitionChecks(lineage, open.describer());
-        Map<TableName, List<Suspicion>> flaws = new HashMap<>();
-        views.stream()
+        List<MaterializedView> writers = views.stream()
                 .map(MaterializedView::target)
                 .distinct()
                 .flatMap(target -> lineage.writers(target).stream())
-                .forEach(view -> flaws.put(view.name(), checks.check(view)));
+                .toList();
+        Map<TableName, List<Suspicion>> flaws =
+                Parallel.map(writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), flaws(checks, view, leftOut)))
+                        .stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         Signs signs = Signs.read(open.connection(), lineage, views, options.signs(), memory);
         leftOut.addAll(signs.leftOut());
         return new NodeSurvey(
@@ -82,6 +90,20 @@ final class Node implements AutoCloseable {
                 flaws,
                 signs,
                 leftOut);
+    }
+
+    /** One odd definition must not end the audit of all others. */
+    private static List<Suspicion> flaws(DefinitionChecks checks, MaterializedView view, List<Omission> leftOut) {
+        try {
+            return checks.check(view);
+        } catch (RuntimeException bug) {
+            LOG.warn("The definition checks of {} failed; please report this", view.name(), bug);
+            leftOut.add(new Omission(
+                    Omission.Kind.CHECK,
+                    "the definition of " + view.name(),
+                    "mvwatch itself failed: " + bug.getClass().getSimpleName()));
+            return List.of();
+        }
     }
 
     @Override

@@ -52,14 +52,14 @@ final class DuplicateView implements DefinitionCheck {
     private static Optional<Suspicion> overlap(Subject subject, MaterializedView other) {
         QueryShape own = subject.shape();
         QueryShape theirs = subject.shapes().apply(other);
-        Set<Traced> ownFilters = Set.copyOf(own.filters());
-        Set<Traced> theirFilters = Set.copyOf(theirs.filters());
+        List<Traced> ownFilters = own.filters();
+        List<Traced> theirFilters = theirs.filters();
         if (!(ownFilters.containsAll(theirFilters) || theirFilters.containsAll(ownFilters))
                 || !writeSameValues(own, theirs)
                 || !sameOtherClauses(subject.query(), Objects.requireNonNull(other.query()))) {
             return Optional.empty();
         }
-        boolean identical = ownFilters.equals(theirFilters);
+        boolean identical = ownFilters.containsAll(theirFilters) && theirFilters.containsAll(ownFilters);
         MaterializedView older = Collections.min(
                 List.of(subject.view(), other),
                 Comparator.comparing(MaterializedView::changedAt).thenComparing(MaterializedView::name));

@@ -28,6 +28,7 @@ final class KeyKnowledge {
     private static final Pattern OF_THE_DAY = Pattern.compile(
             "toDayOf\\w+|to(ISO|Year)?Week|toISOYear|toStartOfISOYear|toMonday|to(StartOf|LastDayOf)Week");
     private static final Pattern OF_THE_MONTH = Pattern.compile("toMonth|toQuarter|monthName");
+    private static final Pattern DAY_FORMAT = Pattern.compile("([^%]|%[abcCdDeFgGjmQuVwWyY])*+");
     private static final long HOUR = 3_600;
     private static final long WEEK = 7 * TimeSteps.DAY;
     private static final long MONTH = 4 * WEEK;
@@ -117,7 +118,11 @@ final class KeyKnowledge {
     }
 
     private static long neededStep(Expression.Call call) {
-        if (OF_THE_DAY.matcher(call.name()).matches()) {
+        boolean formatsDay = call.name().equals("formatDateTime")
+                && call.arguments().size() > 1
+                && call.arguments().get(1) instanceof Literal.Text format
+                && DAY_FORMAT.matcher(format.value()).matches();
+        if (formatsDay || OF_THE_DAY.matcher(call.name()).matches()) {
             return TimeSteps.DAY;
         }
         if (OF_THE_MONTH.matcher(call.name()).matches()) {
@@ -147,6 +152,10 @@ final class KeyKnowledge {
             } else if (call.name().matches("ifNull|coalesce")
                     && !call.arguments().isEmpty()) {
                 parts.addAll(parts(call.arguments().get(0)));
+            } else if (call.name().matches("(lower|upper)(UTF8)?")
+                    && call.arguments().get(0) instanceof Expression.Call inner
+                    && inner.name().equals(call.name())) {
+                parts.add(inner);
             }
         }
         return parts;

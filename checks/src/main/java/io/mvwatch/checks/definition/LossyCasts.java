@@ -5,6 +5,7 @@ import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Suspicion;
+import io.mvwatch.checks.shape.AggregateName;
 import io.mvwatch.checks.shape.TimeSteps;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
@@ -114,9 +115,8 @@ final class LossyCasts implements DefinitionCheck {
 
     private static Optional<Loss> ofValues(
             DataType from, DataType to, Expression value, BiFunction<Severity, String, Optional<Loss>> loss) {
-        boolean rounded = value instanceof Expression.Call call
-                && ROUNDS.matcher(call.name()).matches();
-        if (scale(from) > scale(to) && from.isNumber() && to.isNumber() && !rounded) {
+
+        if (scale(from) > scale(to) && from.isNumber() && to.isNumber() && !isRounded(value)) {
             boolean intended = from.isFloat() && to instanceof DecimalType decimal && decimal.scale() > 0;
             return loss.apply(intended ? Severity.INFO : Severity.WARNING, "fractions are cut off");
         }
@@ -155,6 +155,14 @@ final class LossyCasts implements DefinitionCheck {
             return loss.apply(Severity.WARNING, "some labels have no equal there");
         }
         return Optional.empty();
+    }
+
+    private static boolean isRounded(Expression value) {
+        return value instanceof Expression.Call call
+                && (ROUNDS.matcher(call.name()).matches()
+                        || (AggregateName.base(call.name()).matches("sum|min|max|any")
+                                && !call.arguments().isEmpty()
+                                && isRounded(call.arguments().get(0))));
     }
 
     /** Digits after the point; floats have as many as they need. */

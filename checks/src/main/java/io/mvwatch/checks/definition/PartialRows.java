@@ -13,6 +13,7 @@ import io.mvwatch.checks.shape.QueryShape;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.type.AggregateFunctionType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -72,7 +73,10 @@ final class PartialRows implements DefinitionCheck {
         boolean readsSum = output.value().sourceColumns().stream()
                 .anyMatch(name -> source.column(name).filter(addsUp(source)).isPresent());
         if (!output.isAggregated()) {
-            return readsSum && (subject.isGrouped() || subject.target().kind() == TableKind.REPLACING);
+            boolean readsPartial = !Collections.disjoint(output.value().sourceColumns(), partial);
+            return (readsSum && subject.isGrouped())
+                    || (readsPartial && subject.target().kind() == TableKind.REPLACING && !holdsOnlyAny(source, output))
+                    || finishesState(subject, source, output);
         }
         return output.aggregates().stream().anyMatch(call -> {
             String base = AggregateName.base(call.name());
@@ -88,6 +92,22 @@ final class PartialRows implements DefinitionCheck {
                             .anyMatch(name ->
                                     source.column(name).filter(addsUp(source)).isPresent());
         });
+    }
+
+    private static boolean holdsOnlyAny(TableInfo source, Output output) {
+        return output.value().sourceColumns().stream()
+                .flatMap(name -> source.column(name).stream())
+                .filter(source::combines)
+                .allMatch(column -> column.typeName().matches("(?s)\\w+\\(any(Last)?,.*"));
+    }
+
+    /** Finished sums and counts still add up; no other finished state does. */
+    private static boolean finishesState(Subject subject, TableInfo source, Output output) {
+        return subject.columnOf(output).filter(subject.target()::sums).isPresent()
+                && output.value().sourceColumns().stream()
+                        .flatMap(name -> source.column(name).stream())
+                        .anyMatch(column -> column.type() instanceof AggregateFunctionType state
+                                && !Combination.ofFunction(state.function()).equals(Combination.SUM));
     }
 
     private static Predicate<ColumnInfo> addsUp(TableInfo source) {

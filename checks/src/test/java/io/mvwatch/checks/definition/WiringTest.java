@@ -131,6 +131,18 @@ class WiringTest {
         assertThat(Definitions.alarms(database, "kept_mv")).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ReplacingMergeTree", "SummingMergeTree"})
+    void aStateThatIsFinishedRowByRowIsPartial(String engine) {
+        database.execute(
+                "CREATE TABLE states (dock String, u AggregateFunction(uniq, UInt32)) ENGINE = AggregatingMergeTree ORDER BY dock;"
+                        + "CREATE MATERIALIZED VIEW first TO states AS SELECT dock, uniqState(rider) AS u FROM rides GROUP BY dock;"
+                        + "CREATE MATERIALIZED VIEW second ENGINE = " + engine
+                        + " ORDER BY dock AS SELECT dock, finalizeAggregation(u) AS riders FROM states");
+
+        assertThat(Definitions.alarms(database, "second")).isEqualTo("warning block-dependent/partial-rows");
+    }
+
     @Test
     void aCycleIsBroken() {
         database.execute("CREATE MATERIALIZED VIEW back TO rides AS SELECT dock FROM daily");
