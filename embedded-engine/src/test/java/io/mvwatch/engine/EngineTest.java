@@ -176,7 +176,8 @@ class EngineTest {
     void dataPastTheMemoryLimitIsRefused(String sql) {
         assertThatThrownBy(() -> engine.execute(sql))
                 .isInstanceOf(LimitException.class)
-                .hasMessageContaining("memory limit of 32 MiB");
+                .hasMessageContaining("memory limit of 32 MiB")
+                .hasMessageNotContaining("The statement needs");
     }
 
     @Test

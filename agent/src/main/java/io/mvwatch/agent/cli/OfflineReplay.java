@@ -83,6 +83,9 @@ final class OfflineReplay {
                 .toList();
         about(insert.file(), () -> {
             PartialBlock rows = read(insert.file(), columns);
+            if (rows.block().rows() == 0) {
+                out.println(insert.file() + " has no rows to insert.");
+            }
             attempt("The insert of " + insert.file(), () -> engine.insert(insert.table(), rows));
         });
     }

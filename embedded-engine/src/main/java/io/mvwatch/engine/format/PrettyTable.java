@@ -36,7 +36,11 @@ final class PrettyTable {
 
     static String of(List<Field> fields, BlockStream blocks, ZoneId zone) {
         PrettyTable table = new PrettyTable(fields);
-        blocks.forEach(block -> table.add(block, zone));
+        try (blocks) {
+            for (Block block = blocks.next(); block != null; block = table.total > MOST_ROWS ? null : blocks.next()) {
+                table.add(block, zone);
+            }
+        }
         return table.draw();
     }
 
@@ -63,10 +67,7 @@ final class PrettyTable {
         text.append(line(Collections.nCopies(fields.size(), ""), "└┴┘─"));
         if (total > rows.size()) {
             text.append(String.format(
-                    Locale.ROOT,
-                    "The first %,d of %,d rows are shown; the other formats give all.\n",
-                    rows.size(),
-                    total));
+                    Locale.ROOT, "Only the first %,d rows are shown; the other formats give all.\n", rows.size()));
         }
         return text.toString();
     }

@@ -159,10 +159,13 @@ public final class Namespace {
         });
     }
 
-    long storedBytes() {
-        return Stream.concat(attached.values().stream(), detached.values().stream())
-                .flatMap(entry -> ownTable(entry).stream())
-                .mapToLong(StoredTable::byteSize)
-                .sum();
+    /** The bytes in all tables, and in one that may have no name yet. */
+    long storedBytes(StoredTable growing) {
+        return growing.byteSize()
+                + Stream.concat(attached.values().stream(), detached.values().stream())
+                        .flatMap(entry -> ownTable(entry).stream())
+                        .filter(table -> !table.equals(growing))
+                        .mapToLong(StoredTable::byteSize)
+                        .sum();
     }
 }

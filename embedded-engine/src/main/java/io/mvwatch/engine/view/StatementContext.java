@@ -4,6 +4,7 @@ import io.mvwatch.engine.error.LimitException;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.storage.StoredTable;
 
 /** Everything that one statement runs with. */
 public record StatementContext(
@@ -26,8 +27,8 @@ public record StatementContext(
     }
 
     /** Refuses to go on if the tables, with so many bytes more, pass the memory limit. */
-    void requireRoom(long moreBytes) {
-        if (namespace.storedBytes() + moreBytes > memoryLimit) {
+    void requireRoom(StoredTable growing, long moreBytes) {
+        if (namespace.storedBytes(growing) + moreBytes > memoryLimit) {
             throw new LimitException("The tables need more than the memory limit of " + (memoryLimit >> 20) + " MiB");
         }
     }

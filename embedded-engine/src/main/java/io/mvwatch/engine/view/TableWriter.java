@@ -108,7 +108,7 @@ public final class TableWriter {
         result.blocks().forEach(block -> {
             Block piece = prepare(PartialBlock.of(block));
             pieces.add(piece);
-            context.requireRoom(bytes.addAndGet(piece.byteSize()));
+            context.requireRoom(table, bytes.addAndGet(piece.byteSize()));
         });
         add(pieces);
     }
@@ -130,7 +130,7 @@ public final class TableWriter {
             return;
         }
         List<Block> block = pending;
-        context.requireRoom(pendingBytes);
+        context.requireRoom(table, pendingBytes);
         pending = new ArrayList<>();
         pendingRows = 0;
         pendingBytes = 0;
