@@ -167,3 +167,10 @@ CREATE TABLE t (day UInt32, sales UInt64) ENGINE = SummingMergeTree ORDER BY day
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toYYYYMMDD(ts) AS day, count() AS sales FROM src GROUP BY day;
 HALVES;
 INSERT INTO t VALUES (20260304, 2);
+
+-- case: a TTL from the clock cannot explain a loss in the middle, nor rule itself out
+-- expect: unverified
+DAILY;
+ALTER TABLE daily ADD COLUMN loaded DateTime DEFAULT now(), MODIFY TTL loaded + INTERVAL 30 DAY;
+LOAD id != 333;
+LOSE id = 333;

@@ -185,3 +185,20 @@ INSERT INTO src VALUES ('dated', '2026-03-01'), ('other', 'never');
 CREATE TABLE t (id UInt64, cents UInt32) ENGINE = MergeTree ORDER BY id;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT id, nullIf(cents + id, 300 + 100 + 6 * 25) AS cents FROM src;
 INSERT INTO src SETTINGS materialized_views_ignore_errors = 1 SELECT * FROM made;
+
+-- case: first and last sightings remember rows that the source has replaced
+-- expect: healthy
+SOURCE ReplacingMergeTree(ts) ORDER BY buyer;
+CREATE TABLE t (buyer UInt32, first SimpleAggregateFunction(min, DateTime('UTC')), shops AggregateFunction(uniq, String), paid AggregateFunction(argMin, UInt32, DateTime('UTC')), last AggregateFunction(argMax, UInt32, DateTime('UTC'))) ENGINE = AggregatingMergeTree ORDER BY buyer;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, min(ts) AS first, uniqState(shop) AS shops, argMinState(cents, ts) AS paid, argMaxState(cents, ts) AS last FROM src GROUP BY buyer;
+LOAD id < 300;
+LOAD id >= 300;
+
+-- case: a last sighting that never arrived from a Replacing source
+-- expect: failing/value-mismatch
+-- says: has replaced
+SOURCE ReplacingMergeTree(ts) ORDER BY buyer;
+CREATE TABLE t (buyer UInt32, last SimpleAggregateFunction(max, DateTime('UTC'))) ENGINE = AggregatingMergeTree ORDER BY buyer;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, max(ts) AS last FROM src GROUP BY buyer;
+LOAD id < 599;
+LOSE id = 599;

@@ -9,7 +9,7 @@ LOAD id != 333;
 LOSE id = 333;
 
 -- case: a target that a view of a Null table writes too
--- expect: healthy other=unverified
+-- expect: unverified other=unverified
 -- says: only missing rows count
 DAILY;
 CREATE TABLE stream AS made ENGINE = Null;

@@ -3,8 +3,6 @@ package io.mvwatch.agent.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -25,8 +23,6 @@ class OfflineCommandsTest {
             CREATE MATERIALIZED VIEW busiest REFRESH EVERY 1 YEAR ENGINE = Memory AS SELECT dock FROM daily GROUP BY dock ORDER BY sum(trips) DESC LIMIT 1;
             """;
 
-    private record Run(int exit, String out, String err) {}
-
     @TempDir
     @SuppressWarnings("NullAway.Init") // Set by JUnit.
     Path folder;
@@ -42,7 +38,7 @@ class OfflineCommandsTest {
                 "Pretty#`┌─n─┬─s────┐\n│ 1 │ a\\tb │\n└───┴──────┘\n`"
             })
     void sqlPrintsEachFormat(String format, String expected) throws IOException {
-        assertThat(run(
+        assertThat(Run.of(
                         "sql",
                         "--format",
                         format,
@@ -66,7 +62,7 @@ class OfflineCommandsTest {
     @ParameterizedTest(name = "{2}")
     @MethodSource("faultyScripts")
     void sqlNamesTheFaultAndItsPlace(String script, int exit, String message) throws IOException {
-        Run run = run("sql", file("a.sql", script));
+        Run run = Run.of("sql", file("a.sql", script));
         assertThat(run.err()).contains(message).hasLineCount(1);
         assertThat(run.exit()).isEqualTo(exit);
     }
@@ -108,7 +104,7 @@ class OfflineCommandsTest {
 
     @Test
     void aMigrationIsCheckedWithoutRows() throws IOException {
-        Run run = run(
+        Run run = Run.of(
                 "replay-compare",
                 "--schema",
                 file("schema.sql", SCHEMA),
@@ -143,17 +139,10 @@ class OfflineCommandsTest {
                 "--insert",
                 "default.rides="
                         + file("second.jsonl", "{\"day\": \"2020-01-01\", \"dock\": \"east\", \"fare\": 0.2}\n"));
-        return run(Stream.concat(common, Stream.of(more)).toArray(String[]::new));
+        return Run.of(Stream.concat(common, Stream.of(more)).toArray(String[]::new));
     }
 
     private String file(String name, String text) throws IOException {
         return Files.writeString(folder.resolve(name), text).toString();
-    }
-
-    private static Run run(String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        return new Run(
-                Main.run(new PrintWriter(out), new PrintWriter(err, true), arguments), out.toString(), err.toString());
     }
 }

@@ -1,5 +1,6 @@
 package io.mvwatch.checks.audit;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.checks.catalog.MaterializedView;
@@ -10,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Decides on which node each target's data is compared: on every shard, but on only one of its replicas. */
+/** Decides on which node each target's data is compared: on one replica of every shard, or once for the whole cluster. */
 final class Assignment {
     private record Replica(String database, String table, String path) {}
 
@@ -21,10 +22,11 @@ final class Assignment {
         for (NodeSurvey node : nodes) {
             Map<TableName, String> paths = nodes.size() == 1 ? Map.of() : paths(node);
             for (MaterializedView view : node.views()) {
-                TableName table = node.lineage().storage(view.target());
+                TableName table = node.lineage().local(view.target());
+                String data = node.lineage().isClusterWide(table) ? table.sql() : paths.get(table);
                 Target own = new Target(node.name(), table.database(), table.name());
                 auditedAs.computeIfAbsent(
-                        own, unused -> byData.computeIfAbsent(paths.getOrDefault(table, own.id()), none -> own));
+                        own, unused -> byData.computeIfAbsent(requireNonNullElse(data, own.id()), none -> own));
             }
         }
     }

@@ -121,7 +121,7 @@ public final class Auditor implements AutoCloseable {
         Semaphore nodeTurns = turns.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
         NodeSurvey node = survey.node(target);
         return new OwnAudits(node, options, nodeTurns, previous, forced != null)
-                .complete(new TargetAudit(node, target, options, nodeTurns, previous).run(forced, progress));
+                .complete(new TargetAudit(survey, target, options, nodeTurns, previous).run(forced, progress));
     }
 
     /** What an audit would compare and how, from the definitions alone. */

@@ -47,6 +47,9 @@ public record KeyListing(TextTable table, long keys, long differing, ViewReport 
             throw new CannotCompare("its target has no time key for --from and --to to cut at");
         }
         Sweep sweep = Sweep.of(node, plan, options, SliceMemory.EMPTY, range);
+        if (range != null && sweep.pieces().isEmpty()) {
+            throw new CannotCompare("that range holds no rows that both sides can know");
+        }
         Comparer replay =
                 Methods.replayer(sweep.sql(), node.connection(), node.lineage().schema());
         TargetVerdict verdict = auditor.check(survey, target, null, range);

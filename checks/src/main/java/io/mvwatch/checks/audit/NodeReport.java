@@ -67,7 +67,7 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
 
     private ViewReport report(MaterializedView view, Pipeline pipeline) {
         Optional<TargetVerdict.OfView> data =
-                verdicts.apply(node.lineage().storage(view.target())).flatMap(verdict -> verdict.view(view.name()));
+                verdicts.apply(node.lineage().local(view.target())).flatMap(verdict -> verdict.view(view.name()));
         List<Finding> findings =
                 new ArrayList<>(data.map(TargetVerdict.OfView::findings).orElse(List.of()));
         Set<String> measured = findings.stream()

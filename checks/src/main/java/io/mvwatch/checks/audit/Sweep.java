@@ -60,13 +60,21 @@ record Sweep(
                         .filter(Objects::nonNull)
                         .max(Comparator.naturalOrder())
                         .orElse(null));
+        // A range is cut out exactly only where no slices are remembered, since new bounds would outdate them.
+        Axis axis = plan.axis();
+        List<Long> bounds = forced == null
+                        || axis == null
+                        || !axis.isInstant()
+                        || !memory.slices().isEmpty()
+                ? List.of()
+                : List.of(range(axis, forced).from(), range(axis, forced).to());
         Predicate<Cut> inRange = cut -> forced != null
                 && (plan.axis() == null
                         || !plan.axis().isInstant()
                         || cut.occupied().overlaps(range(plan.axis(), forced)));
         Instant now = node.lineage().schema().now();
-        Ledger ledger =
-                new Ledger(history, Grid.of(history, zones, options.budget(), memory.width()), memory, inRange, now);
+        Ledger ledger = new Ledger(
+                history, Grid.of(history, zones, options.budget(), memory.width(), bounds), memory, inRange, now);
         Sampler sampler = new Sampler(ledger, new Random());
         boolean sampling = !options.full() && forced == null;
         long keyLimit = options.method() == MethodChoice.REPLAY || (options.method() == MethodChoice.AUTO && sampling)

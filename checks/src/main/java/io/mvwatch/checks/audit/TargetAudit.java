@@ -6,6 +6,7 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.Schema;
 import io.mvwatch.checks.compare.ComparisonSql;
 import io.mvwatch.checks.compare.Range;
+import io.mvwatch.checks.connection.Connection;
 import io.mvwatch.checks.connection.QueryFailure;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
@@ -53,15 +54,16 @@ final class TargetAudit {
     private static final Logger LOG = LoggerFactory.getLogger(TargetAudit.class);
 
     private final NodeSurvey node;
+    private final List<Connection> peers;
     private final Target target;
     private final AuditOptions options;
     private final Semaphore turns;
     private final @Nullable TargetVerdict previous;
     private final List<MaterializedView> writers;
 
-    TargetAudit(
-            NodeSurvey node, Target target, AuditOptions options, Semaphore turns, @Nullable TargetVerdict previous) {
-        this.node = node;
+    TargetAudit(Survey survey, Target target, AuditOptions options, Semaphore turns, @Nullable TargetVerdict previous) {
+        node = survey.node(target);
+        peers = survey.nodes().stream().map(NodeSurvey::connection).toList();
         this.target = target;
         this.options = options;
         this.turns = turns;
@@ -112,7 +114,7 @@ final class TargetAudit {
         Schema schema = node.lineage().schema();
         Methods methods = new Methods(sweep.sql(), node.connection(), schema, options.method(), turns);
         Confirmation confirmation =
-                new Confirmation(methods, new Unrest(node.connection(), tablesOnTheWay(plan)), options.settleTime());
+                new Confirmation(methods, new Unrest(peers, tablesOnTheWay(plan)), options.settleTime());
         Map<Piece, Outcome> outcomes = new Looks(plan, methods, confirmation, options.budget(), sweep.sampling())
                 .compare(sweep.pieces(), sweep.keyLimit(), progress);
         for (Piece piece : sweep.pieces()) {
@@ -178,7 +180,11 @@ final class TargetAudit {
     private Set<TableName> tablesOnTheWay(AuditPlan plan) {
         Set<TableName> tables = new TreeSet<>(Set.of(plan.target().name()));
         for (Feed feed : plan.feeds()) {
-            tables.addAll(List.of(feed.source().name(), feed.view().target()));
+            tables.addAll(List.of(
+                    feed.source().name(),
+                    node.lineage().local(feed.source().name()),
+                    feed.view().target(),
+                    node.lineage().local(feed.view().target())));
             Stream.concat(Stream.of(feed.view()), node.lineage().upstream(feed.view()).stream())
                     .map(MaterializedView::source)
                     .filter(Objects::nonNull)

@@ -1,5 +1,6 @@
 package io.mvwatch.checks.catalog;
 
+import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
 import io.mvwatch.engine.sql.Expression.Identifier;
@@ -22,6 +23,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which views write and read which tables. */
 public final class Lineage {
@@ -34,7 +36,8 @@ public final class Lineage {
     public Lineage(Schema schema) {
         this.schema = schema;
         for (MaterializedView view : schema.views()) {
-            writers.computeIfAbsent(view.target(), unused -> new ArrayList<>()).add(view);
+            writers.computeIfAbsent(local(view.target()), unused -> new ArrayList<>())
+                    .add(view);
             if (view.source() != null && !view.refreshable() && !view.detached()) {
                 readers.computeIfAbsent(storage(view.source()), unused -> new ArrayList<>())
                         .add(view);
@@ -65,7 +68,51 @@ public final class Lineage {
     }
 
     public List<MaterializedView> writers(TableName target) {
-        return writers.getOrDefault(target, List.of());
+        return writers.getOrDefault(local(target), List.of());
+    }
+
+    /** The table that holds a Distributed table's rows on this node; any other table is its own. */
+    public TableInfo local(TableInfo table) {
+        EngineClause engine = table.engine();
+        return table.kind() == TableKind.DISTRIBUTED
+                        && engine != null
+                        && engine.arguments().size() > 2
+                        && engine.arguments().get(1) instanceof Literal.Text database
+                        && engine.arguments().get(2) instanceof Literal.Text name
+                ? schema.table(new TableName(database.value(), name.value())).orElse(table)
+                : table;
+    }
+
+    public TableName local(TableName name) {
+        return schema.isDistributed(name)
+                ? schema.table(name).map(this::local).map(TableInfo::name).orElse(name)
+                : name;
+    }
+
+    /** Whether rows reach a target from other shards, so that it can only be compared for the cluster as a whole. */
+    public boolean isClusterWide(TableName target) {
+        return writers(target).stream()
+                .anyMatch(view -> !view.refreshable()
+                        && (schema.isDistributed(view.target())
+                                || (view.source() != null && schema.isDistributed(view.source()))));
+    }
+
+    /** A table's engine and columns, under the name of a Distributed table that reads all its shards. */
+    public Optional<TableInfo> onAllShards(TableInfo table) {
+        TableInfo local = local(table);
+        return Stream.concat(Stream.of(table.name()), schema.distributedTables())
+                .filter(name -> !name.equals(local.name()) && local(name).equals(local.name()))
+                .findFirst()
+                .map(name -> new TableInfo(
+                        name,
+                        local.uuid(),
+                        local.engineName(),
+                        local.definition(),
+                        local.engine(),
+                        local.columns(),
+                        local.projections(),
+                        null,
+                        Set.of()));
     }
 
     /** The incremental views that inserts into a table should trigger. */
@@ -108,7 +155,12 @@ public final class Lineage {
 
     /** The views that this one's rows trigger, nearest first. */
     public Set<MaterializedView> downstream(MaterializedView view) {
-        return reachable(view, each -> readers(each.target()));
+        return reachable(
+                view,
+                each -> Stream.of(each.target(), local(each.target()))
+                        .distinct()
+                        .flatMap(table -> readers(table).stream())
+                        .toList());
     }
 
     private static Set<MaterializedView> reachable(

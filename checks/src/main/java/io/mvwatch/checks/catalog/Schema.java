@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views of a server at one moment. A table's DDL is parsed when it is first asked for. */
@@ -81,6 +82,15 @@ public final class Schema implements Vocabulary {
     public Instant changedAt(TableName name) {
         StoredTable row = stored.get(name);
         return row == null ? Instant.EPOCH : Instant.ofEpochSecond(row.changedAt());
+    }
+
+    boolean isDistributed(TableName name) {
+        StoredTable row = stored.get(name);
+        return row != null && row.engine().equals("Distributed");
+    }
+
+    Stream<TableName> distributedTables() {
+        return stored.keySet().stream().filter(this::isDistributed);
     }
 
     /** An attached table, view or dictionary. */

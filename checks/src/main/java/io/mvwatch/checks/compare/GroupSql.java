@@ -28,7 +28,8 @@ final class GroupSql {
         KeySql.Side expected = side(measure -> measure.expected, "mvw_ne", countsRows);
         KeySql.Side actual = side(measure -> measure.actual, "mvw_na", countsRows);
         List<KeySql.Shown> columns = measures.values().stream()
-                .map(measure -> measure.shown(expected.rows()))
+                .map(measure ->
+                        measure.shown(groups.keepsReplacedRows() ? measure.lacks() : measure.differs(expected.rows())))
                 .toList();
         return new KeySql(
                 values,
@@ -39,7 +40,11 @@ final class GroupSql {
                 actual,
                 countsRows,
                 groups.dropsZeroRows() ? allZero(measure -> measure.expected) : "0",
-                groups.dropsZeroRows() || groups.sourceDropsZeroRows() ? allZero(measure -> measure.actual) : "0",
+                groups.keepsReplacedRows()
+                        ? "1"
+                        : groups.dropsZeroRows() || groups.sourceDropsZeroRows()
+                                ? allZero(measure -> measure.actual)
+                                : "0",
                 KeySql.any(columns.stream().map(KeySql.Shown::differs).toList()),
                 columns,
                 groups.measures().stream()

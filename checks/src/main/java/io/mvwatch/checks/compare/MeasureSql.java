@@ -2,6 +2,7 @@ package io.mvwatch.checks.compare;
 
 import io.mvwatch.checks.plan.Measure;
 import io.mvwatch.checks.plan.Measure.Match;
+import io.mvwatch.checks.shape.AggregateName;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
@@ -113,12 +114,25 @@ final class MeasureSql {
                 .toList();
     }
 
-    KeySql.Shown shown(String rows) {
+    /** Whether the target lacks something of the expected value; it may hold more. */
+    String lacks() {
+        if (measure.match() == Match.MEMBERS) {
+            return "ifNull(" + actual + " != " + value + "_union, 0)";
+        }
+        return switch (AggregateName.base(measure.fold())) {
+            case "min" -> "ifNull(" + actual + " > " + expected + ", isNotNull(" + expected + "))";
+            case "max" -> "ifNull(" + actual + " < " + expected + ", isNotNull(" + expected + "))";
+            case "groupUniqArray", "groupUniqArrayArray" -> "(NOT hasAll(" + actual + ", " + expected + "))";
+            default -> measure.match() == Match.UNTIED && !measure.aids().isEmpty() ? differs("0") : "0";
+        };
+    }
+
+    KeySql.Shown shown(String differs) {
         String actualText = measure.match() != Match.MEMBERS
                 ? actual
                 : "concat(toString(%2$s), if(%3$s_union > greatest(%1$s, %2$s), concat(' (', toString(%3$s_union - %1$s), ' not in the source)'), ''))"
                         .formatted(expected, actual, value);
-        return new KeySql.Shown(measure.column().name(), expected, actualText, differs(rows), reading());
+        return new KeySql.Shown(measure.column().name(), expected, actualText, differs, reading());
     }
 
     private boolean keepsCount() {

@@ -6,12 +6,9 @@ import io.mvwatch.checks.catalog.Description;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
-import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.shape.QueryShape;
-import io.mvwatch.engine.sql.EngineClause;
-import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Comparator;
@@ -46,6 +43,9 @@ public final class DefinitionChecks {
 
     /** The flaws of one view, worst first. A broken view has only that flaw, since nothing else can matter yet. */
     public List<Suspicion> check(MaterializedView view) {
+        if (view.definition().isEmpty()) {
+            return List.of();
+        }
         Optional<Finding> broken = new BrokenView(lineage, describer).check(view);
         if (broken.isPresent()) {
             return List.of(Suspicion.of(broken.get(), Suspicion.Damage.ANY));
@@ -60,7 +60,7 @@ public final class DefinitionChecks {
             return List.of();
         }
         List<ColumnInfo> outputs = description instanceof Description.Outputs known ? known.columns() : List.of();
-        Subject subject = new Subject(view, query, outputs, localTable(target), lineage, this::shape);
+        Subject subject = new Subject(view, query, outputs, lineage.local(target), lineage, this::shape);
         return CHECKS.stream()
                 .flatMap(check -> check.check(subject).stream())
                 .map(suspicion -> Witnesses.attach(subject, suspicion))
@@ -71,20 +71,5 @@ public final class DefinitionChecks {
     private QueryShape shape(MaterializedView view) {
         return shapes.computeIfAbsent(
                 view.name(), unused -> QueryShape.of(Objects.requireNonNull(view.query()), lineage.schema()));
-    }
-
-    /** Rows written to a Distributed table merge in the table behind it. */
-    private TableInfo localTable(TableInfo target) {
-        EngineClause engine = target.engine();
-        if (target.kind() == TableKind.DISTRIBUTED
-                && engine != null
-                && engine.arguments().size() > 2
-                && engine.arguments().get(1) instanceof Literal.Text database
-                && engine.arguments().get(2) instanceof Literal.Text table) {
-            return lineage.schema()
-                    .table(new TableName(database.value(), table.value()))
-                    .orElse(target);
-        }
-        return target;
     }
 }

@@ -8,12 +8,13 @@ import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the work on a server that can keep a source and its target apart for longer than a short wait. */
-public record Unrest(Connection connection, Set<TableName> tables) {
+/** Finds the work on any node that can keep a source and its target apart for longer than a short wait. */
+public record Unrest(List<Connection> nodes, Set<TableName> tables) {
     private record Counted(long found) {}
 
     /** Why a difference that has lasted {@code waited} may still pass by itself. */
@@ -36,19 +37,19 @@ public record Unrest(Connection connection, Set<TableName> tables) {
                 "a mutation is still running",
                 "system.mutations WHERE NOT is_done AND latest_fail_reason = '' AND " + named);
         signs.put(
-                "this replica is still fetching inserts",
+                "a replica is still fetching inserts",
                 "system.replicas WHERE (inserts_in_queue > 0 OR absolute_delay > 0) AND " + named);
         signs.put(
                 "inserts still wait in a distribution queue",
                 "system.distribution_queue WHERE data_files > 0 AND " + named);
         return signs.entrySet().stream()
-                .filter(sign -> shows(sign.getValue()))
+                .filter(sign -> nodes.stream().anyMatch(node -> shows(node, sign.getValue())))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }
 
     /** A sign that this user may not see is taken as absent: the second look is the proof, and this only adds to it. */
-    private boolean shows(String sign) {
+    private static boolean shows(Connection connection, String sign) {
         try {
             return connection
                             .rows("SELECT count() AS found FROM " + sign, Counted.class)

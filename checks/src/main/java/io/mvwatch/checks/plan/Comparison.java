@@ -29,8 +29,14 @@ public sealed interface Comparison {
      *
      * @param dropsZeroRows whether the target removes a key whose sums are all zero
      * @param sourceDropsZeroRows whether a source does
+     * @param keepsReplacedRows whether extremes and sets rightly remember rows that a source has replaced since
      */
-    record Groups(List<PlannedColumn> keys, List<Measure> measures, boolean dropsZeroRows, boolean sourceDropsZeroRows)
+    record Groups(
+            List<PlannedColumn> keys,
+            List<Measure> measures,
+            boolean dropsZeroRows,
+            boolean sourceDropsZeroRows,
+            boolean keepsReplacedRows)
             implements Comparison {
         /** The measure that says most about the number of source rows behind a key. */
         public Optional<Measure> gauge() {

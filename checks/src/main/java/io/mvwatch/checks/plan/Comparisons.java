@@ -88,7 +88,8 @@ final class Comparisons {
                 dropsZeroRows(target),
                 feeds.stream()
                         .anyMatch(feed ->
-                                dropsZeroRows(feed.source()) || feed.source().kind() == TableKind.COLLAPSING));
+                                dropsZeroRows(feed.source()) || feed.source().kind() == TableKind.COLLAPSING),
+                anySourceIs(TableKind.REPLACING) && measures.stream().allMatch(Measure::ignoresRepeats));
     }
 
     /** A number that the view groups by stays a key even where the target sums it: that is the fault to show. */

@@ -35,15 +35,19 @@ final class Feeds {
 
     /** The feed of an incremental view. */
     Feed incremental(MaterializedView view) {
+        if (view.definition().isEmpty()) {
+            throw new CannotCompare("the server does not show its definition, which takes the SHOW COLUMNS grant");
+        }
         if (view.detached()) {
             throw new CannotCompare("the view is detached");
         }
         if (view.refreshable()) {
             throw new CannotCompare("a refreshable view writes what its sources held at each refresh");
         }
-        TableInfo source = source(view);
+        boolean clusterWide = lineage.isClusterWide(view.target());
+        TableInfo source = clusterWide ? onAllShards(source(view), lineage) : source(view);
         Query query = view.query();
-        if (source.kind() == TableKind.NULL && query != null) {
+        if (source.kind() == TableKind.NULL && query != null && !clusterWide) {
             Sibling sibling = Sibling.find(view, lineage)
                     .orElseThrow(() -> new CannotCompare("its source " + source.name()
                             + " is a Null table, and no other view keeps a plain copy of the columns that it reads"));
@@ -54,6 +58,9 @@ final class Feeds {
                     + " table, whose rows cannot be read again");
         }
         if (query == null) {
+            if (clusterWide) {
+                throw new CannotCompare("mvwatch cannot parse its query, and so cannot run it over all shards");
+            }
             return opaque(view, source);
         }
         Query stored = Queries.replaceTables(
@@ -92,6 +99,13 @@ final class Feeds {
                 QueryShape.of(query, lineage.schema()),
                 types(outputs(view)),
                 null);
+    }
+
+    static TableInfo onAllShards(TableInfo table, Lineage lineage) {
+        return lineage.onAllShards(table)
+                .orElseThrow(() -> new CannotCompare(
+                        "rows cross shards on their way to the target, and this node has no Distributed table that reads all of "
+                                + table.name()));
     }
 
     private TableInfo source(MaterializedView view) {

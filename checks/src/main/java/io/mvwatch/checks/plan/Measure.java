@@ -1,5 +1,6 @@
 package io.mvwatch.checks.plan;
 
+import io.mvwatch.checks.shape.AggregateName;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
@@ -66,6 +67,12 @@ public record Measure(
 
     public boolean isSum() {
         return fold.equals("sum");
+    }
+
+    /** Whether a row that arrives twice leaves the value as it is. */
+    public boolean ignoresRepeats() {
+        return judged == Judged.ALWAYS
+                && AggregateName.base(fold).matches("(min|max|uniq|groupUniqArray|groupBit(map|And|Or)|argM).*");
     }
 
     public boolean isState() {

@@ -2,6 +2,7 @@ package io.mvwatch.checks.plan;
 
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.plan.Measure.Judged;
 import io.mvwatch.checks.plan.Measure.Match;
 import io.mvwatch.checks.plan.Measure.Tallies;
@@ -9,6 +10,7 @@ import io.mvwatch.checks.shape.AggregateName;
 import io.mvwatch.checks.shape.Output;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
+import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -187,7 +189,8 @@ final class Measures {
             Optional<Expression> aid = ties
                     ? output.flatMap(Aids::untied)
                     : plain.resultType().unwrapped().isFloat() ? output.flatMap(Aids::magnitude) : Optional.empty();
-            if (aid.filter(feed::acceptsOutput).isPresent()) {
+            if (aid.filter(feed::acceptsOutput).isPresent()
+                    && !(ties && mayPickReplacedRow(output.orElseThrow(), feed.source()))) {
                 aids.put(index, aid.get());
             }
         }
@@ -202,6 +205,18 @@ final class Measures {
                         plain.judged(),
                         plain.tallies(),
                         aids));
+    }
+
+    /** Only the row with the highest version is sure to outlast the merges of a Replacing source. */
+    private static boolean mayPickReplacedRow(Output output, TableInfo source) {
+        return source.kind() == TableKind.REPLACING
+                && output.soleAggregate()
+                        .filter(call -> AggregateName.base(call.name()).equals("argMax")
+                                && source.engineColumns().stream()
+                                        .limit(1)
+                                        .map(Identifier::of)
+                                        .anyMatch(call.arguments().get(1)::equals))
+                        .isEmpty();
     }
 
     private Tallies tallies(ColumnInfo column, boolean grows) {

@@ -49,8 +49,12 @@ public final class Planner {
         }
         try {
             if (!known.isEmpty()) {
-                return new Planning.Planned(
-                        new Comparisons(target(targetName), List.copyOf(known)).plan(unknown, true));
+                return new Planning.Planned(new Comparisons(
+                                lineage.isClusterWide(targetName)
+                                        ? Feeds.onAllShards(target(targetName), lineage)
+                                        : target(targetName),
+                                List.copyOf(known))
+                        .plan(unknown, true));
             }
         } catch (CannotCompare obstacle) {
             lineage.writers(targetName).forEach(view -> unknown.putIfAbsent(view.name(), obstacle.reason()));

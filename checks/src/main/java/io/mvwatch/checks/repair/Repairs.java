@@ -140,7 +140,7 @@ public final class Repairs {
             throw new CannotCompare("the views below the target form a cycle");
         }
         if (!order.contains(table)) {
-            lineage.readers(table).forEach(view -> visit(view.target(), path, order));
+            lineage.readers(table).forEach(view -> visit(lineage.local(view.target()), path, order));
             order.push(table);
         }
         path.remove(table);
@@ -175,7 +175,8 @@ public final class Repairs {
             throw new CannotCompare("the rows that " + name
                     + " keeps depend on the order of inserts, which the source does not record");
         }
-        if (plan.comparison() instanceof Comparison.Rows rows && rows.keepsReplacedRows()) {
+        if ((plan.comparison() instanceof Comparison.Rows rows && rows.keepsReplacedRows())
+                || (plan.comparison() instanceof Comparison.Groups groups && groups.keepsReplacedRows())) {
             throw new CannotCompare(name + " keeps rows that its source has replaced");
         }
         if (plan.feeds().stream()

@@ -76,7 +76,8 @@ public final class Extent {
 
     /** Whether parts may have been dropped. Block numbers start at 1, but in a replicated table anew in each partition. */
     boolean mayHaveDroppedParts() {
-        return table.isReplicated()
+        boolean partsUnseen = table.kind().hasParts() && oldestPart == null;
+        return (table.isReplicated() || partsUnseen)
                 ? !table.partitionKey().isEmpty() || marks.values().stream().anyMatch(mark -> mark.firstBlock() > 0)
                 : marks.values().stream().allMatch(mark -> mark.firstBlock() > 1);
     }
@@ -113,7 +114,7 @@ public final class Extent {
         if (now == null || now.firstBlock() != before.firstBlock() || now.lastBlock() < before.lastBlock()) {
             return true;
         }
-        boolean rowsStay = !table.kind().merges() || before.partition().isEmpty();
+        boolean rowsStay = !table.kind().merges() || before.lastBlock() == 0;
         return rowsStay
                 && (now.lastBlock() == before.lastBlock() ? now.rows() != before.rows() : now.rows() < before.rows());
     }

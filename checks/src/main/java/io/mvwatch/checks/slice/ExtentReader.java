@@ -44,6 +44,8 @@ public final class ExtentReader {
         }
     }
 
+    private record Counted(long rows) {}
+
     private record Subject(TableName table, String position) {}
 
     private record Known(String uuid, Map<String, List<Span>> spans) {}
@@ -66,21 +68,23 @@ public final class ExtentReader {
      */
     Extent read(TableInfo table, boolean hasParts, @Nullable Axis axis, @Nullable Expression key, long budget) {
         String position = axis == null || key == null ? "toInt64(0)" : axis.position(Sql.print(key));
+        Subject subject = new Subject(table.name(), position);
+        Known earlier = known.get(subject);
         if (!hasParts) {
-            return new Extent(
+            List<Span> days = days(
                     table,
-                    scan("''", "count()", table.name().sql(), "1", position, axis).stream()
-                            .map(Found::span)
-                            .toList(),
-                    null);
+                    axis,
+                    key,
+                    position,
+                    earlier == null ? List.of() : earlier.spans().getOrDefault("", List.of()));
+            known.put(subject, new Known(table.uuid(), Map.of("", days)));
+            return new Extent(table, days, null);
         }
         List<Part> parts = parts(table, axis, key);
         Instant oldest = parts.stream()
                 .map(part -> Instant.ofEpochSecond(part.modifiedAt()))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        Subject subject = new Subject(table.name(), position);
-        Known earlier = known.get(subject);
         Map<String, List<Span>> spans = new HashMap<>();
         List<Part> unread = new ArrayList<>();
         long allowance = parts.stream().mapToLong(Part::rows).sum() <= budget ? budget : budget / 8;
@@ -117,6 +121,39 @@ public final class ExtentReader {
         }
         known.put(subject, new Known(table.uuid(), spans));
         return new Extent(table, spans.values().stream().flatMap(List::stream).toList(), oldest);
+    }
+
+    /** The days of a table without parts. Those before the newest are counted, and only read again if their number of rows has changed. */
+    private List<Span> days(
+            TableInfo table, @Nullable Axis axis, @Nullable Expression key, String position, List<Span> earlier) {
+        String day =
+                axis != null && axis.isInstant() ? "toString(intDiv(" + position + ", " + TimeSteps.DAY + "))" : "''";
+        List<Span> kept = List.of();
+        String condition = "1";
+        if (axis != null && key != null && earlier.size() > 1) {
+            long newest = earlier.stream().mapToLong(Span::first).max().orElseThrow() / TimeSteps.DAY * TimeSteps.DAY;
+            List<Span> older =
+                    earlier.stream().filter(span -> span.last() < newest).toList();
+            String before = String.join(" AND ", axis.within(Sql.print(key), Long.MIN_VALUE, newest));
+            if (newest > 0
+                    && !before.isEmpty()
+                    && connection
+                                    .rows(
+                                            "SELECT count() AS rows FROM "
+                                                    + table.name().sql() + " WHERE " + before,
+                                            Counted.class)
+                                    .get(0)
+                                    .rows()
+                            == older.stream().mapToLong(Span::rows).sum()) {
+                kept = older;
+                condition = "NOT (" + before + ")";
+            }
+        }
+        return Stream.concat(
+                        kept.stream(),
+                        scan(day, "count()", table.name().sql(), condition, position, axis).stream()
+                                .map(Found::span))
+                .toList();
     }
 
     /** Whether a table may have been written more than once. */

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** History cut into slices that cover every row of both sides. Their bounds are multiples of one width, so they last. */
 public record Grid(long width, List<Cut> cuts) {
@@ -26,7 +27,7 @@ public record Grid(long width, List<Cut> cuts) {
             LongStream.iterate(1, width -> width * 10).limit(19).boxed().toList();
 
     /** {@code earlierWidth} is kept while it is within one step of the best, so that what was verified stays so. */
-    public static Grid of(History history, List<Zone> zones, long budget, long earlierWidth) {
+    public static Grid of(History history, List<Zone> zones, long budget, long earlierWidth, List<Long> moreBounds) {
         Axis axis = history.plan().axis();
         if (axis == null) {
             return new Grid(0, List.of(cut(history, zones, Range.ALL)));
@@ -55,8 +56,7 @@ public record Grid(long width, List<Cut> cuts) {
                 .max()
                 .orElseThrow();
         bounds.add(last > Long.MAX_VALUE - width ? Long.MAX_VALUE : (Math.floorDiv(last, width) + 1) * width);
-        zones.stream()
-                .map(Zone::end)
+        Stream.concat(zones.stream().map(Zone::end), moreBounds.stream())
                 .filter(end -> end > bounds.first() && end < bounds.last())
                 .forEach(bounds::add);
         List<Long> ordered = List.copyOf(bounds);

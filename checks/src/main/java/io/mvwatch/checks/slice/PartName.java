@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 record PartName(String partition, long firstBlock, long lastBlock, long mutation) {
     private static final Pattern NAME = Pattern.compile("(.+?)_(\\d{1,18})_(\\d{1,18})_\\d+(?:_(\\d{1,18}))?");
 
-    /** Rows outside of parts count as one part that never changes its name. */
+    /** Where parts cannot be seen, the rows of each day stand in as a partition without blocks. */
     static PartName parse(String name) {
         Matcher parts = NAME.matcher(name);
         return parts.matches()
@@ -16,6 +16,6 @@ record PartName(String partition, long firstBlock, long lastBlock, long mutation
                         Long.parseLong(parts.group(2)),
                         Long.parseLong(parts.group(3)),
                         parts.group(4) == null ? 0 : Long.parseLong(parts.group(4)))
-                : new PartName("", 0, 0, 0);
+                : new PartName(name, 0, 0, 0);
     }
 }

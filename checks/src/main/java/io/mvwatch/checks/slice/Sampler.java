@@ -6,6 +6,7 @@ import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.compare.Trust;
 import io.mvwatch.checks.plan.AuditPlan;
 import io.mvwatch.checks.plan.Axis;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +30,9 @@ public final class Sampler {
     /** So that the newest slice, the oldest and that of the view's last change fit into one budget. */
     private static final int PIECES_PER_BUDGET = 3;
 
+    /** A step that costs more than the budget waits until this rate has paid for it since the last look. */
+    private static final long ROWS_READ_PER_SECOND = 1_000_000;
+
     private final Ledger ledger;
     private final AuditPlan plan;
     private final Random random;
@@ -51,18 +55,25 @@ public final class Sampler {
                 .toList();
     }
 
-    /** As many of the most telling steps as the budget allows, and at least one. */
+    /** As many of the most telling steps as the budget allows; a first audit takes at least one. */
     public List<Piece> sample(long budget, Instant now) {
         boolean allFit = ledger.comparable().stream().mapToLong(Cut::rows).sum() <= budget;
         long limit = Math.max(1, allFit || ledger.comparable().size() == 1 ? budget : budget / PIECES_PER_BUDGET);
         List<List<Piece>> queues =
                 byUrgency(now).stream().map(cut -> pieces(cut, limit, limit)).toList();
+        Instant lastLook = ledger.comparable().stream()
+                .flatMap(cut -> ledger.latest(cut).stream())
+                .map(CheckedSlice::checkedAt)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        long earned = Duration.between(lastLook, now).toSeconds() * ROWS_READ_PER_SECOND;
         List<Piece> picked = new ArrayList<>();
         long left = budget;
         for (int depth = 0; picked.size() >= depth && left > 0; depth++) {
             int before = picked.size();
             for (List<Piece> queue : queues) {
-                if (depth < queue.size() && (picked.isEmpty() || cost(queue.get(depth)) <= left)) {
+                if (depth < queue.size()
+                        && ((picked.isEmpty() && cost(queue.get(depth)) <= earned) || cost(queue.get(depth)) <= left)) {
                     picked.add(queue.get(depth));
                     left -= cost(queue.get(depth));
                 } else if (depth < queue.size()) {

@@ -58,6 +58,12 @@ public final class Zones {
                     .ifPresent(doubt -> found.zones.add(Zone.everywhere(Trust.AGREEMENT_ONLY, doubt)));
             found.addExpiries(feed.source(), key, Trust.SOURCE_MAY_LACK);
             found.addFilters(feed, key);
+            if (plan.target().isReplicated() && !feed.source().isReplicated()) {
+                found.zones.add(Zone.everywhere(
+                        Trust.SOURCE_MAY_LACK,
+                        feed.source().name()
+                                + " is not replicated, so other replicas may write the target from rows of their own"));
+            }
             found.addTrimming(history.sources().get(index), key);
             if (since != null) {
                 OptionalLong end = found.ask(key, (horizons, value) -> horizons.ofInstant(feed.source(), value, since));

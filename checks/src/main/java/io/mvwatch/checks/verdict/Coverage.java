@@ -91,9 +91,18 @@ public record Coverage(Ledger ledger, List<Zone> zones, Instant now) {
         Optional<Zone> doubt = zones.stream()
                 .filter(zone -> zone.isEverywhere() && zone.trust() == Trust.AGREEMENT_ONLY)
                 .findFirst();
-        if (inconclusive && doubt.isPresent()) {
+        // Expiry works from the oldest slice on. A difference after a slice that agrees is something else.
+        boolean outOfOrder = known.stream()
+                .map(slice -> slice.outcome().state())
+                .dropWhile(state -> state != Slice.State.AGREES)
+                .anyMatch(state -> state == Slice.State.CANNOT_CHECK);
+        Optional<Zone> excuse = doubt.filter(zone -> inconclusive)
+                .or(() -> zones.stream()
+                        .filter(zone -> outOfOrder && zone.isEverywhere())
+                        .findFirst());
+        if (excuse.isPresent()) {
             return "the target differs from the source, but that proves nothing: "
-                    + doubt.get().why();
+                    + excuse.get().why();
         }
         if (ledger.comparable().stream()
                 .anyMatch(cut -> source.rowsIn(cut.range()) > 0

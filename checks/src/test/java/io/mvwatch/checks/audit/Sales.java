@@ -17,7 +17,11 @@ final class Sales {
     private Sales() {}
 
     static void create(ClickHouse database, String script) {
-        database.execute(TABLES + expand(script));
+        database.execute(script(script));
+    }
+
+    static String script(String history) {
+        return TABLES + expand(history);
     }
 
     /** See the README beside the cases. */

@@ -1,6 +1,7 @@
 package io.mvwatch.checks.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
@@ -8,6 +9,7 @@ import io.mvwatch.checks.finding.Slice;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.checks.look.MethodChoice;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.sandbox.testing.Fault;
 import io.mvwatch.sandbox.testing.FaultyProxy;
@@ -123,11 +125,12 @@ class SamplingTest {
 
     @Test
     void aQueryThatTheParserRefusesIsComparedOnTheServer(TestDatabase database) {
-        String deep = "cents" + " + 1".repeat(Sql.MAX_DEPTH + 10);
+        String unparsed = "shop LIKE 'a!%' ESCAPE '!' AS odd";
+        assertThatThrownBy(() -> Sql.expression(unparsed)).isInstanceOf(UnsupportedException.class);
         Sales.create(
                 database,
-                "CREATE TABLE t (id UInt64, cents UInt64) ENGINE = MergeTree ORDER BY id;\nCREATE MATERIALIZED VIEW mv TO t AS SELECT id, "
-                        + deep + " AS cents FROM src;\nHALVES;\nINSERT INTO t VALUES (1, 1);\n");
+                "CREATE TABLE t (id UInt64, odd UInt8) ENGINE = MergeTree ORDER BY id;\nCREATE MATERIALIZED VIEW mv TO t AS SELECT id, "
+                        + unparsed + " FROM src;\nHALVES;\nINSERT INTO t VALUES (1, 1);\n");
         ViewReport view = Audits.view(Audits.run(database.url(), Audits.of(database)), "mv");
         assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("failing/surplus-rows");
         assertThat(view.verification().method()).isEqualTo(Method.SERVER);
