@@ -50,3 +50,5 @@ arrayReduce('groupUniqArray{|(3)}', {@@repeats|@@u64|@@f32|@@maybeText|@@url|@@f
 arrayReduce('groupUniqArray', arrayMap(x -> {x|toString(x * 1234567)}, range($size)))
 hex(arrayReduce('groupUniqArrayState', {@@repeats|@@text}))
 arrayReduce('uniqUpTo{|(2)}', arraySlice({@@repeats|@@maybeText|@@tuple}, 1, $length))
+arrayReduce('uniqHLL12', {arrayMap(x -> {x|toInt16(-x)|toString(x)|(x, x % 7)}, range($many))|@@maybe|range($size)})
+arrayReduce('{quantileExactWeighted|quantilesExactWeighted}({0.5|0|1})', arraySlice({@@repeats|@@nans|@@maybe}, 1, $length % 5), arraySlice(@@u8, 1, $length.1 % 5))

@@ -31,3 +31,4 @@ arrayIntersect({$numbers, $numbers|$names, $names|$numbers, arrayReverse($number
 arrayFold((total, x) -> {total * 2 + x|total + $length}, $numbers, toInt64($offset))
 arrayFold((text, x, y) -> concat(text, x, y), $names, arrayReverse($names.1), '>')
 ~{arrayProduct($numbers)|arrayProduct($reals)|L1Distance($reals, arrayReverse($reals.1))|L2Distance($numbers, $numbers)|L2Distance($numbers, arrayReverse($numbers.1))}
+{mapContainsKeyLike|mapExtractKeyLike}({$labels|$map}, {'b%'|'_'|''})

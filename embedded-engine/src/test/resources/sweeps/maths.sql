@@ -23,3 +23,4 @@ toTypeName({rand()|rand64()|randConstant()|randCanonical()|randUniform(1, 2)|ran
 throwIf({$u8|$maybe|$f64}{|, 'stop'})
 {sleep|sleepEachRow}({0|-1})
 {formatReadableSize|formatReadableDecimalSize|formatReadableQuantity}({$u64|$i32|$f64})
+bitPositionsToArray({$i8|$u64|$i32})

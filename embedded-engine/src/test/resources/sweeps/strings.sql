@@ -27,3 +27,5 @@ replaceRegexpAll($words, '(\\w)(\\w)', '\\2\\1')
 format(concat('a', char(123), char(125), 'b', char(123), char(125)), $text, $maybe)
 {initcap|basename|regexpQuoteMeta|encodeXMLComponent|toValidUTF8|splitByNonAlpha|tokens}({$words|$url|$text})
 {ngrams($words, 2)|translate($words, 'abc', 'XY')|appendTrailingCharIfAbsent($words, 'a')|countMatches($words, 'a+')|countMatches($words, '(l)(o)?')|countMatches($maybeText, '\\d*')}
+{startsWithCaseInsensitive|endsWithCaseInsensitive|hasTokenCaseInsensitive|countSubstringsCaseInsensitive|positionCaseInsensitiveUTF8}({$words|$maybeText}, {'A'|'world'|'äöÜ'|''})
+{multiSearchFirstIndex($words, ['zz', 'World', 'ww'])|multiSearchFirstIndex($words, $names)|firstLine($words)|editDistance($words, $needle)|editDistance($maybeText, $words)}

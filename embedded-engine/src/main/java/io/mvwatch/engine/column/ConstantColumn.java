@@ -1,6 +1,7 @@
 package io.mvwatch.engine.column;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The same value in every row. */
@@ -26,6 +27,11 @@ public final class ConstantColumn implements Column {
 
     @Override
     public Column flat() {
+        if (size > 1 && single instanceof LongColumn) {
+            long[] values = new long[size];
+            Arrays.fill(values, single.getLong(0));
+            return new LongColumn(values);
+        }
         return size == 1 ? single : single.take(new int[size]);
     }
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decodes ClickHouse's Native format as its HTTP interface sends it. The format has no end mark, so a stream that is cut
  * exactly between two blocks is noticed only if {@code stream} fails; any other damage raises an engine error.
+ * ClickHouse leaves the time zone out of the type of a DateTime column.
  */
 public final class NativeReader implements BlockStream {
     private static final int MOST_COLUMNS = 100_000;

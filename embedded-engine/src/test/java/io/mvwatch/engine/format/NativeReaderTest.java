@@ -35,9 +35,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NativeReaderTest {
     private static final String EVERY_TYPE = """
         SELECT toInt8(number * 37), toUInt8(number * 37), toInt16(-number * 999), toUInt16(number * 999), toInt32(-number), toUInt32(-number), -number,
-          bitNot(number), toInt128(-number) * 99999999999999999999, bitNot(toUInt256(number)), number / 7, toFloat32(number / 7), toDecimal32(-number / 8, 3),
+          bitNot(number), toInt128(-number) * 9999999999999999999, bitNot(toUInt256(number)), number / 7, toFloat32(number / 7), toDecimal32(-number / 8, 3),
           toDecimal64(number / 8, 3), toDecimal128(-number / 8, 20), toDecimal256(number, 40), number % 2 = 0 AND true, repeat('é', number % 200), toFixedString(toString(number % 99), 3),
-          toDate(number * 999), toDate32('1969-12-20') + number % 99, toDateTime(4000000000 + number, 'Asia/Tokyo'), toDateTime64(-number / 8, 3, 'UTC'),
+          toDate(number * 999), toDate32('1969-12-20') + number % 99, toDateTime(4000000000 + number), toDateTime64(-number / 8, 3, 'Asia/Tokyo'),
           reinterpretAsUUID(MD5(toString(number))), toIPv4(toUInt32(-number)), toIPv6(concat('1::', toString(number % 99))), CAST(number % 2 - 1, 'Enum8(\\'a\\' = -1, \\'b\\' = 0)'),
           NULL, nullIf(number % 3, 0), toLowCardinality(toString(number)), toLowCardinality(nullIf(toString(number % 3), '0')), range(number % 4), [], tuple(),
           CAST(arrayMap(x -> toString(x), range(number % 3)), 'Array(LowCardinality(String))'), CAST([], 'Array(LowCardinality(String))') AS none, (number, [[toLowCardinality('a')]]),
@@ -76,9 +76,9 @@ class NativeReaderTest {
 
     @Test
     void declinesAStateItCannotRead() {
-        assertThatThrownBy(() -> read(bytes("SELECT uniqThetaState(1)")))
+        assertThatThrownBy(() -> read(bytes("SELECT entropyState(1)")))
                 .isInstanceOf(UnsupportedException.class)
-                .hasMessageContaining("uniqTheta");
+                .hasMessageContaining("entropy");
     }
 
     @Test

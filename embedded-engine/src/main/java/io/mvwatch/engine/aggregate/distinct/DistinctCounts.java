@@ -14,8 +14,9 @@ import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
-import java.util.stream.LongStream;
 
 /** The uniq family. */
 public final class DistinctCounts {
@@ -28,8 +29,9 @@ public final class DistinctCounts {
     public static List<Definition> definitions() {
         return List.of(
                 Definition.counting("uniq", DistinctCounts::uniq),
-                Definition.counting("uniqExact", DistinctCounts::exact),
+                Definition.counting("uniqExact", call -> counted(arguments(call), ExactKeys::count, true)),
                 Definition.counting("uniqUpTo", DistinctCounts::upTo),
+                Definition.counting("uniqHLL12", DistinctCounts::hll12),
                 Definition.of("uniqCombined", call -> combined(call, Integer.SIZE)),
                 Definition.of("uniqCombined64", call -> combined(call, Long.SIZE)));
     }
@@ -42,47 +44,51 @@ public final class DistinctCounts {
         return call.arguments();
     }
 
+    /** One long for each row: a number itself, and a hash of anything else. */
+    private static long[] keys(List<DataType> types, List<Column> columns) {
+        return RowKeys.isOwnKey(types)
+                ? RowKeys.folded(types.get(0), columns.get(0))
+                : RowKeys.combined(types, columns);
+    }
+
     private static Aggregation uniq(AggregateCall call) {
         List<DataType> types = arguments(call);
-        boolean own = RowKeys.isOwnKey(types);
         return new Aggregation(
                 Types.UINT64,
                 () -> new UniqStates(
-                        columns ->
-                                own ? RowKeys.folded(types.get(0), columns.get(0)) : RowKeys.combined(types, columns),
-                        own || RowKeys.isLoneString(types)),
+                        columns -> keys(types, columns), RowKeys.isOwnKey(types) || RowKeys.isLoneString(types)),
                 true);
     }
 
-    /** The state holds every hash, and the estimate is made from them at the end. */
     private static Aggregation combined(AggregateCall call, int bits) {
         List<DataType> types = arguments(call);
-        if (types.size() == 1
-                && types.get(0) != Types.UUID
-                && !types.get(0).isString()
-                && Widths.of(types.get(0)) > Long.BYTES) {
+        DataType first = types.get(0);
+        if (types.size() == 1 && first != Types.UUID && !first.isString() && Widths.of(first) > Long.BYTES) {
             throw call.unsupported();
         }
-        int hashBits = RowKeys.isLoneString(types) ? Long.SIZE : bits;
-        Aggregation sets = Aggregation.perGroup(
-                Types.UINT64,
-                () -> new ExactKeys(Long.BYTES, keys -> CombinedEstimate.of(keys.words(), hashBits)),
+        IntegerType hash = IntegerType.of(RowKeys.isLoneString(types) ? Long.SIZE : bits, false);
+        boolean mixes = RowKeys.isOwnKey(types) && first != Types.UUID;
+        return ofKeys(
+                Long.BYTES,
+                columns -> Arrays.stream(keys(types, columns))
+                        .map(key -> hash.wrap(mixes ? IntegerHashes.mix64(key) : key))
+                        .toArray(),
+                keys -> Estimates.combined(keys.words(), hash.bits()),
                 false);
-        return new Aggregation(
-                Types.UINT64,
-                () -> new ForwardingStates(sets.states().get()) {
-                    @Override
-                    public void add(List<Column> columns, int[] groups) {
-                        LongStream hashes = RowKeys.isOwnKey(types)
-                                ? Arrays.stream(RowKeys.folded(types.get(0), columns.get(0)))
-                                        .map(key -> types.get(0) == Types.UUID ? key : IntegerHashes.mix64(key))
-                                : Arrays.stream(RowKeys.combined(types, columns));
-                        super.add(
-                                List.of(new LongColumn(hashes.map(IntegerType.of(hashBits, false)::wrap)
-                                        .toArray())),
-                                groups);
-                    }
-                },
+    }
+
+    private static Aggregation hll12(AggregateCall call) {
+        List<DataType> types = arguments(call);
+        DataType first = types.get(0);
+        if (types.size() == 1 && (first.isFloat() || (!first.isString() && Widths.of(first) > Long.BYTES))) {
+            throw call.unsupported();
+        }
+        LongUnaryOperator hash =
+                RowKeys.isOwnKey(types) || RowKeys.isLoneString(types) ? IntegerHashes::mix32 : Types.UINT32::wrap;
+        return ofKeys(
+                Long.BYTES,
+                columns -> RowKeys.isOwnKey(types) ? RowKeys.words(first, columns.get(0)) : keys(types, columns),
+                keys -> Estimates.hll12(keys.words(), hash),
                 false);
     }
 
@@ -97,25 +103,33 @@ public final class DistinctCounts {
                 false);
     }
 
-    private static Aggregation exact(AggregateCall call) {
-        return counted(arguments(call), ExactKeys::count, true);
+    private static Aggregation counted(List<DataType> types, ToLongFunction<ExactKeys> result, boolean exchangeable) {
+        if (RowKeys.isOwnKey(types)) {
+            return ofKeys(
+                    Widths.of(types.get(0)),
+                    columns -> RowKeys.words(types.get(0), columns.get(0)),
+                    result,
+                    exchangeable);
+        }
+        return ofKeys(
+                HASH_BYTES,
+                columns -> RowKeys.isLoneString(types)
+                        ? RowKeys.wide(columns.get(0).size(), columns.get(0)::getBytes)
+                        : RowKeys.wide(types, columns),
+                result,
+                exchangeable);
     }
 
-    private static Aggregation counted(List<DataType> types, ToLongFunction<ExactKeys> result, boolean exchangeable) {
-        boolean own = RowKeys.isOwnKey(types);
-        int width = own ? Widths.of(types.get(0)) : HASH_BYTES;
+    /** The state holds every distinct key, and the result is made from them at the end. */
+    private static Aggregation ofKeys(
+            int width, Function<List<Column>, long[]> keys, ToLongFunction<ExactKeys> result, boolean exchangeable) {
         Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width, result), exchangeable);
         return new Aggregation(
                 Types.UINT64,
                 () -> new ForwardingStates(sets.states().get()) {
                     @Override
                     public void add(List<Column> columns, int[] groups) {
-                        long[] keys = own
-                                ? RowKeys.words(types.get(0), columns.get(0))
-                                : RowKeys.isLoneString(types)
-                                        ? RowKeys.wide(groups.length, columns.get(0)::getBytes)
-                                        : RowKeys.wide(types, columns);
-                        super.add(List.of(new LongColumn(keys)), groups);
+                        super.add(List.of(new LongColumn(keys.apply(columns))), groups);
                     }
                 },
                 exchangeable);

@@ -7,7 +7,6 @@ import io.mvwatch.engine.binary.BinaryOutput;
 import io.mvwatch.engine.binary.ValueCodec;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
-import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,11 +56,11 @@ final class ExactValues implements GroupState {
     @Override
     public void finish(ColumnBuilder output) {
         values.sort(Values.order(type));
-        Object absent = type.isFloat() && !levels.plural() ? Double.NaN : Values.copy(Columns.defaults(type, 1), 0);
+
         levels.append(
                 levels.values().stream()
                         .map(level -> values.isEmpty()
-                                ? absent
+                                ? levels.absent(type)
                                 : values.get(Math.min(values.size() - 1, rank.of(level, values.size()))))
                         .toList(),
                 output);

@@ -1,7 +1,9 @@
 package io.mvwatch.engine.aggregate.quantile;
 
 import io.mvwatch.engine.aggregate.state.AggregateCall;
+import io.mvwatch.engine.aggregate.state.Values;
 import io.mvwatch.engine.column.ColumnBuilder;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import java.util.List;
@@ -24,6 +26,11 @@ record Levels(List<Double> values, boolean plural) {
 
     DataType resultType(DataType element) {
         return plural ? new ArrayType(element) : element;
+    }
+
+    /** What an exact quantile of no values is. */
+    Object absent(DataType type) {
+        return type.isFloat() && !plural ? Double.NaN : Values.copy(Columns.defaults(type, 1), 0);
     }
 
     void append(List<?> results, ColumnBuilder output) {

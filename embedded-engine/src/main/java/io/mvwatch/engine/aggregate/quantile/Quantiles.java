@@ -62,6 +62,12 @@ public final class Quantiles {
                                         Timings::new,
                                         false)),
                         family("Exact", (call, levels) -> exact(call, levels, plain)),
+                        family("ExactWeighted", (call, levels) -> {
+                            DataType type = ordered(withUnsigned(call));
+                            ValueCodec codec = ValueCodec.of(type);
+                            return Aggregation.perGroup(
+                                    levels.resultType(type), () -> new WeightedValues(type, codec, levels), false);
+                        }),
                         family("ExactHigh", (call, levels) -> exact(call, levels, plain)),
                         family(
                                 "ExactLow",
@@ -96,11 +102,16 @@ public final class Quantiles {
         throw call.unsupported();
     }
 
-    private static Aggregation exact(AggregateCall call, Levels levels, ExactValues.Rank rank) {
-        DataType type = call.require(1, Integer.MAX_VALUE).argument(0);
+    private static DataType ordered(AggregateCall call) {
+        DataType type = call.argument(0);
         if (!type.isNumber() && type != Types.DATE && !type.isDateTime()) {
             throw call.unsupported();
         }
+        return type;
+    }
+
+    private static Aggregation exact(AggregateCall call, Levels levels, ExactValues.Rank rank) {
+        DataType type = ordered(call.require(1, Integer.MAX_VALUE));
         ValueCodec codec = ValueCodec.of(type);
         return Aggregation.perGroup(levels.resultType(type), () -> new ExactValues(type, codec, levels, rank), true);
     }

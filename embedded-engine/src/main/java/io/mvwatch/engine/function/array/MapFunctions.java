@@ -2,6 +2,7 @@ package io.mvwatch.engine.function.array;
 
 import io.mvwatch.engine.column.ArrayColumn;
 import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.TupleColumn;
 import io.mvwatch.engine.function.Argument;
 import io.mvwatch.engine.function.Bound;
@@ -14,6 +15,7 @@ import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Functions of maps, which are held as arrays of key-value tuples. */
@@ -29,6 +31,29 @@ public final class MapFunctions {
             call.require(0, MapType.class::isInstance);
             return Rearrangements.concat(call);
         });
+        family.add(
+                "mapContainsKeyLike",
+                call -> withKeysLike(
+                        call,
+                        Types.UINT8,
+                        (maps, matches) -> Shapes.longsPerRow(
+                                maps.size(),
+                                row -> IntStream.range(maps.start(row), maps.end(row))
+                                                .anyMatch(position -> matches[position])
+                                        ? 1
+                                        : 0)));
+        family.add(
+                "mapExtractKeyLike",
+                call -> withKeysLike(
+                        call,
+                        call.type(0),
+                        (maps, matches) -> Picks.collect(
+                                Types.elementOf(call.type(0)),
+                                maps.elements(),
+                                maps.size(),
+                                (row, picks) -> IntStream.range(maps.start(row), maps.end(row))
+                                        .filter(position -> matches[position])
+                                        .forEach(picks::add))));
         family.add("mapUpdate", MapFunctions::update);
         family.add(
                         "mapFilter",
@@ -111,6 +136,22 @@ public final class MapFunctions {
                                             .noneMatch(other -> oldKeys.same(position, addedKeys, other)))
                                     .forEach(picks::add)),
                     added);
+        });
+    }
+
+    private static Bound withKeysLike(Call call, DataType result, BiFunction<ArrayColumn, boolean[], Column> body) {
+        call.requireCount(2);
+        if (call.type(0, MapType.class).key() != Types.STRING) {
+            throw call.unsupported();
+        }
+        Bound like = call.bind("like", List.of(Argument.of(Types.STRING), call.argument(1)));
+        return new Bound(result, arguments -> {
+            ArrayColumn maps = arguments.arrays(0);
+            return body.apply(
+                    maps,
+                    Columns.truth(like.apply(
+                            ((TupleColumn) maps.elements()).element(0),
+                            arguments.encoded(1).take(maps.ownerRows()))));
         });
     }
 

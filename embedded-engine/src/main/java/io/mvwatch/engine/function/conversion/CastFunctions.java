@@ -5,6 +5,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.StringColumn;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
@@ -12,6 +13,7 @@ import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.FloatType;
 import io.mvwatch.engine.type.LowCardinalityType;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.NullableType;
@@ -19,11 +21,15 @@ import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.TypeResolver;
 import io.mvwatch.engine.type.Types;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The functions that take a type's name. */
 public final class CastFunctions {
+    private static final Pattern PLAIN_NUMBER = Pattern.compile("(-?)(\\d{1,15})(\\.\\d{1,15}|)");
+
     private CastFunctions() {}
 
     public static void declare(Family family) {
@@ -64,9 +70,7 @@ public final class CastFunctions {
             throw call.refuse("needs a default value of type " + to);
         }
         Bound attempt = cast(call, nullable(call, to.unwrapped()), Casts.Accuracy.EXACT_OR_NULL);
-        if (to.isNullable()
-                || to instanceof LowCardinalityType
-                || (to.isFloat() && call.type(0).unwrapped().isString())) {
+        if (to.isNullable() || to instanceof LowCardinalityType) {
             throw call.unsupported();
         }
         Column absent = to == Types.DATE32 ? Columns.constant(to, Days.FIRST_DATE32, 1) : Columns.defaults(to, 1);
@@ -74,7 +78,11 @@ public final class CastFunctions {
             Column values = attempt.kernel().apply(arguments).flat();
             ColumnBuilder output = ColumnBuilder.of(to);
             for (int row = 0; row < values.size(); row++) {
-                if (!values.isNull(row)) {
+                if (!values.isNull(row)
+                        && to instanceof FloatType floating
+                        && call.type(0).unwrapped().isString()) {
+                    output.appendDouble(roughly(arguments.column(0).getString(row), floating));
+                } else if (!values.isNull(row)) {
                     output.append(values.withoutNulls(), row);
                 } else if (call.count() > fallback) {
                     output.append(arguments.column(fallback), row);
@@ -84,6 +92,17 @@ public final class CastFunctions {
             }
             return output.build();
         });
+    }
+
+    /** Here ClickHouse reads the two sides of the point apart, and adds them. */
+    private static double roughly(String text, FloatType type) {
+        Matcher parts = PLAIN_NUMBER.matcher(text);
+        if (!parts.matches()) {
+            throw new UnsupportedException("the number '" + text + "' in a conversion with a default");
+        }
+        double size = type.round(
+                type.round(Double.parseDouble(parts.group(2))) + type.round(Double.parseDouble("0" + parts.group(3))));
+        return parts.group(1).isEmpty() ? size : -size;
     }
 
     private static DataType target(Call call, int mostArguments) {

@@ -86,6 +86,17 @@ public final class JsonFunctions {
                 "JSONType",
                 call -> extract(
                         call, 0, KINDS, value -> KINDS.valueOf(value.kind()).orElseThrow()));
+        family.add("JSONArrayLength", call -> {
+                    Texts.require(call, "s");
+                    return extract(
+                            call,
+                            0,
+                            Types.UINT64.nullable(),
+                            value -> value instanceof Json.Container array && !array.isObject()
+                                    ? (Object) (long) array.items().size()
+                                    : null);
+                })
+                .alias("JSON_ARRAY_LENGTH");
         family.add("toJSONString", JsonFunctions::toText);
     }
 

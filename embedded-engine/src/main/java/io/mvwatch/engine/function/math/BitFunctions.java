@@ -9,6 +9,7 @@ import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.function.conversion.Scaled;
 import io.mvwatch.engine.function.operator.Arithmetic;
+import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
@@ -16,12 +17,23 @@ import java.math.BigInteger;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
 
 /** Functions of the bits of integers. */
 public final class BitFunctions {
     private BitFunctions() {}
 
     public static void declare(Family family) {
+        family.add("bitPositionsToArray", call -> {
+            MathFunctions.requireNativeIntegers(call, 1);
+            int bits = call.type(0, IntegerType.class).bits();
+            return Kernels.perRow(
+                    new ArrayType(Types.UINT64),
+                    (arguments, row, output) -> output.appendValue(IntStream.range(0, bits)
+                            .filter(bit -> (arguments.longs(0)[row] >>> bit & 1) == 1)
+                            .boxed()
+                            .toList()));
+        });
         family.add("bitAnd", call -> bitwise(call, (left, right) -> left & right, BigInteger::and));
         family.add("bitOr", call -> bitwise(call, (left, right) -> left | right, BigInteger::or));
         family.add("bitXor", call -> bitwise(call, (left, right) -> left ^ right, BigInteger::xor));

@@ -1,8 +1,10 @@
 package io.mvwatch.engine.function.operator;
 
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.ConstantColumn;
 import io.mvwatch.engine.column.DoubleColumn;
 import io.mvwatch.engine.column.LongColumn;
+import io.mvwatch.engine.column.NullableColumn;
 import io.mvwatch.engine.column.Numbers;
 import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Bound;
@@ -19,6 +21,7 @@ import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BinaryOperator;
 
 /** The arithmetic operators, each sent on by the kinds of its arguments. */
@@ -38,6 +41,9 @@ public final class Arithmetic {
         family.add("positiveModulo", Division::positiveRemainder)
                 .alias("positive_modulo", "pmod")
                 .with(Trait.CASE_INSENSITIVE);
+        for (String division : List.of("divide", "intDiv", "modulo")) {
+            family.add(division + "OrNull", call -> orNull(call, division));
+        }
         family.add("negate", call -> changeSign(call, false));
         family.add("abs", call -> changeSign(call, true)).with(Trait.CASE_INSENSITIVE);
     }
@@ -62,6 +68,21 @@ public final class Arithmetic {
             return operation == Operation.DIVIDE ? floats(left, right, operation) : integers(first, second, operation);
         }
         return DecimalArithmetic.bind(left, right, operation);
+    }
+
+    private static Bound orNull(Call call, String division) {
+        call.requireCount(2);
+        if (!call.types().stream().allMatch(type -> type.isNativeInteger() || type.isFloat())) {
+            throw call.unsupported();
+        }
+        Bound bound = call.bind(division, call.type(0), call.type(1).nullable());
+        return new Bound(bound.type(), arguments -> {
+            boolean[] zero = Columns.truth(arguments.column(1));
+            for (int row = 0; row < zero.length; row++) {
+                zero[row] = !zero[row];
+            }
+            return bound.apply(arguments.column(0), new NullableColumn(arguments.column(1), zero));
+        });
     }
 
     private static Bound floats(DataType left, DataType right, Operation operation) {

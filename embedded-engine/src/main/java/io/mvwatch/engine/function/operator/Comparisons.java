@@ -46,6 +46,8 @@ public final class Comparisons {
             return withLiteral(call, relation, left.isString() ? 0 : 1);
         } else if (left instanceof TupleType first && right instanceof TupleType second) {
             return TupleComparison.bind(call, relation, first, second);
+        } else if (call.types().containsAll(List.of(Types.IPV4, Types.IPV6))) {
+            return inType(call, relation, left, right, Types.IPV6);
         } else if (NumberComparison.applies(left, right)) {
             return NumberComparison.bind(relation, left, right);
         }

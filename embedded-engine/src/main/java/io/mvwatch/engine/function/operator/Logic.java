@@ -86,13 +86,11 @@ public final class Logic {
         for (int position = 0; position < open.length; position++) {
             int row = open[position];
             boolean unknown = nullable && column.isNull(position);
-            if (!unknown && truth[position] == decisive) {
-                results[row] = decisive ? 1 : 0;
-                nulls[row] = false;
-            } else {
-                nulls[row] |= unknown;
-                stillOpen[count++] = row;
-            }
+            boolean settled = !unknown && truth[position] == decisive;
+            results[row] = settled == decisive ? 1 : 0;
+            nulls[row] = !settled && (nulls[row] || unknown);
+            stillOpen[count] = row;
+            count += settled ? 0 : 1;
         }
         return Arrays.copyOf(stillOpen, count);
     }

@@ -27,6 +27,7 @@ import io.mvwatch.engine.function.operator.Logic;
 import io.mvwatch.engine.function.state.StateFunctions;
 import io.mvwatch.engine.function.string.RegexFunctions;
 import io.mvwatch.engine.function.string.SearchFunctions;
+import io.mvwatch.engine.function.string.SearchVariants;
 import io.mvwatch.engine.function.string.StringFunctions;
 import io.mvwatch.engine.function.string.SubstringFunctions;
 import io.mvwatch.engine.function.string.WordFunctions;
@@ -74,6 +75,7 @@ public final class StandardFunctions {
         families.add(Family.of("Searching strings", SearchFunctions::declare));
         families.add(Family.of("Strings", WordFunctions::declare));
         families.add(Family.of("Date formatting", ParseFunctions::declare));
+        families.add(Family.of("Searching strings", SearchVariants::declare));
         families.add(Family.of("Regular expressions", RegexFunctions::declare));
         families.add(Family.of("Making arrays and tuples", Constructors::declare));
         families.add(Family.of("Searching arrays and maps", Lookups::declare));

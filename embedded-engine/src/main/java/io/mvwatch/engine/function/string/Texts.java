@@ -138,8 +138,14 @@ public final class Texts {
 
     /** The first position from {@code start} on at which the needle stands, or -1. */
     public static int indexOf(Bytes text, Bytes needle, int start) {
-        for (int position = start; position + needle.length() <= text.length(); position++) {
-            if (needle.length() == 0 || (text.at(position) == needle.at(0) && hasAt(text, needle, position))) {
+        int length = needle.length();
+        if (length == 0) {
+            return start <= text.length() ? start : -1;
+        }
+        byte[] bytes = text.array();
+        byte first = (byte) needle.at(0);
+        for (int position = start; position <= text.length() - length; position++) {
+            if (bytes[text.from() + position] == first && (length == 1 || hasAt(text, needle, position))) {
                 return position;
             }
         }

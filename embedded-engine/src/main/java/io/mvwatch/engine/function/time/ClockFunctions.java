@@ -21,6 +21,7 @@ import io.mvwatch.engine.type.Types;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -70,8 +71,24 @@ public final class ClockFunctions {
         });
         family.add("makeDate", call -> makeDate(call, Types.DATE, 0, Days.LAST_DATE))
                 .with(Trait.CASE_INSENSITIVE);
+        family.add("YYYYMMDDToDate", call -> {
+            requireIntegers(call, 1, 1);
+            Bound date = call.bind("makeDate", Types.INT64, Types.INT64, Types.INT64);
+            return new Bound(
+                    Types.DATE,
+                    arguments -> date.apply(
+                            digits(arguments, 10_000, Long.MAX_VALUE),
+                            digits(arguments, 100, 100),
+                            digits(arguments, 1, 100)));
+        });
         family.add("makeDate32", call -> makeDate(call, Types.DATE32, Days.FIRST_DATE32, Days.LAST_DATE32));
         family.add("makeDateTime", ClockFunctions::makeDateTime);
+    }
+
+    private static Column digits(Arguments arguments, long unit, long modulus) {
+        return new LongColumn(Arrays.stream(arguments.longs(0))
+                .map(value -> value / unit % modulus)
+                .toArray());
     }
 
     private static Bound now64(Call call) {

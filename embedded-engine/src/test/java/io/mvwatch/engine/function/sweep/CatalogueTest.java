@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,24 +23,23 @@ import org.junit.jupiter.api.Test;
 class CatalogueTest {
     private static final Path PAGE = Path.of(System.getProperty("basedir", "."), "..", "docs", "functions.md");
     private static final String START = "<!-- The rest is generated: run CatalogueTest with -Dregenerate=true. -->\n";
-    private static final Pattern CALL = Pattern.compile("\\b(\\w+)\\(");
-    private static final Pattern NAMED_AGGREGATE = Pattern.compile("(?:arrayReduce|initializeAggregation)\\('(\\w+)");
 
     @Test
     void everyScalarFunctionIsInASweep() {
         assertThat(StandardFunctions.REGISTRY.declarations().stream().map(Declaration::name))
                 .hasSizeGreaterThanOrEqualTo(300)
-                .isSubsetOf(swept(CALL));
+                .isSubsetOf(swept());
     }
 
     @Test
     void everyAggregateAndCombinatorIsInASweep() {
-        Set<String> names = swept(NAMED_AGGREGATE);
+        Set<String> names = swept();
         assertThat(Aggregates.aliasesByName().keySet())
                 .isSubsetOf(names.stream()
                         .flatMap(name -> Aggregates.baseName(name).stream())
                         .toList());
-        assertThat(Aggregates.combinators()).allMatch(suffix -> names.stream().anyMatch(name -> name.endsWith(suffix)));
+        assertThat(Aggregates.combinators())
+                .allMatch(suffix -> names.stream().anyMatch(name -> Aggregates.exists(name) && name.endsWith(suffix)));
     }
 
     @Test
@@ -71,12 +69,8 @@ class CatalogueTest {
                 .isEqualTo(wanted);
     }
 
-    private static Set<String> swept(Pattern name) {
-        return Sweep.all()
-                .flatMap(Sweep::expressions)
-                .flatMap(expression -> name.matcher(expression).results())
-                .map(found -> found.group(1))
-                .collect(Collectors.toSet());
+    private static Set<String> swept() {
+        return Sweep.all().flatMap(Sweep::expressions).flatMap(Sweep::functions).collect(Collectors.toSet());
     }
 
     private static String list() {

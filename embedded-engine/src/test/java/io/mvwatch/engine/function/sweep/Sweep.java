@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,6 +30,8 @@ public record Sweep(String file, String template, boolean approximate) {
             "web",
             "aggregates");
     private static final Pattern WHOLE_SAMPLE = Pattern.compile("@@(\\w+)");
+    private static final Pattern FUNCTION =
+            Pattern.compile("\\b\\w+(?=\\()|(?<=(?:arrayReduce|initializeAggregation)\\(')\\w+");
     private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
 
     public static Stream<Sweep> all() {
@@ -43,6 +46,11 @@ public record Sweep(String file, String template, boolean approximate) {
                         .matcher(text)
                         .replaceAll(found -> Matcher.quoteReplacement(
                                 Sample.ALL.get(found.group(1)).array())));
+    }
+
+    /** The names that an expression calls, with those of the aggregates that it names in a string. */
+    static Stream<String> functions(String expression) {
+        return FUNCTION.matcher(expression).results().map(MatchResult::group);
     }
 
     static List<String> lines(String file) {

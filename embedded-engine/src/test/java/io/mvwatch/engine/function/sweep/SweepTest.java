@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -30,6 +32,12 @@ class SweepTest {
         assertThat(differences)
                 .withFailMessage(() -> String.join("\n", differences))
                 .isEmpty();
-        assertThat(trials).as("the engine declined everything").anyMatch(trial -> trial.compared() > 0);
+        Set<String> compared = trials.stream()
+                .filter(trial -> trial.compared() > 0)
+                .flatMap(trial -> Sweep.functions(trial.expression()))
+                .collect(Collectors.toSet());
+        assertThat(sweep.expressions().flatMap(Sweep::functions).distinct().filter(name -> !compared.contains(name)))
+                .as("functions that the engine always declined")
+                .isEmpty();
     }
 }

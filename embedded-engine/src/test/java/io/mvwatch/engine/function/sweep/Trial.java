@@ -54,6 +54,10 @@ final class Trial {
                 .toList();
     }
 
+    String expression() {
+        return expression;
+    }
+
     int compared() {
         return compared;
     }
