@@ -17,3 +17,9 @@ SELECT sumMerge(s), avgMerge(a), uniqMerge(u), argMinMerge(m), quantilesMerge(0.
 SELECT finalizeAggregation(avgMergeState(a)), sumIfMergeIf(s, k > 2) FROM (SELECT number % 9 AS k, avgState(number) AS a, sumIfState(number, number > 50) AS s FROM numbers(300) GROUP BY k)
 SELECT max(m), sum(s) FROM (SELECT maxSimpleState(number) AS m, sumSimpleState(number) AS s FROM numbers(9) GROUP BY number % 2)
 SELECT number, uniq(number % 3) OVER w, groupArray(number) OVER w, quantile(number) OVER w FROM numbers(6) WINDOW w AS (ORDER BY number) ORDER BY number
+SELECT finalizeAggregation(deltaSumTimestampStateIf(number % 7 / 2, toDateTime(number), number > 2)), groupArrayArraySimpleState([number % 2]), anyLastSimpleState(toString(number)),
+    finalizeAggregation(quantilesStateIf(0.5, 0.9)(number, number > 2)), finalizeAggregation(sumForEachState([number, 1])), finalizeAggregation(groupArrayState(toString(number))),
+    finalizeAggregation(quantileDeterministicState(0.5)(number, number)), finalizeAggregation(varSampStableState(number)), finalizeAggregation(anyState(number)),
+    finalizeAggregation(sumMapState(map('a', number))), finalizeAggregation(quantilesTDigestStateIf(0.5)(number, number > 2)), minSimpleState(toDate(number)) FROM numbers(30)
+SELECT finalizeAggregation(quantilesTDigestMergeState(0.5, 0.9)(s)), finalizeAggregation(quantileTDigestMergeState(0.9)(o))
+    FROM (SELECT quantilesTDigestState(0.5, 0.9)(number) AS s, quantileTDigestState(0.9)(number / 3) AS o FROM numbers(60) GROUP BY number % 3)
