@@ -148,6 +148,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                         .plusSeconds(1)
                         .isBefore(schedule.nextAfter(time(snapshots.get(index - 1)))))
                 .mapToObj(snapshots::get)
+                .filter(snapshot -> time(snapshot).isAfter(view.changedAt()))
                 .toList();
         return extra.isEmpty()
                 ? Optional.empty()
@@ -164,6 +165,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
     private Optional<Finding> skipped(RefreshClause clause, Stamp stamp, QueryShape shape, List<Snapshot> snapshots) {
         RefreshSchedule schedule = new RefreshSchedule(clause);
         List<Integer> gaps = new ArrayList<>();
+        boolean onThisSchedule = false;
         for (int index = 1; index < snapshots.size(); index++) {
             Instant earlier = time(snapshots.get(index - 1));
             // A rounded stamp lies off its slot, so slots cannot be counted from it; a whole period must be missing.
@@ -171,8 +173,10 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                     ? earlier.plusSeconds(2 * clause.period().seconds() - stamp.step() / 2)
                     : schedule.nextAfter(
                             schedule.nextAfter(earlier.plus(schedule.spread()).plusSeconds(stamp.step() - 1)));
-            if (!time(snapshots.get(index)).isBefore(limit)
-                    && !earlier.isBefore(view.changedAt().minusSeconds(stamp.step()))) {
+            boolean late = !time(snapshots.get(index)).isBefore(limit);
+            // Before its last change the view may have had a longer period.
+            onThisSchedule |= !late || !earlier.isBefore(view.changedAt());
+            if (late && onThisSchedule) {
                 gaps.add(index);
             }
         }

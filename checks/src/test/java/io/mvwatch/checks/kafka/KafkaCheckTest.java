@@ -93,6 +93,18 @@ class KafkaCheckTest {
     }
 
     @Test
+    void aMissingTargetEndsThePollsUntilItIsBack() {
+        consumeThree("");
+        database.execute("DETACH TABLE stored SYNC");
+
+        stall(watcher, "waits until");
+
+        database.execute("ATTACH TABLE stored");
+        BROKER.send(topic, KafkaFixture.ids(3, 4));
+        recovers(4);
+    }
+
+    @Test
     void aDetachedTableAndALostViewAreStallsOnceTheyLast() {
         consumeThree("");
         Watcher patient = new Watcher(database, SignsOptions.DEFAULT);

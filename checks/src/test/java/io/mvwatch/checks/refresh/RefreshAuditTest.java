@@ -2,9 +2,11 @@ package io.mvwatch.checks.refresh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.checks.signs.WholeAudit;
@@ -88,15 +90,22 @@ class RefreshAuditTest {
     }
 
     @Test
-    void findsASkippedSnapshot(TestDatabase database) {
-        createSnapshots(database, "EVERY 1 SECOND", "now()");
-
-        database.execute(
-                "SYSTEM STOP VIEW mv; SELECT sleep(2.5); SYSTEM START VIEW mv; SELECT sleep(0.5); SYSTEM WAIT VIEW mv");
+    void findsASkippedSnapshotUntilItIsFilledIn(TestDatabase database) {
+        createSnapshots(database, "EVERY 1 DAY", "today()");
+        database.execute("INSERT INTO snapshots (taken) SELECT today() - arrayJoin([1, 3, 4, 9])");
 
         assertThat(WholeAudit.of(database, "mv", WholeAudit.QUICK).findings())
-                .anyMatch(finding -> finding.code() == FindingCode.REFRESH_MISSED
-                        && finding.summary().contains("between its snapshots"));
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding)
+                            .extracting(Finding::code, Finding::severity)
+                            .containsExactly(FindingCode.REFRESH_MISSED, Severity.WARNING);
+                    assertThat(finding.summary()).contains("has 1 gap between its snapshots");
+                });
+
+        database.execute("INSERT INTO snapshots (taken) SELECT today() - 2");
+        assertThat(WholeAudit.verdict(WholeAudit.of(database, "mv", WholeAudit.QUICK)))
+                .isEqualTo("healthy");
     }
 
     private static void createSnapshots(TestDatabase database, String schedule, String stamp) {

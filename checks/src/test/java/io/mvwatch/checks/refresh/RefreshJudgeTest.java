@@ -1,10 +1,12 @@
 package io.mvwatch.checks.refresh;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.sql.TableName;
@@ -33,21 +35,7 @@ class RefreshJudgeTest {
             EVERY 1 HOUR                         | 0   | 505  | 499   | true
             """)
     void isOverdueByItsOwnSchedule(String schedule, long last, long now, long serverStart, boolean overdue) {
-        Statement.CreateMaterializedView definition = (Statement.CreateMaterializedView)
-                Sql.statement("CREATE MATERIALIZED VIEW d.v REFRESH " + schedule + " TO d.t AS SELECT 1");
-        MaterializedView view = new MaterializedView(
-                definition.name(),
-                "",
-                "",
-                definition.query(),
-                null,
-                new TableName("d", "t"),
-                false,
-                definition.refresh(),
-                true,
-                List.of(),
-                Instant.EPOCH,
-                false);
+        MaterializedView view = view(schedule);
         RefreshRow row = new RefreshRow("d", "v", "Scheduled", 0, 0, 0, 0, "cancelled", 0, 0);
 
         List<Finding> findings = new RefreshJudge(
@@ -60,6 +48,42 @@ class RefreshJudgeTest {
                 .findings(List.of());
 
         assertThat(findings).hasSize(overdue ? 1 : 0).allMatch(finding -> finding.code() == FindingCode.REFRESH_MISSED);
+    }
+
+    @ParameterizedTest(name = "after {0} failed attempts: {1}")
+    @CsvSource({"1, WARNING", "2, WARNING", "3, CRITICAL"})
+    void aFailureIsAWarningWhileRetriesAreLeft(long failedAttempts, Severity severity) {
+        RefreshRow row =
+                new RefreshRow("d", "v", "Scheduled", 0, 0, 0, at(60).getEpochSecond(), "Code: 241", failedAttempts, 0);
+
+        assertThat(new RefreshJudge(
+                                view("EVERY 1 HOUR"),
+                                row,
+                                new RefreshHistory(at(0), List.of(1L)),
+                                at(60),
+                                at(0),
+                                Duration.ofMinutes(2))
+                        .findings(List.of()))
+                .extracting(Finding::code, Finding::severity)
+                .containsExactly(tuple(FindingCode.REFRESH_FAILED, severity));
+    }
+
+    private static MaterializedView view(String schedule) {
+        Statement.CreateMaterializedView definition = (Statement.CreateMaterializedView)
+                Sql.statement("CREATE MATERIALIZED VIEW d.v REFRESH " + schedule + " TO d.t AS SELECT 1");
+        return new MaterializedView(
+                definition.name(),
+                "",
+                "",
+                definition.query(),
+                null,
+                new TableName("d", "t"),
+                false,
+                definition.refresh(),
+                true,
+                List.of(),
+                Instant.EPOCH,
+                false);
     }
 
     private static Instant at(long minutes) {
