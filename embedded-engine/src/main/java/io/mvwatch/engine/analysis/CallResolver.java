@@ -18,10 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Resolves a call to a scalar, aggregate or user-defined function. */
 final class CallResolver {
+    private static final Pattern COUNTS_ROWS = Pattern.compile("(?i:count)(State|SimpleState|If|OrNull|OrDefault)*");
+
     private final Resolver resolver;
     private final Locals locals;
     private final TermFactory terms;
@@ -62,7 +65,7 @@ final class CallResolver {
 
     /** The arguments, with asterisks and untuple written out. */
     List<Term> arguments(Expression.Call call) {
-        boolean countsRows = call.name().matches("(?i:count)(State|SimpleState|If|OrNull|OrDefault)*");
+        boolean countsRows = COUNTS_ROWS.matcher(call.name()).matches();
         List<Term> arguments = new ArrayList<>();
         for (Expression argument : call.arguments()) {
             if (!(countsRows && argument.equals(Expression.Asterisk.ALL))) {

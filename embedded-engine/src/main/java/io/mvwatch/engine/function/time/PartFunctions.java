@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.IsoFields;
 import java.time.temporal.WeekFields;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 
 /** The functions that give one number of a date or a time. */
@@ -98,7 +99,21 @@ public final class PartFunctions {
             Family family, String name, DataType result, ToLongFunction<LocalDate> part, String... aliases) {
         Declaration declaration = family.add(name, call -> {
             TimeArgument time = TimeArgument.first(call, 1);
-            return Kernels.longToLong(result, value -> part.applyAsLong(time.date(value)));
+            // Neighbouring rows are mostly of one day, and partition keys ask for every row.
+            return Kernels.longToLong(result, new LongUnaryOperator() {
+                private long lastDay = Long.MIN_VALUE;
+                private long lastPart;
+
+                @Override
+                public long applyAsLong(long value) {
+                    long day = time.day(value);
+                    if (day != lastDay) {
+                        lastPart = part.applyAsLong(Days.date(day));
+                        lastDay = day;
+                    }
+                    return lastPart;
+                }
+            });
         });
         if (aliases.length > 0) {
             declaration.alias(aliases).with(Trait.CASE_INSENSITIVE);
