@@ -56,6 +56,8 @@ class PagesTest {
                     "/reports",
                     "/report?id=1")) {
                 Document page = served.page(path);
+
+                assertThat(page.documentType()).isNotNull();
                 assertThat(page.select("blink, [style], script:not([src])"))
                         .as(path)
                         .isEmpty();

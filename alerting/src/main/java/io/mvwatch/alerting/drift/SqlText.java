@@ -24,6 +24,7 @@ public final class SqlText {
             "(?<comment>--[^\\n]*+)|(?<string>'(?:[^'\\\\]++|\\\\.)*+'?)|`(?:[^`\\\\]++|\\\\.)*+`?"
                     + "|(?<number>\\d[\\w.]*+)|(?<word>[A-Za-z_]\\w*+)|\\s++|.",
             Pattern.DOTALL);
+    private static final Pattern COLUMN_LIST = Pattern.compile("CREATE [^(]* \\((?=`)");
     private static final Set<String> KEYWORDS =
             Set.of(("ADD AFTER ALL ALTER AND ANY APPEND ARRAY AS ASC ASOF ATTACH BETWEEN BY CASE CODEC"
                             + " COLUMN COMMENT CREATE CROSS DEFAULT DEFINER DELETE DEPENDS DESC DETACH DISTINCT DROP ELSE END ENGINE EVERY"
@@ -33,7 +34,7 @@ public final class SqlText {
                     .split(" "));
     private static final Set<String> CLAUSES =
             Set.of(("SELECT FROM PREWHERE WHERE GROUP HAVING ORDER LIMIT UNION SETTINGS ENGINE"
-                            + " PARTITION PRIMARY TTL REFRESH DEFINER INNER LEFT RIGHT FULL CROSS COMMENT")
+                            + " PARTITION PRIMARY TTL REFRESH INNER LEFT RIGHT FULL CROSS COMMENT")
                     .split(" "));
 
     private SqlText() {}
@@ -53,11 +54,15 @@ public final class SqlText {
             return sql;
         }
         StringBuilder text = new StringBuilder();
+        Matcher columns = COLUMN_LIST.matcher(sql);
+        int columnsAt = columns.lookingAt() ? columns.end() : -1;
+        int position = 0;
         int depth = 0;
         String clause = "";
         String lineBreak = "";
         for (Piece piece : pieces(sql)) {
             String word = piece.text();
+            position += word.length();
             if (word.isBlank() && !lineBreak.isEmpty()) {
                 continue;
             }
@@ -73,10 +78,7 @@ public final class SqlText {
             }
             text.append(lineBreak).append(word);
             lineBreak = "";
-            if (word.equals("(")
-                    && depth++ == 0
-                    && sql.startsWith("CREATE")
-                    && (clause.isEmpty() || clause.equals("REFRESH"))) {
+            if (word.equals("(") && depth++ == 0 && position == columnsAt) {
                 clause = "columns";
                 lineBreak = "\n    ";
             } else if (depth == 0 && CLAUSES.contains(word)) {

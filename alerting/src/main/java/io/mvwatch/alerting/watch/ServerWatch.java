@@ -90,7 +90,10 @@ final class ServerWatch {
                 List.copyOf(observation.deadNodes()),
                 report.leftOut());
         try {
-            definitions.note(observation.definitions(), now);
+            // With a node missing, the definitions may be another node's, and differ without having changed.
+            if (observation.deadNodes().isEmpty()) {
+                definitions.note(observation.definitions(), now);
+            }
         } finally {
             update(observation, now);
         }

@@ -1,6 +1,7 @@
 package io.mvwatch.web.lineage;
 
 import io.mvwatch.checks.finding.Status;
+import io.mvwatch.web.render.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -9,7 +10,8 @@ import java.util.Set;
 public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows) {
     private static final int BOX_WIDTH = 196;
     private static final int BOX_HEIGHT = 52;
-    private static final int COLUMN_GAP = 52;
+    private static final int COLUMN_GAP = 64;
+    private static final int ARROW_HEAD = 10;
     private static final int ROW_HEIGHT = 68;
     private static final int MARGIN = 24;
     private static final int LONGEST_LABEL = 22;
@@ -25,6 +27,12 @@ public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows
         List<Arrow> arrows = new ArrayList<>();
         int top = MARGIN;
         int columns = 1;
+        boolean oneDatabase = pipelines.stream()
+                        .flatMap(Set::stream)
+                        .map(name -> name.split("\\.", 2)[0])
+                        .distinct()
+                        .count()
+                == 1;
         for (Set<String> members : pipelines) {
             List<Lineage.Edge> edges = lineage.edgesWithin(members);
             Layers layers = new Layers(members, edges);
@@ -32,7 +40,7 @@ public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows
                 Layers.Slot slot = layers.node(name);
                 boxes.add(new Box(
                         lineage.node(name),
-                        label(name),
+                        label(Wording.table(name), oneDatabase),
                         left(slot),
                         middle(slot, top) - BOX_HEIGHT / 2,
                         BOX_WIDTH,
@@ -60,13 +68,11 @@ public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows
             // An edge that closes a cycle swings out below the boxes.
             int swing = toX < x ? ROW_HEIGHT : 0;
             int reach = COLUMN_GAP / 2 + swing;
-            path.append(" C" + (x + reach) + " " + (y + swing) + " " + (toX - reach) + " " + (toY + swing) + " " + toX
-                    + " " + toY);
+            path.append(" C" + (x + reach) + " " + (y + swing) + " " + (toX - ARROW_HEAD - reach) + " " + (toY + swing)
+                    + " " + (toX - ARROW_HEAD) + " " + toY);
             x = toX + BOX_WIDTH;
             y = toY;
-            if (step < route.size() - 1) {
-                path.append(" H").append(x);
-            }
+            path.append(" H").append(step < route.size() - 1 ? x : toX);
         }
         return path.toString();
     }
@@ -79,8 +85,8 @@ public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows
         return top + (int) Math.round(slot.row * ROW_HEIGHT);
     }
 
-    private static String label(String name) {
-        String text = name.length() > LONGEST_LABEL ? name.substring(name.indexOf('.') + 1) : name;
+    private static String label(String name, boolean oneDatabase) {
+        String text = oneDatabase || name.length() > LONGEST_LABEL ? name.substring(name.indexOf('.') + 1) : name;
         return text.codePointCount(0, text.length()) <= LONGEST_LABEL
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_LABEL - 1)) + "…";

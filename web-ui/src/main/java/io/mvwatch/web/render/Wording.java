@@ -14,17 +14,21 @@ import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewKind;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values in words, for templates. Times are in UTC. */
 public final class Wording {
     private static final DateTimeFormatter MINUTE =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'").withZone(ZoneOffset.UTC);
+    private static final int LONGEST_LINE = 80;
     private static final String NOTHING = TextTable.ABSENT;
 
     private final Instant now;
@@ -66,10 +70,17 @@ public final class Wording {
         return duration.toMinutes() > 0 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
     }
 
+    /** Whole days read as dates, the last one included. */
     public String range(@Nullable TimeRange range) {
-        return range == null
-                ? "All rows"
-                : (time(range.from()).replace(" UTC", "") + " to " + time(range.to())).replace(" 00:00", "");
+        if (range == null) {
+            return "All rows";
+        }
+        if (!Stream.of(range.from(), range.to()).allMatch(end -> end.equals(end.truncatedTo(ChronoUnit.DAYS)))) {
+            return time(range.from()).replace(" UTC", "") + " until " + time(range.to());
+        }
+        LocalDate first = LocalDate.ofInstant(range.from(), ZoneOffset.UTC);
+        LocalDate last = LocalDate.ofInstant(range.to(), ZoneOffset.UTC).minusDays(1);
+        return first.equals(last) ? first.toString() : first + " to " + last;
     }
 
     public String number(@Nullable Number number) {
@@ -91,6 +102,11 @@ public final class Wording {
     public String sentence(String text) {
         boolean startsWithWord = text.matches("(?s)[a-z]+( .*)?");
         return startsWithWord ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
+    }
+
+    /** The table inside a view has a generated name, which says nothing. */
+    public static String table(@Nullable String name) {
+        return name == null ? NOTHING : name.replaceFirst("(?s).*\\.\\.inner(_id)?\\..*", "inner table");
     }
 
     public String list(List<String> names) {
@@ -115,7 +131,9 @@ public final class Wording {
     }
 
     public String layOut(String sql) {
-        return SqlText.layOut(sql);
+        return sql.lines()
+                .map(line -> line.length() > LONGEST_LINE ? SqlText.layOut(line) : line)
+                .collect(joining("\n"));
     }
 
     /** Neighbouring plain pieces are joined, which keeps a long repair's markup small. */

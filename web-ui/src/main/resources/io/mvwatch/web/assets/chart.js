@@ -26,6 +26,14 @@ function shade(chart, slices, fill) {
   ctx.restore();
 }
 
+/** Puts each cell of the strip under its stretch of the chart. */
+function alignStrip(strip, start, end) {
+  const share = (seconds) => `${(100 * seconds) / (end - start)}%`;
+  for (const { dataset: { from, to }, style } of strip.children) {
+    Object.assign(style, { left: share(from - start), width: `calc(${share(to - from)} - 1px)` });
+  }
+}
+
 function describe(slice) {
   if (slice?.expected == null) return '';
   const time = new Date(slice.from * 1000).toISOString().slice(0, 16).replace('T', ' ');
@@ -43,6 +51,7 @@ function drawChart() {
   const series = (name) => points.map(([, slice], index) => slice?.[name] ?? points[index - 1]?.[1]?.[name] ?? null);
   const reading = Object.assign(document.createElement('div'), { className: 'reading' });
   element.replaceChildren(reading);
+  alignStrip(element.nextElementSibling, points[0][0], points.at(-1)[0]);
   const line = { paths: uPlot.paths.stepped({ align: 1 }), points: { show: false }, width: 2 };
   const grid = { stroke: colour(element, 'line'), width: 1 };
   const axis = { stroke: colour(element, 'muted'), font: `11px ${getComputedStyle(element).fontFamily}`, grid, ticks: { show: false } };
@@ -51,7 +60,7 @@ function drawChart() {
   plot = new uPlot({
     width: element.clientWidth,
     height: element.clientHeight,
-    padding: [12, 12, 0, 0],
+    padding: [12, 24, 0, 0],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'Etc/UTC'),
     fmtDate: (template) => uPlot.fmtDate(template.replace('{M}/{D}', '{MMM} {D}').replace('/{YY}', '')),
     legend: { show: false },

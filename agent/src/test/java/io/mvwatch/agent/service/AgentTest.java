@@ -1,0 +1,208 @@
+package io.mvwatch.agent.service;
+
+import static io.mvwatch.agent.service.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import io.mvwatch.agent.cli.Main;
+import io.mvwatch.alerting.store.Json;
+import io.mvwatch.alerting.store.Memories;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.sandbox.Sandbox;
+import io.mvwatch.sandbox.testing.Fault;
+import io.mvwatch.sandbox.testing.FaultyProxy;
+import io.mvwatch.sandbox.testing.SandboxExtension;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(SandboxExtension.class)
+class AgentTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void followsAFaultFromLossToRepairThroughAnOutage(TestDatabase database) throws Exception {
+        Trips.create(database);
+        List<String> messages = new CopyOnWriteArrayList<>();
+        HttpServer receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        receiver.createContext("/", exchange -> {
+            messages.add(Json.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8), JsonNode.class)
+                    .get("title")
+                    .asText());
+            exchange.sendResponseHeaders(204, -1);
+            exchange.close();
+        });
+        receiver.start();
+        String settings =
+                "include: %s\nblind-after: 0s\nreceivers: {name: team, webhook: {url: 'http://127.0.0.1:%d/'}}"
+                        .formatted(database.name(), receiver.getAddress().getPort());
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Agent agent = Dashboard.start(directory, proxy.url(), settings)) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            dashboard.awaitStatus("daily_mv", "healthy");
+            Trips.loseRows(database);
+            dashboard.awaitStatus("daily_mv", "failing");
+
+            proxy.on(sql -> true, Fault.error(241, "MEMORY_LIMIT_EXCEEDED", "Memory limit exceeded"));
+            eventually(() ->
+                    assertThat(dashboard.text("metrics")).contains("mvwatch_server_reachable{server=\"main\"} 0"));
+            Trips.runRepair(database, dashboard.view("daily_mv"));
+            assertThat(dashboard.text("")).contains("Cannot read main since", "1 view is failing");
+
+            proxy.heal();
+            dashboard.awaitStatus("daily_mv", "healthy");
+            String view = " missing-rows in " + database.name() + ".daily_mv on main";
+            eventually(() -> assertThat(messages)
+                    .containsExactly(
+                            "mvwatch: [critical]" + view,
+                            "mvwatch cannot read main",
+                            "mvwatch can read main again",
+                            "mvwatch: [resolved]" + view));
+        } finally {
+            receiver.stop(0);
+        }
+    }
+
+    @Test
+    void followsNewChangedAndDroppedViewsWhileAnotherHangs(TestDatabase database) throws Exception {
+        Trips.create(database);
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(sql -> sql.matches("(?s).*FROM `?" + database.name() + "`?\\.`?daily\\b.*"), Fault.hang());
+            try (Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
+                Dashboard dashboard = new Dashboard(agent.address());
+                dashboard.awaitStatus("daily_mv", "unverified");
+                database.execute("""
+                        CREATE TABLE notes (n UInt64) ENGINE = MergeTree ORDER BY n;
+                        CREATE MATERIALIZED VIEW notes_mv ENGINE = MergeTree ORDER BY n AS SELECT n FROM notes;
+                        INSERT INTO notes VALUES (1);
+                        """);
+                dashboard.awaitStatus("notes_mv", "healthy");
+                database.execute("ALTER TABLE notes ADD COLUMN author String");
+                eventually(() -> assertThat(
+                                dashboard.view("notes_mv").get("findings").toString())
+                        .contains("+    `author` String"));
+                dashboard.awaitStatus("notes_mv", "healthy");
+                assertThat(dashboard.view("daily_mv").get("status").asText()).isEqualTo("unverified");
+                database.execute("DROP VIEW notes_mv");
+                eventually(() -> assertThat(dashboard.text("metrics"))
+                        .contains("daily_mv")
+                        .doesNotContain("notes_mv"));
+            }
+        }
+    }
+
+    @Test
+    void keepsSecretsAndHiddenValuesOutOfPagesAndFiles(TestDatabase database) throws Exception {
+        Trips.create(database);
+        database.execute("""
+                INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'private-dock');
+                ALTER TABLE daily DELETE WHERE dock = 'private-dock' SETTINGS mutations_sync = 2;
+                ALTER TABLE trips MODIFY COMMENT 'copied from https://loader:private-password@source.example/';
+                """);
+        String settings = "include: %s\nhide-row-values: true\nreports: {name: often, cron: '* * * * *'}"
+                .formatted(database.name());
+        try (Store store = Store.open(directory.resolve("data"))) {
+            new Memories<>(store, "", "start of the schedule", Instant.class).put("often", Instant.EPOCH);
+        }
+        try (Agent agent = Dashboard.start(directory, database.url(), settings)) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            eventually(() -> assertThat(dashboard.text("report?id=1"))
+                    .contains("missing-rows")
+                    .doesNotContain("private-"));
+            assertThat(dashboard.text("view?name=daily_mv&database=" + database.name()))
+                    .contains("missing-rows")
+                    .doesNotContain("private-");
+        }
+        assertThat(directory.resolve("data/mvwatch.db"))
+                .content(ISO_8859_1)
+                .contains("source.example")
+                .doesNotContain("private-");
+    }
+
+    @Test
+    void survivesBeingKilledReadsNothingAgainAndStopsOnRequest(TestDatabase database) throws Exception {
+        Trips.create(database);
+        Trips.loseRows(database);
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            Path configuration = Dashboard.configure(directory, proxy.url(), "include: " + database.name());
+            String since;
+            try (AgentProcess first = new AgentProcess(configuration)) {
+                first.dashboard().awaitStatus("daily_mv", "failing");
+                since = first.dashboard()
+                        .view("daily_mv")
+                        .at("/findings/0/since")
+                        .asText();
+                StringWriter errors = new StringWriter();
+                assertThat(Main.run(
+                                new PrintWriter(new StringWriter()),
+                                new PrintWriter(errors),
+                                "agent",
+                                "--config",
+                                configuration.toString()))
+                        .isEqualTo(2);
+                assertThat(errors.toString()).startsWith("mvwatch: Another agent is using");
+            }
+            try (AgentProcess second = new AgentProcess(configuration)) {
+                Dashboard dashboard = second.dashboard();
+                JsonNode before = dashboard.json("view?name=daily_mv&database=" + database.name());
+                eventually(() -> assertThat(
+                                dashboard.view("daily_mv").get("reason").isNull())
+                        .isTrue());
+                JsonNode after = dashboard.json("view?name=daily_mv&database=" + database.name());
+                assertThat(after.at("/findings/0/since").asText()).isEqualTo(since);
+                assertThat(after.at("/slices/0/checkedAt").asText())
+                        .isNotEmpty()
+                        .isEqualTo(before.at("/slices/0/checkedAt").asText());
+                assertThat(dashboard
+                                .json("findings?state=all&code=missing-rows")
+                                .get("total")
+                                .asInt())
+                        .isOne();
+
+                proxy.on(sql -> true, Fault.hang());
+                int sent = proxy.queries().size();
+                eventually(() -> assertThat(proxy.queries()).hasSizeGreaterThan(sent));
+                second.process().destroy();
+                assertThat(second.process().waitFor(30, TimeUnit.SECONDS)).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void auditsTheShardsOfAnEntryAndSaysWhenOneIsGone() throws Exception {
+        try (Sandbox one = Sandbox.start();
+                Sandbox two = Sandbox.start()) {
+            Trips.create(one);
+            Trips.create(two);
+            Trips.loseRows(two);
+            Path file = Dashboard.configure(directory, one.url(), "");
+            Files.writeString(
+                    file, Files.readString(file).replaceFirst("url: ('.*')", "nodes: [$1, '" + two.url() + "']"));
+            try (AgentProcess agent = new AgentProcess(file)) {
+                Dashboard dashboard = agent.dashboard();
+                dashboard.awaitStatus("daily_mv", "failing");
+                assertThat(dashboard.view("daily_mv").at("/findings/0/summary").asText())
+                        .startsWith("On " + two.address().getAuthority());
+                two.kill();
+                eventually(() -> assertThat(dashboard.text("")).contains("Part of main does not answer"));
+                assertThat(dashboard.view("daily_mv").at("/findings/0/held").asBoolean())
+                        .isTrue();
+            }
+        }
+    }
+}

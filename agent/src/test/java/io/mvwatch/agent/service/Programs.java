@@ -1,0 +1,25 @@
+package io.mvwatch.agent.service;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the programs that end-to-end tests need. */
+final class Programs {
+    private Programs() {}
+
+    /** Skips the test if the program is missing, unless CI is true. */
+    static Path require(String name) {
+        Optional<Path> found = Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .map(directory -> Path.of(directory, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+        String missing = name + " is not on PATH; .ci/run installs it";
+        assumeTrue(found.isPresent() || "true".equals(System.getenv("CI")), missing);
+        return found.orElseThrow(() -> new AssertionError(missing));
+    }
+}

@@ -1,0 +1,83 @@
+# Only the URL is required. The other settings that are not commented out show their defaults.
+# docs/configuration.md describes each one, and grants.sql creates the user.
+
+url: http://localhost:8123
+user: default
+#password: {env: CLICKHOUSE_PASSWORD}   # or {file: /run/secrets/clickhouse}
+#tls: {authority: ca.pem}               # for an https:// URL with a private certificate
+
+# For several servers, or a cluster, use this in place of the settings above.
+#servers:
+#  - name: analytics
+#    nodes: [https://shard-1.example.com:8443, https://shard-2.example.com:8443]
+#    user: mvwatch
+#    password: {env: ANALYTICS_PASSWORD}
+#  - name: logs
+#    url: http://logs.example.com:8123
+#    cluster: main
+
+include: ['*']                          # database.view, or a database; * stands for any text
+exclude: []
+
+interval: 1m
+#data-dir: /var/lib/mvwatch
+retention: 90d
+hide-row-values: false                  # keep the data itself out of pages, reports and the store
+
+audit:
+  budget: 1000000                       # source rows for each target in one round
+  method: auto                          # auto, replay or server
+  settle-time: 2s                       # how long a difference must last
+  query-time: 2m
+  query-memory: 4GiB
+  query-threads: 4
+
+kafka:
+  stall-after: 5m
+  lag-messages: 100000
+#  brokers:                             # mvwatch contacts no broker that is not listed here
+#    - servers: [kafka-1.example.com:9093]
+#      properties:
+#        security.protocol: SASL_SSL
+#        sasl.mechanism: SCRAM-SHA-512
+#        sasl.jaas.config: {env: KAFKA_JAAS_CONFIG}
+
+refresh:
+  grace: 2m
+
+#views:
+#  - match: shop
+#    labels: {team: checkout}
+#  - match: [shop.daily_*]
+#    since: 2026-01-01                  # older history was never meant to be there
+#    tolerance: 1e-6
+#    ignore: [stale-join]
+
+web:
+  listen: 127.0.0.1                     # any other address needs credentials
+  port: 9364
+#  user: ops
+#  password: {env: MVWATCH_WEB_PASSWORD}
+#  external-url: https://tools.example.com/mvwatch
+
+blind-after: 5m                         # when receivers hear that a server cannot be read
+#receivers:
+#  - name: checkout-channel
+#    slack: {url: {env: SLACK_WEBHOOK_URL}}
+#    labels: {team: checkout}
+#  - name: pager
+#    webhook: {url: https://alerts.example.com/mvwatch, token: {env: PAGER_TOKEN}}
+#    severity: critical
+#  - name: data-team
+#    email:
+#      host: smtp.example.com
+#      user: mvwatch
+#      password: {env: SMTP_PASSWORD}
+#      from: mvwatch@example.com
+#      to: [data@example.com]
+
+#reports:
+#  - name: weekly
+#    cron: 0 8 * * MON
+#    time-zone: Europe/Berlin
+#    receivers: [data-team]
