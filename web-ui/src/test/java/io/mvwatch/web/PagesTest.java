@@ -42,6 +42,7 @@ class PagesTest {
             ViewId id = ViewId.of("main", view);
             served.round(Map.of(id.qualifiedName(), "CREATE 1"), List.of(view));
             served.round();
+            served.round();
             served.round(Map.of(id.qualifiedName(), "CREATE " + MARKUP), List.of(view));
             served.watch.silence(id, FindingCode.MISSING_ROWS, Duration.ofHours(1), MARKUP);
             served.watch.blind("main", MARKUP, Instant.now());

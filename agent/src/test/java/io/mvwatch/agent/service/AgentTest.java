@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -190,12 +191,18 @@ class AgentTest {
             Trips.create(one);
             Trips.create(two);
             Trips.loseRows(two);
+            // The default database of a sandbox hides the UUID after which this view's table is named.
+            Stream.of(one, two)
+                    .forEach(
+                            node -> node.execute(
+                                    "CREATE MATERIALIZED VIEW docks_mv ENGINE = MergeTree ORDER BY dock POPULATE AS SELECT dock FROM trips"));
             Path file = Dashboard.configure(directory, one.url(), "");
             Files.writeString(
                     file, Files.readString(file).replaceFirst("url: ('.*')", "nodes: [$1, '" + two.url() + "']"));
             try (AgentProcess agent = new AgentProcess(file)) {
                 Dashboard dashboard = agent.dashboard();
                 dashboard.awaitStatus("daily_mv", "failing");
+                dashboard.awaitStatus("docks_mv", "healthy");
                 assertThat(dashboard.view("daily_mv").at("/findings/0/summary").asText())
                         .startsWith("On " + two.address().getAuthority());
                 two.kill();

@@ -48,6 +48,8 @@ final class ServerWatch {
     private final Memories<Boolean> flags;
     private final Map<ViewId, ViewReport> saved = new HashMap<>();
     private Instant savedAllAt = Instant.EPOCH;
+    private Set<Integer> missedLastRound = Set.of();
+    private Set<Integer> missedThisRound = Set.of();
     private ServerState state;
     private List<WatchedView> views;
 
@@ -77,6 +79,7 @@ final class ServerWatch {
     }
 
     void round(Observation observation, Instant started, Instant now) {
+        missedLastRound = missedThisRound;
         AuditReport report = observation.report();
         Duration duration = Duration.between(started, now);
         state = new ServerState(
@@ -117,8 +120,9 @@ final class ServerWatch {
             return;
         }
         Drift drift = new Drift(definitions.after(now.minus(Drift.REPORTED_FOR)));
-        Reconciliation reconciliation =
-                new Reconciliation(name, observation, drift, findings.open(name), settings.policies(), now);
+        Reconciliation reconciliation = new Reconciliation(
+                name, observation, drift, findings.open(name), missedLastRound, settings.policies(), now);
+        missedThisRound = reconciliation.missed();
         views = reconciliation.views();
         boolean saveAll = now.isAfter(savedAllAt.plus(SAVE_UNCHANGED_VIEWS_EVERY));
         List<WatchedView> unsaved =

@@ -25,6 +25,7 @@ import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Slice;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -118,6 +119,22 @@ class WatchTest {
     }
 
     @Test
+    void flawOfAnUnverifiedViewOutlastsOneFailedLook() {
+        ViewReport quiet = view("daily_mv", Verification.none("its target is gone"));
+        ViewReport broken = quiet.withFindings(List.of(finding(FindingCode.BROKEN_VIEW, Severity.CRITICAL)));
+        for (ViewReport seen : List.of(broken, quiet, broken, quiet)) {
+            agent.round(seen);
+            agent.watch.update(Watching.SERVER, new Observation(report(seen), Map.of(), Set.of(), false));
+            assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        }
+        agent.round(quiet);
+        assertThat(agent.history())
+                .singleElement()
+                .extracting(TrackedFinding::resolvedAt)
+                .isNotNull();
+    }
+
+    @Test
     void ignoringACodeResolvesItsFindings() {
         agent.round(view("daily_mv", missingRows()));
         agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(FindingCode.MISSING_ROWS)));
@@ -128,6 +145,8 @@ class WatchTest {
     @Test
     void droppedViewIsForgottenAndItsFindingsResolve() {
         agent.round(view("daily_mv", missingRows()));
+        agent.round();
+        assertThat(agent.history().get(0).resolvedAt()).isNull();
         agent.round();
         agent.restart();
         assertThat(agent.watch.snapshot().views()).isEmpty();

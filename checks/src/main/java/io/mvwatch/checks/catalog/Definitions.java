@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
     private static final String NAME = "(?:`(?:[^`\\\\]++|\\\\.)*+`|\\w+)";
     private static final Pattern TO = Pattern.compile("\\bTO (" + NAME + "\\." + NAME + ")");
-    private static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
+    static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
 
     private Definitions() {}
 

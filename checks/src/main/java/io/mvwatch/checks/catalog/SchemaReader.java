@@ -6,9 +6,11 @@ import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -27,6 +29,10 @@ public final class SchemaReader {
               dependencies_database AS trigger_databases, dependencies_table AS trigger_names
             FROM system.tables WHERE database IN (%s)""".formatted(OWN_DATABASES);
 
+    private static final String INNER_TABLES = """
+            SELECT database, name, replaceOne(target_table, '.inner_id.', '') AS uuid FROM system.tables
+            WHERE database IN (%s) AND startsWith(target_table, '.inner_id.')""".formatted(OWN_DATABASES);
+
     private static final String DETACHED =
             "SELECT database, table AS name, toString(uuid) AS uuid FROM system.detached_tables WHERE database NOT IN ('system', %s)";
 
@@ -35,6 +41,8 @@ public final class SchemaReader {
     private record Aggregate(String name, boolean anyCase) {}
 
     private record Detached(String database, String name, String uuid) {}
+
+    private record InnerTable(String database, String name, String uuid) {}
 
     private record Shown(String statement) {}
 
@@ -70,6 +78,7 @@ public final class SchemaReader {
                 .get(0)
                 .now());
         List<StoredTable> rows = new ArrayList<>(connection.rows(TABLES, StoredTable.class));
+        restoreHiddenUuids(rows);
         try {
             rows.addAll(detachedViews());
         } catch (QueryFailure failure) {
@@ -78,6 +87,27 @@ public final class SchemaReader {
         Schema schema = new Schema(rows, this::isAggregate, now, connection.zone(), previous);
         previous = schema;
         return schema;
+    }
+
+    /** An Overlay database shows no UUIDs, though its inner tables are still named after those of their views. */
+    private void restoreHiddenUuids(List<StoredTable> rows) {
+        if (rows.stream()
+                .noneMatch(
+                        row -> row.name().startsWith(".inner_id.") && row.uuid().equals(Definitions.NO_UUID))) {
+            return;
+        }
+        Map<TableName, String> uuids = new HashMap<>();
+        try {
+            connection
+                    .rows(INNER_TABLES, InnerTable.class)
+                    .forEach(view -> uuids.put(new TableName(view.database(), view.name()), view.uuid()));
+        } catch (QueryFailure failure) {
+            // Before 26.6 there is no target_table.
+            if (failure.kind() != QueryFailure.Kind.INVALID_QUERY) {
+                throw failure;
+            }
+        }
+        rows.replaceAll(row -> row.withUuid(uuids.getOrDefault(row.tableName(), row.uuid())));
     }
 
     private boolean isAggregate(String name) {

@@ -28,4 +28,9 @@ public record StoredTable(
                 .mapToObj(index -> new TableName(triggerDatabases.get(index), triggerNames.get(index)))
                 .collect(Collectors.toSet());
     }
+
+    StoredTable withUuid(String newUuid) {
+        return new StoredTable(
+                database, name, newUuid, engine, ddl, queryText, changedAt, triggerDatabases, triggerNames, detached);
+    }
 }
