@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -104,6 +105,41 @@ class AgentTest {
                         .contains("daily_mv")
                         .doesNotContain("notes_mv"));
             }
+        }
+    }
+
+    @Test
+    void readsNoDataWhileTheServerIsBusy(TestDatabase database) throws Exception {
+        Trips.create(database);
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(sql -> sql.contains("system.metrics"), Fault.error(159, "TIMEOUT_EXCEEDED", "Timeout exceeded"));
+            try (Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
+                Dashboard dashboard = new Dashboard(agent.address());
+                eventually(
+                        () -> assertThat(dashboard.json("rounds").get("total").asInt())
+                                .isGreaterThan(2));
+                assertThat(dashboard.text("")).contains("main is busy", "has not been compared yet");
+                proxy.heal();
+                dashboard.awaitStatus("daily_mv", "healthy");
+            }
+        }
+    }
+
+    @Test
+    void auditTakesTheSameFile(TestDatabase database) throws Exception {
+        Trips.create(database);
+        Trips.loseRows(database);
+        Map<String, Integer> exitCodes = Map.of(
+                "since: 2026-01-01", 1, "since: 2026-01-04", 0, "ignore: missing-rows", 0, "sinse: 2026-01-04", 2);
+        for (Map.Entry<String, Integer> expected : exitCodes.entrySet()) {
+            Path file = Dashboard.configure(
+                    directory,
+                    database.url(),
+                    "include: %s\nviews: {match: '*', %s}".formatted(database.name(), expected.getKey()));
+            PrintWriter ignored = new PrintWriter(new StringWriter());
+            assertThat(Main.run(ignored, ignored, "audit", "--config", file.toString()))
+                    .as(expected.getKey())
+                    .isEqualTo(expected.getValue());
         }
     }
 
