@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>benchmarks</artifactId>
-  <description>JMH benchmarks of the reference engine, built with -Pbenchmarks</description>
+  <description>Benchmarks of the reference engine and of audits, built with -Pbenchmarks</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,15 @@
     <dependency>
       <groupId>io.mvwatch</groupId>
       <artifactId>sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>checks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
