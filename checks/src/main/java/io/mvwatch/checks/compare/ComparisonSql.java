@@ -24,7 +24,7 @@ public final class ComparisonSql {
     /** {@code tolerance} is the relative error allowed to floats. */
     public ComparisonSql(AuditPlan plan, double tolerance) {
         this.plan = plan;
-        key = KeySql.of(plan.comparison(), tolerance);
+        key = KeySql.of(plan, tolerance);
         sides = new SideSql(plan, key.values());
         keys = IntStream.range(0, plan.comparison().keys().size())
                 .mapToObj(index -> "mvw_k" + index)

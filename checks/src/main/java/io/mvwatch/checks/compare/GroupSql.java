@@ -16,9 +16,10 @@ final class GroupSql {
     private final List<SideValue> values = new ArrayList<>();
     private final Map<Measure, MeasureSql> measures = new LinkedHashMap<>();
 
-    GroupSql(Comparison.Groups groups, double tolerance) {
+    GroupSql(Comparison.Groups groups, double tolerance, boolean oneExpectedRow) {
         this.groups = groups;
-        groups.measures().forEach(measure -> measures.put(measure, new MeasureSql(measure, values, tolerance)));
+        groups.measures()
+                .forEach(measure -> measures.put(measure, new MeasureSql(measure, values, tolerance, oneExpectedRow)));
     }
 
     KeySql build() {

@@ -2,6 +2,7 @@ package io.mvwatch.checks.compare;
 
 import static java.util.stream.Collectors.joining;
 
+import io.mvwatch.checks.plan.AuditPlan;
 import io.mvwatch.checks.plan.Comparison;
 import java.util.List;
 
@@ -37,9 +38,10 @@ record KeySql(
     /** A column for people to read. It is steady if two looks at the same rows give the same {@code reading}. */
     record Shown(String name, String expected, String actual, String differs, List<String> reading) {}
 
-    static KeySql of(Comparison comparison, double tolerance) {
+    static KeySql of(AuditPlan plan, double tolerance) {
+        Comparison comparison = plan.comparison();
         if (comparison instanceof Comparison.Groups groups) {
-            return new GroupSql(groups, tolerance).build();
+            return new GroupSql(groups, tolerance, plan.expectsOneRowPerKey()).build();
         }
         if (comparison instanceof Comparison.Latest latest) {
             return WinnerSql.latest(latest);

@@ -21,11 +21,18 @@ final class MeasureSql {
     private final String value;
     private final String aid;
     private final double tolerance;
+    private final String unmerged;
+    private final boolean oneExpectedRow;
     final String expected;
     final String actual;
 
     /** Adds what it needs from the sides to {@code values}. */
-    MeasureSql(Measure measure, List<SideValue> values, double tolerance) {
+    MeasureSql(Measure measure, List<SideValue> values, double tolerance, boolean oneExpectedRow) {
+        this.oneExpectedRow = oneExpectedRow;
+        if (measure.match() == Match.MEMBERS && !values.contains(new SideValue.Unmerged())) {
+            values.add(new SideValue.Unmerged());
+        }
+        unmerged = "mvw_v" + values.indexOf(new SideValue.Unmerged());
         this.measure = measure;
         value = "mvw_v" + values.size();
         values.add(new SideValue.OfColumn(measure.column()));
@@ -43,7 +50,10 @@ final class MeasureSql {
 
     List<String> folds() {
         List<String> folds = new ArrayList<>();
-        bothSides(folds, "", side -> sorted(fold("If", measure.parameters(), side)));
+        bothSides(
+                folds,
+                "",
+                side -> measure.match() == Match.MEMBERS ? size(side) : sorted(fold("If", measure.parameters(), side)));
         if (measure.match() == Match.MEMBERS || measure.match() == Match.SKETCHED_MEMBERS) {
             folds.add(call(measure.fold(), measure.parameters(), value) + " AS " + value + "_union");
         } else if (measure.match() == Match.QUANTILE) {
@@ -133,6 +143,15 @@ final class MeasureSql {
                 : "concat(toString(%2$s), if(%3$s_union > greatest(%1$s, %2$s), concat(' (', toString(%3$s_union - %1$s), ' not in the source)'), ''))"
                         .formatted(expected, actual, value);
         return new KeySql.Shown(measure.column().name(), expected, actualText, differs, reading());
+    }
+
+    /** Merging a set costs as much as building it, and a set that is alone on its side already knows its size. */
+    private String size(String side) {
+        String alone = "maxIf(finalizeAggregation(" + value + "), " + side + ")";
+        if (side.equals(KeySql.EXPECTED)) {
+            return oneExpectedRow ? alone : fold("If", measure.parameters(), side);
+        }
+        return "if(max(" + unmerged + ") = 1, " + fold("If", measure.parameters(), unmerged) + ", " + alone + ")";
     }
 
     private boolean keepsCount() {

@@ -26,14 +26,15 @@ record SideSql(AuditPlan plan, List<SideValue> values) {
     /** The filter stands outside the view's query, where no alias of the view can capture its names. */
     String expected(int feed, Selection selection) {
         List<Expression> aids = new ArrayList<>();
-        String items = items(Mismatch.bitOf(feed), column -> column.expected().get(feed), (aid, name) -> {
-            Expression output = aid.byFeed().get(feed);
-            if (output == null) {
-                return "0";
-            }
-            aids.add(new Expression.Aliased(output, name + "_aid"));
-            return name + "_aid";
-        });
+        String items =
+                items(Mismatch.bitOf(feed), "0", column -> column.expected().get(feed), (aid, name) -> {
+                    Expression output = aid.byFeed().get(feed);
+                    if (output == null) {
+                        return "0";
+                    }
+                    aids.add(new Expression.Aliased(output, name + "_aid"));
+                    return name + "_aid";
+                });
         return "SELECT " + items + "\nFROM (" + plan.feeds().get(feed).sqlWith(aids) + ")\nWHERE "
                 + selection
                         .condition(plan, key -> Optional.of(key.expected().get(feed)))
@@ -41,13 +42,23 @@ record SideSql(AuditPlan plan, List<SideValue> values) {
     }
 
     private String actual(Selection selection) {
-        return "SELECT " + items(0, PlannedColumn::actual, (aid, name) -> "0") + "\nFROM "
-                + plan.target().name().sql() + (plan.readFinal() ? " FINAL" : "") + "\nWHERE "
-                + selection.condition(plan, key -> Optional.of(key.actual())).orElseThrow();
+        String table = plan.target().name().sql();
+        String condition =
+                selection.condition(plan, key -> Optional.of(key.actual())).orElseThrow();
+        String key = plan.comparison().keys().stream()
+                .map(each -> Sql.print(each.actual()))
+                .collect(joining(", ", "cityHash64(toString(tuple(", ")))"));
+        String unmerged = plan.comparison().keys().isEmpty()
+                ? "1"
+                : "%1$s GLOBAL IN (SELECT %1$s AS mvw_key FROM %2$s WHERE %3$s GROUP BY mvw_key HAVING count() > 1)"
+                        .formatted(key, table, condition);
+        return "SELECT " + items(0, unmerged, PlannedColumn::actual, (aid, name) -> "0") + "\nFROM " + table
+                + (plan.readFinal() ? " FINAL" : "") + "\nWHERE " + condition;
     }
 
     private String items(
             long feedBit,
+            String unmerged,
             Function<PlannedColumn, Expression> columnValue,
             BiFunction<SideValue.Aid, String, String> aidValue) {
         List<String> items = new ArrayList<>(List.of("toInt64(" + feedBit + ") AS mvw_feed"));
@@ -58,10 +69,12 @@ record SideSql(AuditPlan plan, List<SideValue> values) {
         for (int index = 0; index < values.size(); index++) {
             String name = "mvw_v" + index;
             SideValue value = values.get(index);
-            items.add((value instanceof SideValue.OfColumn of
-                            ? Sql.print(columnValue.apply(of.column()))
-                            : "toFloat64(" + aidValue.apply((SideValue.Aid) value, name) + ")")
-                    + " AS " + name);
+            String sql = value instanceof SideValue.OfColumn of
+                    ? Sql.print(columnValue.apply(of.column()))
+                    : value instanceof SideValue.Aid aid
+                            ? "toFloat64(" + aidValue.apply(aid, name) + ")"
+                            : "toUInt8(" + unmerged + ")";
+            items.add(sql + " AS " + name);
         }
         return String.join(", ", items);
     }

@@ -2,12 +2,18 @@ package io.mvwatch.checks.plan;
 
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.shape.Output;
+import io.mvwatch.checks.shape.QueryShape;
+import io.mvwatch.checks.shape.Traced;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +32,21 @@ public record AuditPlan(
         boolean readFinal,
         @Nullable Axis axis,
         List<Omission> leftOut) {
+
+    /** Whether the only feed groups by nothing but compared keys, taken as they are. */
+    public boolean expectsOneRowPerKey() {
+        QueryShape shape = feeds.get(0).shape();
+        List<Traced> compared = comparison.keys().stream()
+                .flatMap(key -> key.expected().get(0) instanceof Identifier name
+                        ? shape.output(name.name()).stream()
+                        : Stream.empty())
+                .map(Output::value)
+                .toList();
+        return feeds.size() == 1
+                && shape.features().equals(Set.of(QueryShape.Feature.GROUPED))
+                && shape.hasAggregates()
+                && shape.groupKeys().stream().allMatch(key -> key.isPerSourceRow() && compared.contains(key));
+    }
 
     public AuditPlan withoutAxis() {
         return new AuditPlan(target, feeds, unknownWriters, comparison, readFinal, null, leftOut);
