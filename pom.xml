@@ -232,6 +232,9 @@
           <version>3.5.6</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
+            <!-- Tests mostly wait for ClickHouse, and are too short for the optimising compiler to pay off. -->
+            <forkCount>2</forkCount>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>

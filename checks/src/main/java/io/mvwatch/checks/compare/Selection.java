@@ -7,6 +7,8 @@ import io.mvwatch.checks.plan.Axis;
 import io.mvwatch.checks.plan.PlannedColumn;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTimeType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,13 +40,26 @@ public record Selection(List<Range> ranges, Share share, Trust trust) {
                     .collect(joining(" OR ", "(", ")")));
         }
         if (share.of() > 1) {
-            // Hashed as text, which every type has and which NULL does not swallow.
-            String keys = plan.sourceKeys().stream()
-                    .map(key -> Sql.print(valueOf.apply(key).orElseThrow()))
-                    .collect(joining(", "));
-            conditions.add("cityHash64(toString(tuple(" + keys + "))) % " + share.of() + " = " + share.index());
+            conditions.add(hash(plan.sourceKeys(), key -> valueOf.apply(key).orElseThrow()) + " % " + share.of() + " = "
+                    + share.index());
         }
         return Optional.of(all(conditions));
+    }
+
+    /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */
+    static String hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
+        return keys.stream()
+                .map(key -> {
+                    DataType type = key.type();
+                    String value = Sql.print(valueOf.apply(key));
+                    boolean plain = !type.isNullable()
+                            && (type.isNativeInteger()
+                                    || type.isString()
+                                    || type.isDate()
+                                    || type instanceof DateTimeType);
+                    return plain ? value : "toString(tuple(" + value + "))";
+                })
+                .collect(joining(", ", "cityHash64(", ")"));
     }
 
     private static String all(List<String> conditions) {

@@ -45,9 +45,7 @@ record SideSql(AuditPlan plan, List<SideValue> values) {
         String table = plan.target().name().sql();
         String condition =
                 selection.condition(plan, key -> Optional.of(key.actual())).orElseThrow();
-        String key = plan.comparison().keys().stream()
-                .map(each -> Sql.print(each.actual()))
-                .collect(joining(", ", "cityHash64(toString(tuple(", ")))"));
+        String key = Selection.hash(plan.comparison().keys(), PlannedColumn::actual);
         String unmerged = plan.comparison().keys().isEmpty()
                 ? "1"
                 : "%1$s GLOBAL IN (SELECT %1$s AS mvw_key FROM %2$s WHERE %3$s GROUP BY mvw_key HAVING count() > 1)"

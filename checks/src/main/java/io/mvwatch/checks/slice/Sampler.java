@@ -66,7 +66,7 @@ public final class Sampler {
                 .map(CheckedSlice::checkedAt)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
-        long earned = Duration.between(lastLook, now).toSeconds() * ROWS_READ_PER_SECOND;
+        long earned = (Duration.between(lastLook, now).toSeconds() + 1) * ROWS_READ_PER_SECOND;
         List<Piece> picked = new ArrayList<>();
         long left = budget;
         for (int depth = 0; picked.size() >= depth && left > 0; depth++) {
