@@ -133,3 +133,18 @@ CREATE TABLE t (ts DateTime('UTC'), buyer UInt32 TTL ts + INTERVAL 1 DAY) ENGINE
 CREATE MATERIALIZED VIEW mv TO t AS SELECT ts, buyer FROM src;
 HALVES;
 OPTIMIZE TABLE t FINAL;
+
+-- case: quantiles of nullable values
+-- expect: healthy
+CREATE TABLE t (shop String, a AggregateFunction(quantilesTDigest(0.5, 0.95), Nullable(UInt32)), b AggregateFunction(quantile, Nullable(UInt32))) ENGINE = AggregatingMergeTree ORDER BY shop;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, quantilesTDigestState(0.5, 0.95)(if(shop = 'a', NULL, cents)) AS a, quantileState(nullIf(cents, 100)) AS b FROM src GROUP BY shop;
+HALVES;
+
+-- case: sets in parts that have not merged
+-- expect: failing/missing-rows
+-- repairable
+CREATE TABLE t (day Date, ids AggregateFunction(uniq, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1000000, max_parts_to_merge_at_once = 1;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqState(id) AS ids FROM src GROUP BY day;
+LOAD id % 2 = 0;
+LOAD id % 2 = 1 AND id != 333;
+LOSE id = 333;

@@ -3,6 +3,7 @@ package io.mvwatch.checks.compare;
 import io.mvwatch.checks.plan.Measure;
 import io.mvwatch.checks.plan.Measure.Match;
 import io.mvwatch.checks.shape.AggregateName;
+import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
@@ -179,7 +180,15 @@ final class MeasureSql {
                 .stream()
                         .map(level -> Double.toString(Math.min(1, Math.max(0, Double.parseDouble(level) + shift))))
                         .toList();
-        String fold = fold("If", levels, side);
+        // With nullable values ClickHouse merges a state only at its own levels, so the bytes are given others.
+        String state = measure.column().type() instanceof AggregateFunctionType type
+                        && type.arguments().stream().anyMatch(DataType::isNullable)
+                ? "CAST(CAST(" + value + ", 'String'), "
+                        + Quoting.string(
+                                new AggregateFunctionType(type.function(), levels, type.arguments()).toString())
+                        + ")"
+                : value;
+        String fold = call(measure.fold() + "If", levels, state + ", " + side);
         return measure.fold().startsWith("quantiles") ? fold : "[" + fold + "]";
     }
 
