@@ -19,6 +19,7 @@ import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -74,10 +75,11 @@ final class Node implements AutoCloseable {
                 .distinct()
                 .flatMap(target -> lineage.writers(target).stream())
                 .toList();
-        Map<TableName, List<Suspicion>> flaws =
-                Parallel.map(writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), flaws(checks, view, leftOut)))
-                        .stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Set<TableName> unchecked = ConcurrentHashMap.newKeySet();
+        Map<TableName, List<Suspicion>> flaws = Parallel.map(
+                        writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), flaws(checks, view, unchecked)))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         Signs signs = Signs.read(open.connection(), lineage, views, options.signs(), memory);
         leftOut.addAll(signs.leftOut());
         return new NodeSurvey(
@@ -88,20 +90,18 @@ final class Node implements AutoCloseable {
                 open.extents(),
                 views,
                 flaws,
+                unchecked,
                 signs,
                 leftOut);
     }
 
     /** One odd definition must not end the audit of all others. */
-    private static List<Suspicion> flaws(DefinitionChecks checks, MaterializedView view, List<Omission> leftOut) {
+    private static List<Suspicion> flaws(DefinitionChecks checks, MaterializedView view, Set<TableName> unchecked) {
         try {
             return checks.check(view);
         } catch (RuntimeException bug) {
             LOG.warn("The definition checks of {} failed; please report this", view.name(), bug);
-            leftOut.add(new Omission(
-                    Omission.Kind.CHECK,
-                    "the definition of " + view.name(),
-                    "mvwatch itself failed: " + bug.getClass().getSimpleName()));
+            unchecked.add(view.name());
             return List.of();
         }
     }

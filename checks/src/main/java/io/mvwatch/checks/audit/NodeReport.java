@@ -94,6 +94,10 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
         findings.removeIf(finding -> ignored.contains(finding.code()));
         Verification verification = data.map(TargetVerdict.OfView::verification)
                 .orElseGet(() -> Verification.none("its data has not been compared yet"));
+        if (node.unchecked().contains(view.name()) && verification.reason() == null) {
+            verification =
+                    verification.withReason("mvwatch failed while checking its definition; the log has the error");
+        }
         RefreshStatus refresh = node.signs().refreshes().get(view.name());
         return new ViewReport(
                 view.name().database(),

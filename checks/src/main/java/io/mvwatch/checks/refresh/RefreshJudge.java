@@ -123,8 +123,10 @@ record RefreshJudge(
     }
 
     private Optional<Finding> waiting(List<TableName> troubled) {
-        // Views load one by one after a restart, so for a moment a dependency may be missing.
-        boolean absent = row.status().equals("MissingDependencies") && now.isAfter(serverStart.plus(grace));
+        // Views load one by one after a restart, so for a moment the dependency of an older view may be missing.
+        boolean loaded =
+                now.isAfter(serverStart.plus(grace)) || view.changedAt().isAfter(serverStart);
+        boolean absent = row.status().equals("MissingDependencies") && loaded;
         if ((troubled.isEmpty() && view.refresh() != null) || !(absent || isOverdue())) {
             return Optional.empty();
         }

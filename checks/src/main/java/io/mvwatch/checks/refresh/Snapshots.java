@@ -20,6 +20,7 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.RefreshClause;
 import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,9 +32,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds skipped and repeated snapshots in the target of an APPEND view, where a column records the time of each. */
+/** Finds skipped and repeated snapshots in the target of an APPEND view. */
 record Snapshots(Connection connection, Lineage lineage, MaterializedView view, TableInfo target) {
     private static final int PERIODS = 24;
+    private static final int MOST_UNSTAMPED_ROWS = 100_000;
     private static final Pattern CLOCK = Pattern.compile(
             "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
 
@@ -45,12 +47,17 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
     List<Finding> check(RefreshClause clause, @Nullable Instant lastSuccess) {
         QueryShape shape = QueryShape.of(Objects.requireNonNull(view.query()), lineage.schema());
         long period = clause.period().shortestSeconds();
-        // With a coarser stamp, several refreshes rightly share one.
-        Stamp stamp = stamp(shape).filter(found -> found.step() <= period).orElse(null);
-        if (stamp == null
-                || lastSuccess == null
+        if (lastSuccess == null
                 || !target.kind().isAuditable()
                 || lineage.writers(target.name()).size() > 1) {
+            return List.of();
+        }
+        Stamp stamp = stamp(shape).orElse(null);
+        if (stamp == null) {
+            return copies(shape).stream().toList();
+        }
+        // With a coarser stamp, several refreshes rightly share one.
+        if (stamp.step() > period) {
             return List.of();
         }
         String query = query(stamp, shape, lastSuccess.getEpochSecond() - PERIODS * period);
@@ -88,23 +95,64 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
         return Optional.empty();
     }
 
-    /** A query that shows all its GROUP BY keys writes each key once in a snapshot; for any other, keys are not counted. */
-    private String query(Stamp stamp, QueryShape shape, long since) {
-        List<Output> keys = shape.outputs().stream()
-                .filter(output -> !output.isAggregated()
-                        && target.column(output.name())
-                                .filter(ColumnInfo::isStored)
-                                .isPresent())
-                .toList();
-        boolean unique = shape.has(QueryShape.Feature.GROUPED)
+    /** A query that shows all its GROUP BY keys writes each key once in a snapshot. */
+    private boolean writesKeysOnce(QueryShape shape) {
+        return shape.has(QueryShape.Feature.GROUPED)
                 && !shape.has(QueryShape.Feature.UNION)
                 && !target.kind().merges()
                 && shape.outputs().stream()
                         .noneMatch(output -> output.value().isLookedUp()
                                 || (output.isAggregated()
                                         && Sql.print(output.local()).contains("arrayJoin(")))
-                && keys.stream().map(Output::value).toList().containsAll(shape.groupKeys())
+                && keys(shape).stream().map(Output::value).toList().containsAll(shape.groupKeys())
                 && shape.groupKeys().stream().noneMatch(Traced::isLookedUp);
+    }
+
+    private List<Output> keys(QueryShape shape) {
+        return shape.outputs().stream()
+                .filter(output -> !output.isAggregated()
+                        && target.column(output.name())
+                                .filter(ColumnInfo::isStored)
+                                .isPresent())
+                .toList();
+    }
+
+    private static String distinct(List<Output> outputs) {
+        return outputs.stream()
+                .map(output -> ", t." + Quoting.identifier(output.name()))
+                .collect(Collectors.joining("", "uniqExact(tuple(0", "))"));
+    }
+
+    /** Without a stamp, a query over all of a source that keeps its rows appends the same groups with each refresh. */
+    private Optional<Finding> copies(QueryShape shape) {
+        boolean sameRowsAgain = shape.filters().stream().noneMatch(filter -> filter.isVolatile() || filter.isLookedUp())
+                && lineage.source(view)
+                        .filter(source -> source.kind().hasParts())
+                        .isPresent();
+        if (!sameRowsAgain || !writesKeysOnce(shape)) {
+            return Optional.empty();
+        }
+        List<Output> values = shape.outputs().stream()
+                .filter(output -> target.column(output.name())
+                        .filter(column -> column.isStored() && !(column.type() instanceof AggregateFunctionType))
+                        .isPresent())
+                .toList();
+        String query = "SELECT 0 AS time, count() AS row_count, %s AS keys FROM (SELECT * FROM %s LIMIT %d) AS t"
+                .formatted(distinct(values), target.name().sql(), MOST_UNSTAMPED_ROWS);
+        Snapshot all = connection.rows(query, Snapshot.class).get(0);
+        return all.rowCount() == all.keys()
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                                FindingCode.SURPLUS_ROWS,
+                                Severity.CRITICAL,
+                                "snapshots",
+                                name() + " holds " + Phrases.count(all.rowCount() - all.keys(), "repeated row")
+                                        + ": each refresh appends the whole result again.",
+                                "Remove APPEND, so that a refresh replaces the rows, or add a column with now() that tells the snapshots apart.")
+                        .withEvidence(Evidence.of(query)));
+    }
+
+    private String query(Stamp stamp, QueryShape shape, long since) {
         String column = "t." + Quoting.identifier(stamp.column().name());
         String time = Objects.requireNonNull(stamp.column().type()).unwrapped().isDate()
                 ? "toInt64(toInt32(" + column + ")) * 86400"
@@ -112,13 +160,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
         return "SELECT %s AS time, count() AS row_count, %s AS keys FROM %s AS t WHERE %s >= toDateTime(%d) GROUP BY time ORDER BY time"
                 .formatted(
                         time,
-                        unique
-                                ? "uniqExact(tuple(0"
-                                        + keys.stream()
-                                                .map(key -> ", t." + Quoting.identifier(key.name()))
-                                                .collect(Collectors.joining())
-                                        + "))"
-                                : "row_count",
+                        writesKeysOnce(shape) ? distinct(keys(shape)) : "row_count",
                         target.name().sql(),
                         column,
                         Math.max(0, since));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mvwatch.checks.connection.ConnectionSettings;
 import io.mvwatch.checks.connection.Limits;
 import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.sandbox.testing.Fault;
@@ -13,6 +14,9 @@ import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +65,36 @@ class FaultsTest {
                                 method,
                                 "the comparison failed",
                                 Fault.bareErrorAfterResult(241, "MEMORY_LIMIT_EXCEEDED", "Memory limit exceeded"))));
+    }
+
+    @Test
+    void aViewWhoseDefinitionChecksFailedIsNotHealthy(TestDatabase database) {
+        Sales.create(database, "DAILY;\nLOAD 1;\n");
+        AuditOptions options = Audits.of(database);
+        try (Auditor auditor = Audits.open(database.url(), options)) {
+            Survey survey = auditor.survey();
+            NodeSurvey node = survey.nodes().get(0);
+            TargetVerdict verdict = auditor.check(survey, survey.targets().get(0), null, null);
+            assertThat(survey.report(List.of(verdict)).views().get(0).status()).isEqualTo(Status.HEALTHY);
+
+            NodeSurvey failed = new NodeSurvey(
+                    node.name(),
+                    node.connection(),
+                    node.lineage(),
+                    node.planner(),
+                    node.extents(),
+                    node.views(),
+                    Map.of(),
+                    Set.of(node.views().get(0).name()),
+                    node.signs(),
+                    node.leftOut());
+            ViewReport report = new NodeReport(failed, options, target -> Optional.of(verdict))
+                    .views()
+                    .get(0);
+
+            assertThat(report.status()).isEqualTo(Status.UNVERIFIED);
+            assertThat(report.verification().reason()).contains("its definition");
+        }
     }
 
     @ParameterizedTest

@@ -74,7 +74,7 @@ class RefreshAuditTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource({"today(), failing surplus-rows", "now(), at-risk surplus-rows"})
+    @CsvSource({"today(), failing surplus-rows", "now(), at-risk surplus-rows", "toDateTime(0), failing surplus-rows"})
     void findsARepeatedSnapshotUntilItIsDeleted(String stamp, String verdict, TestDatabase database) {
         createSnapshots(database, "AFTER 1 DAY", stamp);
         assertThat(WholeAudit.verdict(WholeAudit.of(database, "mv", WholeAudit.QUICK)))

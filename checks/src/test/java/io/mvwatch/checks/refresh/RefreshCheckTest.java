@@ -68,7 +68,7 @@ class RefreshCheckTest {
 
     @Test
     void aMissingDependencyIsNamed(TestDatabase database) {
-        Watcher watcher = new Watcher(database, HASTY);
+        Watcher watcher = new Watcher(database, SignsOptions.DEFAULT);
         database.execute(FARES + view("mv", "EVERY 1 DAY DEPENDS ON nowhere", "cents"));
 
         watcher.untilFinding("mv", FindingCode.REFRESH_MISSED, Severity.WARNING, database.name() + ".nowhere");

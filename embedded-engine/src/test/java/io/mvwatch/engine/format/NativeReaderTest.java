@@ -45,6 +45,8 @@ class NativeReaderTest {
         """;
     private static final String STATES =
             "SELECT countState(), sumState(nullIf(number, 1)), avgState(number), argMaxState(toString(number), number), uniqState(number), uniqExactState(number % 50)"
+                    + ", sumMapState([number % 4], [number]), sumMapState(map(toString(number % 4), number)), sumForEachState(range(number % 4))"
+                    + ", groupArrayState(toString(number)), uniqCombinedState(number), uniqCombined64State(toString(number % 5))"
                     + " FROM numbers(300) GROUP BY number % 3 ORDER BY number % 3";
 
     @Test
@@ -79,6 +81,13 @@ class NativeReaderTest {
         assertThatThrownBy(() -> read(bytes("SELECT entropyState(1)")))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("entropy");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"uniqCombinedState(number)", "sumMapState([1], [toUInt8(200)])"})
+    void declinesAStateThatHasLostItsDetail(String state) {
+        assertThatThrownBy(() -> read(bytes("SELECT " + state + " FROM numbers(20000)")))
+                .isInstanceOf(UnsupportedException.class);
     }
 
     @Test

@@ -37,32 +37,23 @@ public final class Collecting {
                 Definition.counting("topKWeighted", call -> top(call.require(2, 2))));
     }
 
-    /** ClickHouse serializes other elements than numbers with their sizes in memory. */
     private static Aggregation all(AggregateCall call) {
-        DataType type = call.require(1, 1).argument(0);
-        return collect(call, ArrayList::new, UnaryOperator.identity(), type.isNativeInteger() || type.isFloat());
+        return collect(call.require(1, 1), ArrayList::new, UnaryOperator.identity());
     }
 
     public static Aggregation distinct(AggregateCall call) {
         DataType type = call.require(1, 1).argument(0);
-        return collect(
-                call,
-                LinkedHashSet::new,
-                values -> TableOrder.of(type, values),
-                type.isNativeInteger() || type.isFloat() || type == Types.STRING);
+        return collect(call, LinkedHashSet::new, values -> TableOrder.of(type, values));
     }
 
     private static Aggregation collect(
-            AggregateCall call,
-            Supplier<Collection<Object>> values,
-            UnaryOperator<List<Object>> order,
-            boolean exchangeable) {
+            AggregateCall call, Supplier<Collection<Object>> values, UnaryOperator<List<Object>> order) {
         ValueCodec codec = ValueCodec.of(call.argument(0));
         int limit = call.size(0, Integer.MAX_VALUE);
         return Aggregation.perGroup(
                 new ArrayType(call.argument(0)),
                 () -> new Collected(codec, values.get(), limit, order, kept -> kept),
-                exchangeable);
+                Values.hasPlainForm(call.argument(0)));
     }
 
     private static Aggregation sorted(AggregateCall call) {

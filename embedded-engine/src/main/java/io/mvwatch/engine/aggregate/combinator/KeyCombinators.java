@@ -3,7 +3,9 @@ package io.mvwatch.engine.aggregate.combinator;
 import io.mvwatch.engine.aggregate.state.AggregateCall;
 import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.aggregate.state.ForwardingStates;
+import io.mvwatch.engine.aggregate.state.Values;
 import io.mvwatch.engine.binary.MemoryImage;
+import io.mvwatch.engine.binary.Widths;
 import io.mvwatch.engine.column.ArrayColumn;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
@@ -27,36 +29,38 @@ public final class KeyCombinators {
     public static Aggregation perKey(DataType key, Aggregation inner) {
         return new Aggregation(
                 new MapType(key, inner.resultType()),
-                () -> new KeyedStates(key, inner.states().get()),
-                false);
+                () -> new KeyedStates(key, inner.states().get(), KeyedStates.Form.KEYS),
+                inner.exchangeable() && Values.hasPlainForm(key));
     }
 
     public static Aggregation perPosition(AggregateCall call, Aggregation inner) {
         return new Aggregation(
                 new ArrayType(inner.resultType()),
-                () -> new ForwardingStates(
-                        new KeyedStates(Types.UINT32, inner.states().get())) {
-                    @Override
-                    public void add(List<Column> arguments, int[] groups) {
-                        ArrayColumn first = (ArrayColumn) arguments.get(0);
-                        int[] owners = first.ownerRows();
-                        List<Column> entries = new ArrayList<>(RowCombinators.elements(call, arguments));
-                        entries.add(
-                                0,
-                                new LongColumn(IntStream.range(0, owners.length)
-                                        .mapToLong(position -> position - first.start(owners[position]))
-                                        .toArray()));
-                        super.add(
-                                List.of(new ArrayColumn(new TupleColumn(entries, owners.length), first.offsets())),
-                                groups);
-                    }
+                () ->
+                        new ForwardingStates(
+                                new KeyedStates(Types.UINT32, inner.states().get(), KeyedStates.Form.POSITIONS)) {
+                            @Override
+                            public void add(List<Column> arguments, int[] groups) {
+                                ArrayColumn first = (ArrayColumn) arguments.get(0);
+                                int[] owners = first.ownerRows();
+                                List<Column> entries = new ArrayList<>(RowCombinators.elements(call, arguments));
+                                entries.add(
+                                        0,
+                                        new LongColumn(IntStream.range(0, owners.length)
+                                                .mapToLong(position -> position - first.start(owners[position]))
+                                                .toArray()));
+                                super.add(
+                                        List.of(new ArrayColumn(
+                                                new TupleColumn(entries, owners.length), first.offsets())),
+                                        groups);
+                            }
 
-                    @Override
-                    public Column result(int groupCount) {
-                        return side((ArrayColumn) super.result(groupCount), 1);
-                    }
-                },
-                false);
+                            @Override
+                            public Column result(int groupCount) {
+                                return side((ArrayColumn) super.result(groupCount), 1);
+                            }
+                        },
+                inner.exchangeable());
     }
 
     /** sumMap and its kin over an array of keys and one of values, or a tuple of both. A sum of zero drops its key. */
@@ -75,7 +79,7 @@ public final class KeyCombinators {
                 function.apply(new AggregateCall(call.name(), List.of(), List.of(Types.elementOf(arrays.get(1)))));
         return new Aggregation(
                 new TupleType(List.of(new ArrayType(key), new ArrayType(inner.resultType()))),
-                () -> new ForwardingStates(new KeyedStates(key, inner.states().get())) {
+                () -> new ForwardingStates(new KeyedStates(key, inner.states().get(), KeyedStates.Form.KEYS)) {
                     @Override
                     public void add(List<Column> arguments, int[] groups) {
                         List<Column> columns = inTuple ? ((TupleColumn) arguments.get(0)).elements() : arguments;
@@ -94,7 +98,10 @@ public final class KeyCombinators {
                         return new TupleColumn(List.of(side(kept, 0), side(kept, 1)), groupCount);
                     }
                 },
-                false);
+                // ClickHouse has two versions of this state, which agree only where the sum is as wide as its terms.
+                dropsZeros
+                        && inner.resultType().equals(Types.elementOf(arrays.get(1)))
+                        && Widths.of(inner.resultType()) >= Long.BYTES);
     }
 
     private static ArrayColumn side(ArrayColumn maps, int side) {

@@ -22,6 +22,13 @@ import java.util.stream.IntStream;
 final class KeyedStates implements GroupStates {
     private static final int BYTES_PER_KEY = 96;
 
+    /** What the serialized state holds: each key before its state, or only states, for the keys 0, 1, 2 and so on. */
+    enum Form {
+        KEYS,
+        POSITIONS
+    }
+
+    private final Form form;
     private final DataType keyType;
     private final ValueCodec codec;
     private final Comparator<Object> order;
@@ -30,7 +37,8 @@ final class KeyedStates implements GroupStates {
     private int slotCount;
     private int capacity;
 
-    KeyedStates(DataType keyType, GroupStates inner) {
+    KeyedStates(DataType keyType, GroupStates inner, Form form) {
+        this.form = form;
         this.keyType = keyType;
         this.codec = ValueCodec.of(keyType);
         this.order = Values.order(keyType);
@@ -58,13 +66,19 @@ final class KeyedStates implements GroupStates {
 
     @Override
     public void merge(int group, BinaryInput input) {
-        for (int left = input.readCount(); left > 0; left--) {
-            inner.merge(slot(group, Values.read(codec, input)), input);
+        long count = form == Form.KEYS ? input.readCount() : input.readUnsigned(Long.BYTES);
+        for (long position = 0; position != count; position++) {
+            inner.merge(slot(group, form == Form.KEYS ? Values.read(codec, input) : position), input);
         }
     }
 
     @Override
     public void write(int group, BinaryOutput output) {
+        if (form == Form.POSITIONS) {
+            output.write(slots.get(group).size(), Long.BYTES);
+            slots.get(group).values().forEach(slot -> inner.write(slot, output));
+            return;
+        }
         output.writeVariable(slots.get(group).size());
         slots.get(group).forEach((key, slot) -> {
             codec.write(key, output);

@@ -4,6 +4,7 @@ import io.mvwatch.engine.aggregate.state.AggregateCall;
 import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.aggregate.state.Definition;
 import io.mvwatch.engine.aggregate.state.ForwardingStates;
+import io.mvwatch.engine.aggregate.state.GroupState;
 import io.mvwatch.engine.binary.Widths;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.LongColumn;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** The uniq family. */
@@ -69,12 +71,11 @@ public final class DistinctCounts {
         IntegerType hash = IntegerType.of(RowKeys.isLoneString(types) ? Long.SIZE : bits, false);
         boolean mixes = RowKeys.isOwnKey(types) && first != Types.UUID;
         return ofKeys(
-                Long.BYTES,
+                () -> new CombinedKeys(hash.bits()),
                 columns -> Arrays.stream(keys(types, columns))
                         .map(key -> hash.wrap(mixes ? IntegerHashes.mix64(key) : key))
                         .toArray(),
-                keys -> Estimates.combined(keys.words(), hash.bits()),
-                false);
+                true);
     }
 
     private static Aggregation hll12(AggregateCall call) {
@@ -123,7 +124,12 @@ public final class DistinctCounts {
     /** The state holds every distinct key, and the result is made from them at the end. */
     private static Aggregation ofKeys(
             int width, Function<List<Column>, long[]> keys, ToLongFunction<ExactKeys> result, boolean exchangeable) {
-        Aggregation sets = Aggregation.perGroup(Types.UINT64, () -> new ExactKeys(width, result), exchangeable);
+        return ofKeys(() -> new ExactKeys(width, result), keys, exchangeable);
+    }
+
+    private static Aggregation ofKeys(
+            Supplier<GroupState> state, Function<List<Column>, long[]> keys, boolean exchangeable) {
+        Aggregation sets = Aggregation.perGroup(Types.UINT64, state, exchangeable);
         return new Aggregation(
                 Types.UINT64,
                 () -> new ForwardingStates(sets.states().get()) {

@@ -7,6 +7,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.RowOrder;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTimeType;
 import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
@@ -83,5 +84,14 @@ public final class Values {
             return copies;
         }
         return value instanceof Bytes bytes ? Bytes.of(bytes.toArray()) : value;
+    }
+
+    /** Whether ClickHouse writes such a value into the state of a collection as RowBinary would. */
+    public static boolean hasPlainForm(DataType type) {
+        return type.isNativeInteger()
+                || type.isFloat()
+                || type == Types.STRING
+                || type == Types.DATE
+                || type instanceof DateTimeType;
     }
 }
