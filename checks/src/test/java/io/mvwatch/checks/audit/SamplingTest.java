@@ -85,6 +85,30 @@ class SamplingTest {
     }
 
     @Test
+    void aLargeSourceSortedByTimeIsSlicedFromItsIndex(TestDatabase database) {
+        Sales.create(
+                database,
+                "SOURCE MergeTree ORDER BY ts SETTINGS index_granularity = 16;\nDAILY;\nLOAD id != 599;\nLOSE id = 599;\nOPTIMIZE TABLE src FINAL;\n");
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Auditor auditor = Audits.open(proxy.url(), budget(database, 200))) {
+            TargetVerdict.OfView view =
+                    sweep(auditor, round(auditor, null)).views().get(0);
+            assertThat(view.verification().coverage()).isEqualTo(1);
+            assertThat(view.findings())
+                    .singleElement()
+                    .satisfies(finding -> assertThat(finding.summary()).startsWith("1 source row of 2026-03-06"));
+            assertThat(proxy.queries()).noneMatch(sql -> sql.contains(".src WHERE _partition_id"));
+        }
+    }
+
+    @Test
+    void aSampleSaysSoWhenNoKeyPrunes(TestDatabase database) {
+        Sales.create(database, "SOURCE MergeTree ORDER BY id;\nDAILY;\nHALVES;\n");
+        assertThat(Audits.describe(Audits.view(Audits.run(database.url(), budget(database, 200)), "mv")))
+                .contains("no key of the target prunes the source");
+    }
+
+    @Test
     void aConfiguredStartLeavesOlderFaultsOut(TestDatabase database) {
         Sales.create(database, "LOAD id < 250;\nDAILY;\nLOAD id >= 250;\n");
         ViewOptions since =
