@@ -202,3 +202,10 @@ CREATE TABLE t (buyer UInt32, last SimpleAggregateFunction(max, DateTime('UTC'))
 CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, max(ts) AS last FROM src GROUP BY buyer;
 LOAD id < 599;
 LOSE id = 599;
+
+-- case: a view that skips what its target already has
+-- expect: unverified
+-- says: reads its own target
+CREATE TABLE seen (shop String) ENGINE = ReplacingMergeTree ORDER BY shop;
+CREATE MATERIALIZED VIEW mv TO seen AS SELECT shop FROM src WHERE shop NOT IN (SELECT shop FROM seen);
+HALVES;

@@ -75,7 +75,7 @@ final class Node implements AutoCloseable {
                 .distinct()
                 .flatMap(target -> lineage.writers(target).stream())
                 .toList();
-        Set<TableName> unchecked = ConcurrentHashMap.newKeySet();
+        Map<TableName, String> unchecked = new ConcurrentHashMap<>();
         Map<TableName, List<Suspicion>> flaws = Parallel.map(
                         writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), flaws(checks, view, unchecked)))
                 .stream()
@@ -96,12 +96,19 @@ final class Node implements AutoCloseable {
     }
 
     /** One odd definition must not end the audit of all others. */
-    private static List<Suspicion> flaws(DefinitionChecks checks, MaterializedView view, Set<TableName> unchecked) {
+    private static List<Suspicion> flaws(
+            DefinitionChecks checks, MaterializedView view, Map<TableName, String> unchecked) {
         try {
-            return checks.check(view);
+            List<Suspicion> flaws = checks.check(view);
+            // A refreshable view may read what mvwatch never asks about, and is judged by its schedule.
+            if (checks.wasUndescribed(view) && !view.refreshable()) {
+                unchecked.put(
+                        view.name(), "the server did not describe its query, so its definition was not fully checked");
+            }
+            return flaws;
         } catch (RuntimeException bug) {
             LOG.warn("The definition checks of {} failed; please report this", view.name(), bug);
-            unchecked.add(view.name());
+            unchecked.put(view.name(), "mvwatch failed while checking its definition; the log has the error");
             return List.of();
         }
     }

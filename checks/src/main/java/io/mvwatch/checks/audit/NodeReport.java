@@ -94,9 +94,9 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
         findings.removeIf(finding -> ignored.contains(finding.code()));
         Verification verification = data.map(TargetVerdict.OfView::verification)
                 .orElseGet(() -> Verification.none("its data has not been compared yet"));
-        if (node.unchecked().contains(view.name()) && verification.reason() == null) {
-            verification =
-                    verification.withReason("mvwatch failed while checking its definition; the log has the error");
+        String unchecked = node.unchecked().get(view.name());
+        if (unchecked != null && verification.reason() == null) {
+            verification = verification.withReason(unchecked);
         }
         RefreshStatus refresh = node.signs().refreshes().get(view.name());
         return new ViewReport(

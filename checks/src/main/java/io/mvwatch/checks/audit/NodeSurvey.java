@@ -13,14 +13,13 @@ import io.mvwatch.checks.slice.History;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * The definitions of one node at one moment.
  *
  * @param views those that the audit reports on
  * @param flaws of those views, and of the others that write their targets
- * @param unchecked the views whose definition checks failed
+ * @param unchecked why the definition checks of a view are incomplete
  */
 public record NodeSurvey(
         String name,
@@ -30,7 +29,7 @@ public record NodeSurvey(
         ExtentReader extents,
         List<MaterializedView> views,
         Map<TableName, List<Suspicion>> flaws,
-        Set<TableName> unchecked,
+        Map<TableName, String> unchecked,
         Signs signs,
         List<Omission> leftOut) {
     List<Suspicion> flawsOf(MaterializedView view) {

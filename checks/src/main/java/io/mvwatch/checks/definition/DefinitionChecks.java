@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs every definition check on the views of one schema. Thread-safe; make a new one for each schema. */
@@ -35,6 +36,7 @@ public final class DefinitionChecks {
     private final Lineage lineage;
     private final Describer describer;
     private final Map<TableName, QueryShape> shapes = new ConcurrentHashMap<>();
+    private final Set<TableName> undescribed = ConcurrentHashMap.newKeySet();
 
     public DefinitionChecks(Lineage lineage, Describer describer) {
         this.lineage = lineage;
@@ -54,6 +56,9 @@ public final class DefinitionChecks {
         if (description instanceof Description.Invalid invalid) {
             return List.of(SchemaDrift.doesNotCompile(view, invalid));
         }
+        if (description instanceof Description.Unknown) {
+            undescribed.add(view.name());
+        }
         TableInfo target = lineage.schema().table(view.target()).orElse(null);
         Query query = view.query();
         if (query == null || target == null) {
@@ -66,6 +71,11 @@ public final class DefinitionChecks {
                 .map(suspicion -> Witnesses.attach(subject, suspicion))
                 .sorted(Comparator.comparing(suspicion -> suspicion.finding().severity()))
                 .toList();
+    }
+
+    /** Whether a view was checked without knowing the types of its outputs. */
+    public boolean wasUndescribed(MaterializedView view) {
+        return undescribed.contains(view.name());
     }
 
     private QueryShape shape(MaterializedView view) {

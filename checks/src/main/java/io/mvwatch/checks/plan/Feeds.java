@@ -44,6 +44,9 @@ final class Feeds {
         if (view.refreshable()) {
             throw new CannotCompare("a refreshable view writes what its sources held at each refresh");
         }
+        if (lineage.lookups(view).contains(view.target())) {
+            throw new CannotCompare("its query reads its own target, which has changed with every insert since");
+        }
         boolean clusterWide = lineage.isClusterWide(view.target());
         TableInfo source = clusterWide ? onAllShards(source(view), lineage) : source(view);
         Query query = view.query();

@@ -14,9 +14,7 @@ import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,32 +66,24 @@ class FaultsTest {
     }
 
     @Test
-    void aViewWhoseDefinitionChecksFailedIsNotHealthy(TestDatabase database) {
+    void aViewWhoseDefinitionWasNotFullyCheckedIsNotHealthy(TestDatabase database) {
         Sales.create(database, "DAILY;\nLOAD 1;\n");
-        AuditOptions options = Audits.of(database);
-        try (Auditor auditor = Audits.open(database.url(), options)) {
+        AtomicBoolean surveying = new AtomicBoolean(true);
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Auditor auditor = Audits.open(proxy.url(), Audits.of(database))) {
+            proxy.on(
+                    sql -> surveying.get() && sql.startsWith("DESCRIBE"),
+                    Fault.error(159, "TIMEOUT_EXCEEDED", "Timeout exceeded"));
             Survey survey = auditor.survey();
-            NodeSurvey node = survey.nodes().get(0);
-            TargetVerdict verdict = auditor.check(survey, survey.targets().get(0), null, null);
-            assertThat(survey.report(List.of(verdict)).views().get(0).status()).isEqualTo(Status.HEALTHY);
+            surveying.set(false);
 
-            NodeSurvey failed = new NodeSurvey(
-                    node.name(),
-                    node.connection(),
-                    node.lineage(),
-                    node.planner(),
-                    node.extents(),
-                    node.views(),
-                    Map.of(),
-                    Set.of(node.views().get(0).name()),
-                    node.signs(),
-                    node.leftOut());
-            ViewReport report = new NodeReport(failed, options, target -> Optional.of(verdict))
-                    .views()
-                    .get(0);
+            ViewReport report = Audits.view(auditor.audit(survey, share -> {}), "mv");
 
             assertThat(report.status()).isEqualTo(Status.UNVERIFIED);
-            assertThat(report.verification().reason()).contains("its definition");
+            assertThat(report.verification().reason()).contains("not fully checked");
+            assertThat(Audits.view(auditor.audit(auditor.survey(), share -> {}), "mv")
+                            .status())
+                    .isEqualTo(Status.HEALTHY);
         }
     }
 
