@@ -174,3 +174,20 @@ DAILY;
 ALTER TABLE daily ADD COLUMN loaded DateTime DEFAULT now(), MODIFY TTL loaded + INTERVAL 30 DAY;
 LOAD id != 333;
 LOSE id = 333;
+
+-- case: partitions by arrival, dropped, held rows of later keys than the oldest late row
+-- expect: healthy
+CREATE OR REPLACE VIEW made AS SELECT number AS id, toDateTime('2026-03-01', 'UTC') + number * 864 AS received, received - if(number % 10 = 0, 3 * 86400, 0) AS ts, 'a' AS shop, 1 AS cents FROM numbers(600);
+SOURCE MergeTree PARTITION BY toDate(received) ORDER BY ts;
+DAILY;
+HALVES;
+ALTER TABLE src DROP PARTITION '2026-03-01';
+ALTER TABLE src DROP PARTITION '2026-03-02';
+
+-- case: old rows deleted by their time of arrival
+-- expect: healthy
+CREATE OR REPLACE VIEW made AS SELECT number AS id, toDateTime('2026-03-01', 'UTC') + number * 864 AS received, received - if(number % 10 = 0, 3 * 86400, 0) AS ts, 'a' AS shop, 1 AS cents FROM numbers(600);
+SOURCE MergeTree ORDER BY ts;
+DAILY;
+HALVES;
+ALTER TABLE src DELETE WHERE received < '2026-03-03 00:00:00';

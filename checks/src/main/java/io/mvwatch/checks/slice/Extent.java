@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.compare.Range;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,22 @@ public final class Extent {
 
     OptionalLong first() {
         return spans().mapToLong(Span::first).min();
+    }
+
+    /** The last position in the partition that was written first, or that sorts first. */
+    long endOfOldestPartition() {
+        String oldest = spans().map(Span::part)
+                .min(Comparator.comparingLong(PartName::firstBlock).thenComparing(PartName::partition))
+                .orElseThrow()
+                .partition();
+        String lowest = spans().map(span -> span.part().partition())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return spans().filter(span -> span.part().partition().equals(oldest)
+                        || span.part().partition().equals(lowest))
+                .mapToLong(Span::last)
+                .max()
+                .orElseThrow();
     }
 
     /** The spans that hold rows. */

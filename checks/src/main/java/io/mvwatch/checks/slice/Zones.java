@@ -17,6 +17,7 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TtlRule;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -123,21 +124,19 @@ public final class Zones {
             zones.add(Zone.everywhere(Trust.SOURCE_MAY_LACK, table.name() + " holds no rows"));
             return;
         }
-        Set<String> timeColumns = key.map(Expressions::freeNames)
-                .orElseGet(() -> table.columns().stream()
-                        .filter(column -> column.typeName().contains("Date"))
-                        .map(ColumnInfo::name)
-                        .collect(toSet()));
-        boolean deleted = history.mutationsOf(table).stream()
-                .anyMatch(mutation ->
-                        mutation.deletes() && timeColumns.stream().anyMatch(column -> cutsAt(mutation, column)));
+        Set<String> keyColumns = key.map(Expressions::freeNames).orElse(Set.of());
+        Set<String> otherTimes = table.columns().stream()
+                .filter(column -> column.typeName().contains("Date") && !keyColumns.contains(column.name()))
+                .map(ColumnInfo::name)
+                .collect(toSet());
+        boolean deleted = wasCutAt(table, keyColumns);
+        if (wasCutAt(table, otherTimes) || (axis == null && source.mayHaveDroppedParts())) {
+            zones.add(Zone.everywhere(
+                    Trust.SOURCE_MAY_LACK,
+                    "old rows of " + table.name()
+                            + " may have been dropped, and no time key of the target tells which"));
+        }
         if (axis == null) {
-            if (deleted || source.mayHaveDroppedParts()) {
-                zones.add(Zone.everywhere(
-                        Trust.SOURCE_MAY_LACK,
-                        "old rows of " + table.name()
-                                + " may have been dropped, and the target has no time key to tell which"));
-            }
             return;
         }
         long first = source.first().getAsLong();
@@ -146,6 +145,19 @@ public final class Zones {
         boolean targetIsOlder = oldestOfAll && history.target().first().orElse(first) < first;
         long partitionStep =
                 table.partitionKey().stream().mapToLong(TimeSteps::step).max().orElse(0);
+        Set<String> partitionColumns = table.partitionKey().stream()
+                .flatMap(part -> Expressions.freeNames(part).stream())
+                .collect(toSet());
+        if (source.mayHaveDroppedParts()
+                && Collections.disjoint(partitionColumns, keyColumns)
+                && !Collections.disjoint(partitionColumns, otherTimes)) {
+            // Partitions by another time hold late rows, so those dropped may have had keys as late as the oldest that
+            // is left.
+            zones.add(new Zone(
+                    source.endOfOldestPartition() + axis.resolution(),
+                    Trust.SOURCE_MAY_LACK,
+                    table.name() + " no longer holds its oldest partitions"));
+        }
         if (targetIsOlder
                 || deleted
                 || (source.mayHaveDroppedParts() && (!axis.isInstant() || axis.step() > partitionStep))) {
@@ -156,6 +168,12 @@ public final class Zones {
         } else if (source.mayHaveDroppedParts()) {
             zones.add(new Zone(first, Trust.SOURCE_MAY_LACK, table.name() + " no longer holds its oldest rows"));
         }
+    }
+
+    private boolean wasCutAt(TableInfo table, Set<String> columns) {
+        return history.mutationsOf(table).stream()
+                .anyMatch(mutation ->
+                        mutation.deletes() && columns.stream().anyMatch(column -> cutsAt(mutation, column)));
     }
 
     private static boolean cutsAt(Mutation mutation, String column) {
