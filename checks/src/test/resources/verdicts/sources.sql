@@ -128,6 +128,7 @@ HALVES;
 
 -- case: ARRAY JOIN with a lost row
 -- expect: failing/missing-rows
+-- says: 2 array-joined rows
 -- repairable
 CREATE TABLE t (day Date, tag String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, tag);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, tag, count() AS sales FROM src ARRAY JOIN [shop, toString(buyer % 2)] AS tag GROUP BY day, tag;

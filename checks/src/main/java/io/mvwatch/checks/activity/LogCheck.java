@@ -2,6 +2,7 @@ package io.mvwatch.checks.activity;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -99,7 +100,7 @@ public final class LogCheck {
                         ongoing ? Severity.CRITICAL : Severity.WARNING,
                         "log",
                         "The view threw in " + runs.failures() + " of "
-                                + Phrases.count(runs.failures() + runs.runs(), "insert") + " in the last "
+                                + Figures.count(runs.failures() + runs.runs(), "insert") + " in the last "
                                 + Phrases.duration(window) + Phrases.errorCode(runs.error()) + ".",
                         "Mend what the exception names, then reload the rows of those inserts.")
                 .withCause(

@@ -5,10 +5,10 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.round.Phrases;
 import io.mvwatch.checks.round.Round;
 import io.mvwatch.checks.shape.QueryShape;
 import io.mvwatch.engine.sql.Expressions;
@@ -241,7 +241,7 @@ public final class PartsCheck {
                                 Severity.INFO,
                                 table.name() + "." + projection,
                                 "The projection " + projection + " is missing from " + stored.partsWithout(projection)
-                                        + " of " + Phrases.count(stored.parts(), "part") + " of "
+                                        + " of " + Figures.count(stored.parts(), "part") + " of "
                                         + lineage.displayName(table.name()) + ", so queries read them the slow way.",
                                 "Build it for the older parts:\nALTER TABLE "
                                         + table.name().sql() + " MATERIALIZE PROJECTION "

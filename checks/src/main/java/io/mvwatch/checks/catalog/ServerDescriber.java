@@ -10,6 +10,7 @@ import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.view.KafkaColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +100,9 @@ public final class ServerDescriber implements Describer {
         return Select.of(
                 Stream.concat(
                                 queue.columns().stream(),
-                                KafkaColumns.ALL.stream()
+                                KafkaColumns.FIELDS.stream()
+                                        .map(field -> ColumnInfo.of(
+                                                field.name(), field.type().toString()))
                                         .filter(column ->
                                                 view.queryText().matches("(?s).*\\b" + column.name() + "\\b.*")))
                         .<Expression>map(column -> new Aliased(

@@ -1,10 +1,10 @@
 package io.mvwatch.checks.kafka;
 
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.round.Phrases;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.util.Collections;
@@ -68,12 +68,12 @@ record Lag(List<Position> positions, QueueHistory earlier, long now) {
                         FindingCode.KAFKA_LAG,
                         shrinks ? Severity.INFO : Severity.WARNING,
                         "",
-                        table + " is " + Phrases.count(total(), "message") + " behind"
+                        table + " is " + Figures.count(total(), "message") + " behind"
                                 + (shrinks ? ", and catching up." : "."),
                         "Raise kafka_num_consumers with kafka_thread_per_consumer = 1, add partitions, or make the table's views cheaper.")
                 .withEvidence(Evidence.of(
                         null,
                         Evidence.Fact.of(
-                                "furthest behind", worst.label() + " by " + Phrases.count(worst.lag(), "message")))));
+                                "furthest behind", worst.label() + " by " + Figures.count(worst.lag(), "message")))));
     }
 }

@@ -1,7 +1,6 @@
 package io.mvwatch.checks.kafka;
 
 import io.mvwatch.checks.catalog.ColumnInfo;
-import io.mvwatch.checks.catalog.KafkaColumns;
 import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
@@ -12,6 +11,7 @@ import io.mvwatch.engine.format.InputFormat;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.view.KafkaColumns;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,10 +73,9 @@ final class Messages implements Table {
                 .filter(ColumnInfo::isStored)
                 .map(Messages::field)
                 .toList();
-        virtual = KafkaColumns.ALL.stream()
+        virtual = KafkaColumns.FIELDS.stream()
                 .filter(column -> queryText.contains(column.name().split("\\.", 2)[0])
                         && table.info().column(column.name()).isEmpty())
-                .map(Messages::field)
                 .toList();
     }
 

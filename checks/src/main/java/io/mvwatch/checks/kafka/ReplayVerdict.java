@@ -9,6 +9,7 @@ import io.mvwatch.checks.compare.Tally;
 import io.mvwatch.checks.compare.Trust;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
@@ -18,7 +19,6 @@ import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.plan.Comparison;
 import io.mvwatch.checks.round.Compared;
 import io.mvwatch.checks.round.Depth;
-import io.mvwatch.checks.round.Phrases;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ record ReplayVerdict(
         }
         if (messages.unparsedCount() > 0) {
             leftOut.add(new Omission(
-                    Omission.Kind.RANGE, Phrases.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
+                    Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
         }
         String reason = !findings.isEmpty()
                 ? null
@@ -92,7 +92,7 @@ record ReplayVerdict(
                             + (altered
                                     ? " holds other values than the topic for "
                                     : " lacks what committed messages give for ")
-                            + Phrases.count(wrong, rowOrKey()) + ".",
+                            + Figures.count(wrong, rowOrKey()) + ".",
                     altered
                             ? "The target was probably mutated, or the view's query changed, after the messages were consumed."
                             : "The view was probably detached while other views consumed, offsets were committed although the write failed, or rows were deleted.",
@@ -102,7 +102,7 @@ record ReplayVerdict(
         if (repeats(mismatch) > 0) {
             findings.add(finding(
                     FindingCode.SURPLUS_ROWS,
-                    target + " holds " + Phrases.count(repeats(mismatch), rowOrKey())
+                    target + " holds " + Figures.count(repeats(mismatch), rowOrKey())
                             + " more often than the topic does.",
                     "A block was probably written but not committed, after a failing view, a rebalance or a restart, and then consumed again.",
                     "Remove the repeats with OPTIMIZE TABLE … DEDUPLICATE, and mend the targets downstream. A ReplacingMergeTree sorted by partition and offset absorbs them.",

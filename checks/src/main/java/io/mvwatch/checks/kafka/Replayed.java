@@ -9,10 +9,10 @@ import io.mvwatch.checks.compare.Evaluator;
 import io.mvwatch.checks.compare.Selection;
 import io.mvwatch.checks.compare.ServerTables;
 import io.mvwatch.checks.connection.Connection;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.checks.plan.Feed;
 import io.mvwatch.checks.plan.PlannedColumn;
-import io.mvwatch.checks.round.Phrases;
 import io.mvwatch.checks.shape.Traced;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.source.Catalog;
@@ -63,7 +63,7 @@ final class Replayed {
                 .rows();
         if (rows > MOST_TARGET_ROWS) {
             throw new CannotCompare("the rows of the replayed messages cannot be told from "
-                    + Phrases.count(rows, "other") + " in its target; store _partition and _offset there");
+                    + Figures.count(rows, "other") + " in its target; store _partition and _offset there");
         }
         Table stored =
                 new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING).table(target.name(), condition);

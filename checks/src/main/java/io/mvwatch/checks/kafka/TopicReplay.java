@@ -7,12 +7,12 @@ import io.mvwatch.checks.compare.Comparer;
 import io.mvwatch.checks.compare.ComparisonSql;
 import io.mvwatch.checks.connection.Connection;
 import io.mvwatch.checks.finding.ConsumerState;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.checks.plan.Planner;
 import io.mvwatch.checks.round.Compared;
 import io.mvwatch.checks.round.Depth;
-import io.mvwatch.checks.round.Phrases;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -124,7 +124,7 @@ public record TopicReplay(Connection connection, Lineage lineage, Planner planne
                         messages.unparsedCount() == 0
                                 ? "the topic holds no committed message that the view must have seen"
                                 : "the reference engine cannot parse "
-                                        + Phrases.count(messages.unparsedCount(), "message") + " of its topic");
+                                        + Figures.count(messages.unparsedCount(), "message") + " of its topic");
             }
             Replayed replayed = new Replayed(replay.connection(), schema, sql, messages);
             Comparer comparer =

@@ -43,7 +43,9 @@ public record AuditPlan(
                 .map(Output::value)
                 .toList();
         return feeds.size() == 1
-                && shape.features().equals(Set.of(QueryShape.Feature.GROUPED))
+                && shape.has(QueryShape.Feature.GROUPED)
+                && Set.of(QueryShape.Feature.GROUPED, QueryShape.Feature.UNNESTS)
+                        .containsAll(shape.features())
                 && shape.hasAggregates()
                 && shape.groupKeys().stream().allMatch(key -> key.isPerSourceRow() && compared.contains(key));
     }

@@ -12,6 +12,7 @@ import io.mvwatch.checks.compare.Selection;
 import io.mvwatch.checks.connection.Connection;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
@@ -24,7 +25,6 @@ import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.checks.plan.Planner;
 import io.mvwatch.checks.round.Compared;
 import io.mvwatch.checks.round.Depth;
-import io.mvwatch.checks.round.Phrases;
 import io.mvwatch.checks.round.Round;
 import io.mvwatch.checks.shape.QueryShape;
 import io.mvwatch.checks.shape.Traced;
@@ -191,7 +191,7 @@ record Contents(Connection connection, Lineage lineage, MaterializedView view, D
                 touched ? Severity.CRITICAL : Severity.WARNING,
                 "contents",
                 lineage.displayName(view.target()) + " differs from the view's query in "
-                        + Phrases.count(mismatch.keys(), "key")
+                        + Figures.count(mismatch.keys(), "key")
                         + ", although its sources show no change since the last refresh.",
                 "The target was probably written, mutated or cut after the refresh.",
                 new Evidence(List.of(), difference, null, comparer.sql().forUser(Selection.EVERYTHING)),

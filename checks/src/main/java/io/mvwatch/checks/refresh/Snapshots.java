@@ -6,10 +6,10 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.connection.Connection;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.round.Phrases;
 import io.mvwatch.checks.shape.Output;
 import io.mvwatch.checks.shape.QueryShape;
 import io.mvwatch.checks.shape.TimeSteps;
@@ -146,7 +146,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                                 FindingCode.SURPLUS_ROWS,
                                 Severity.CRITICAL,
                                 "snapshots",
-                                name() + " holds " + Phrases.count(all.rowCount() - all.keys(), "repeated row")
+                                name() + " holds " + Figures.count(all.rowCount() - all.keys(), "repeated row")
                                         + ": each refresh appends the whole result again.",
                                 "Remove APPEND, so that a refresh replaces the rows, or add a column with now() that tells the snapshots apart.")
                         .withEvidence(Evidence.of(query)));
@@ -177,7 +177,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                     FindingCode.SURPLUS_ROWS,
                     Severity.CRITICAL,
                     "snapshots",
-                    name() + " holds " + Phrases.count(doubled.size(), "snapshot") + " more than once, the last from "
+                    name() + " holds " + Figures.count(doubled.size(), "snapshot") + " more than once, the last from "
                             + time(doubled.get(doubled.size() - 1)) + ".",
                     advice));
         }
@@ -198,7 +198,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                         FindingCode.SURPLUS_ROWS,
                         Severity.WARNING,
                         "snapshots",
-                        name() + " holds " + Phrases.count(extra.size(), "snapshot")
+                        name() + " holds " + Figures.count(extra.size(), "snapshot")
                                 + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1))
                                 + ".",
                         advice));
@@ -237,7 +237,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                         FindingCode.REFRESH_MISSED,
                         certain ? Severity.WARNING : Severity.INFO,
                         "snapshots",
-                        name() + " has " + Phrases.count(gaps.size(), "gap") + " between its snapshots, the last from "
+                        name() + " has " + Figures.count(gaps.size(), "gap") + " between its snapshots, the last from "
                                 + time(snapshots.get(last - 1)) + " to " + time(snapshots.get(last)) + ".",
                         "ClickHouse does not make up for missed refreshes: insert the snapshots by hand if they can still be computed.")
                 .withCause("The view was probably stopped, failing or slower than its period, or the server was down"

@@ -3,8 +3,8 @@ package io.mvwatch.checks.round;
 import io.mvwatch.checks.catalog.Secrets;
 import io.mvwatch.checks.connection.QueryFailure;
 import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,11 +25,7 @@ public final class Phrases {
         if (seconds >= 2 * HOUR) {
             return seconds / HOUR + " hours";
         }
-        return seconds >= 2 * MINUTE ? seconds / MINUTE + " minutes" : count(seconds, "second");
-    }
-
-    public static String count(long number, String thing) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
+        return seconds >= 2 * MINUTE ? seconds / MINUTE + " minutes" : Figures.count(seconds, "second");
     }
 
     /** The first line of an exception. It can quote the data, and so is marked as holding row values. */

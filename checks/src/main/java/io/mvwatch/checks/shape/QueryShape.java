@@ -21,6 +21,8 @@ public record QueryShape(List<Output> outputs, List<Traced> groupKeys, List<Trac
         /** A result row may depend on source rows of other keys: LIMIT, a window, a self-join. */
         CROSSES_KEYS,
         UNION,
+        /** ARRAY JOIN or arrayJoin makes several rows of one source row. */
+        UNNESTS,
         /** Another table decides which rows pass: an inner join, IN, or a filter on a looked-up value. */
         FILTERED_BY_LOOKUP
     }

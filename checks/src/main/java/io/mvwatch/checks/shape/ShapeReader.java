@@ -105,6 +105,12 @@ final class ShapeReader {
         if (select.distinct()) {
             features.add(Feature.DISTINCT);
         }
+        if (select.from() instanceof Relation.ArrayJoin
+                || Queries.expressions(select).stream()
+                        .flatMap(each -> Expressions.find(each, Call.class).stream())
+                        .anyMatch(call -> call.name().equals("arrayJoin"))) {
+            features.add(Feature.UNNESTS);
+        }
         boolean windows = Queries.expressions(select).stream()
                 .anyMatch(each -> !Expressions.find(each, WindowCall.class).isEmpty());
         boolean subtotals = select.groupBy() != null && select.groupBy().grouping() != Select.Grouping.PLAIN;

@@ -123,7 +123,7 @@ record Causes(Faults faults, History history, Lineage lineage) {
                                                         != fault.mismatch().last()
                                                 && history.plan().comparison() instanceof Comparison.Groups
                                         ? "The totals are right and the keys are not, so some rows were probably written in another time zone, or by a query that computed its keys differently."
-                                        : "They were probably written by an earlier version of the query, or by a backfill that differs from it."));
+                                        : "They were probably written by an earlier version of the query, or by a backfill that differs from it, or a source partition was replaced."));
     }
 
     private Optional<Cause> mutated(TableInfo table, Predicate<Mutation> kind, String sentence) {

@@ -9,8 +9,8 @@ import io.mvwatch.engine.type.TypeResolver;
 import java.util.List;
 
 /** The virtual columns of a Kafka table. They come from the broker, so whoever inserts must supply those that views read. */
-final class KafkaColumns {
-    private static final List<Field> FIELDS = List.of(
+public final class KafkaColumns {
+    public static final List<Field> FIELDS = List.of(
             field("_topic", "LowCardinality(String)"),
             field("_key", "String"),
             field("_offset", "UInt64"),
