@@ -95,11 +95,25 @@
         <groupId>com.clickhouse</groupId>
         <artifactId>clickhouse-jdbc</artifactId>
         <version>${clickhouse.version}</version>
+        <!-- Kafka's client brings another build of it, and one jar can hold only one. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.github.luben</groupId>
+            <artifactId>zstd-jni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.clickhouse</groupId>
         <artifactId>client-v2</artifactId>
         <version>${clickhouse.version}</version>
+        <!-- Kafka's client brings another build of it, and one jar can hold only one. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.github.luben</groupId>
+            <artifactId>zstd-jni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.cronutils</groupId>

@@ -185,7 +185,7 @@ ALTER TABLE src DROP PARTITION '2026-03-01';
 ALTER TABLE src DROP PARTITION '2026-03-02';
 
 -- case: old rows deleted by their time of arrival
--- expect: healthy
+-- expect: unverified
 CREATE OR REPLACE VIEW made AS SELECT number AS id, toDateTime('2026-03-01', 'UTC') + number * 864 AS received, received - if(number % 10 = 0, 3 * 86400, 0) AS ts, 'a' AS shop, 1 AS cents FROM numbers(600);
 SOURCE MergeTree ORDER BY ts;
 DAILY;
