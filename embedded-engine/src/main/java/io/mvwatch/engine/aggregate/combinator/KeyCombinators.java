@@ -30,7 +30,7 @@ public final class KeyCombinators {
         return new Aggregation(
                 new MapType(key, inner.resultType()),
                 () -> new KeyedStates(key, inner.states().get(), KeyedStates.Form.KEYS),
-                inner.exchangeable() && Values.hasPlainForm(key));
+                inner.exchangeable() && (Values.hasPlainForm(key) || key.isString() || key == Types.UUID));
     }
 
     public static Aggregation perPosition(AggregateCall call, Aggregation inner) {
@@ -100,6 +100,7 @@ public final class KeyCombinators {
                 },
                 // ClickHouse has two versions of this state, which agree only where the sum is as wide as its terms.
                 dropsZeros
+                        && Values.hasPlainForm(key)
                         && inner.resultType().equals(Types.elementOf(arrays.get(1)))
                         && Widths.of(inner.resultType()) >= Long.BYTES);
     }

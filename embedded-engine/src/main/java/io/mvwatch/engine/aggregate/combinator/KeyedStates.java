@@ -11,6 +11,7 @@ import io.mvwatch.engine.column.ColumnBuilder;
 import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.column.TupleColumn;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +41,8 @@ final class KeyedStates implements GroupStates {
     KeyedStates(DataType keyType, GroupStates inner, Form form) {
         this.form = form;
         this.keyType = keyType;
-        this.codec = ValueCodec.of(keyType);
+        // ClickHouse writes a FixedString key with its length.
+        this.codec = ValueCodec.of(keyType.isString() ? Types.STRING : keyType);
         this.order = Values.order(keyType);
         this.inner = inner;
     }
