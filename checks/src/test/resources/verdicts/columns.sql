@@ -148,3 +148,21 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqState(id) AS i
 LOAD id % 2 = 0;
 LOAD id % 2 = 1 AND id != 333;
 LOSE id = 333;
+
+-- case: sets of the same size with other members
+-- expect: failing/value-mismatch
+-- says: (1 not in the source)
+-- repairable
+CREATE TABLE t (day Date, sales SimpleAggregateFunction(sum, UInt64), ids AggregateFunction(uniq, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales, uniqState(id) AS ids FROM src GROUP BY day;
+LOAD id != 333;
+LOSE id = 333;
+INSERT INTO t SELECT toDate(ts) AS day, count(), uniqState(id + 1000) FROM src WHERE id = 333 GROUP BY day;
+OPTIMIZE TABLE t FINAL;
+
+-- case: sets that are empty, of several columns, or so large that they are sampled
+-- expect: healthy
+CREATE TABLE t (day Date, none AggregateFunction(uniqIf, UInt64, UInt8), pairs AggregateFunction(uniq, String, UInt32), many AggregateFunction(uniqArray, Array(UInt64)), maybe AggregateFunction(uniq, Nullable(UInt64))) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqIfState(id, shop = 'z') AS none, uniqState(toString(shop), buyer) AS pairs, uniqArrayState(range(id * 1000, id * 1000 + 1000)) AS many, uniqState(nullIf(id, 7)) AS maybe FROM src GROUP BY day;
+LOAD id % 2 = 1;
+LOAD id % 2 = 0;

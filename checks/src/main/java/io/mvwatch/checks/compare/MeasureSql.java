@@ -54,7 +54,12 @@ final class MeasureSql {
         bothSides(
                 folds,
                 "",
-                side -> measure.match() == Match.MEMBERS ? size(side) : sorted(fold("If", measure.parameters(), side)));
+                side -> measure.match() == Match.MEMBERS
+                        ? ofSet(side, state -> "finalizeAggregation(" + state + ")")
+                        : sorted(fold("If", measure.parameters(), side)));
+        if (hasChecksum()) {
+            bothSides(folds, "_checksum", side -> ofSet(side, MeasureSql::checksum));
+        }
         if (measure.match() == Match.MEMBERS || measure.match() == Match.SKETCHED_MEMBERS) {
             folds.add(call(measure.fold(), measure.parameters(), value) + " AS " + value + "_union");
         } else if (measure.match() == Match.QUANTILE) {
@@ -82,7 +87,10 @@ final class MeasureSql {
                 keepsCount()
                         ? KeySql.all(List.of(close(relative), expected + "_count = " + actual + "_count"))
                         : close(relative);
-            case MEMBERS -> "ifNull(%1$s = %3$s_union AND %2$s = %3$s_union, 1)".formatted(expected, actual, value);
+            case MEMBERS ->
+                hasChecksum()
+                        ? expected + "_checksum = " + actual + "_checksum"
+                        : "ifNull(%1$s = %3$s_union AND %2$s = %3$s_union, 1)".formatted(expected, actual, value);
             case SKETCHED_MEMBERS ->
                 "ifNull(%s_union <= 1 + %s * least(%s, %s), 1)".formatted(value, 1 + SKETCH_ERROR, expected, actual);
             case QUANTILE ->
@@ -146,13 +154,30 @@ final class MeasureSql {
         return new KeySql.Shown(measure.column().name(), expected, actualText, differs, reading());
     }
 
-    /** Merging a set costs as much as building it, and a set that is alone on its side already knows its size. */
-    private String size(String side) {
-        String alone = "maxIf(finalizeAggregation(" + value + "), " + side + ")";
+    /** A figure of one side's set. Merging a set costs as much as building it, so one that is alone is not merged. */
+    private String ofSet(String side, UnaryOperator<String> figure) {
+        String alone = "maxIf(" + figure.apply(value) + ", " + side + ")";
         if (side.equals(KeySql.EXPECTED)) {
-            return oneExpectedRow ? alone : fold("If", measure.parameters(), side);
+            return oneExpectedRow ? alone : figure.apply(fold("StateIf", measure.parameters(), side));
         }
-        return "if(max(" + unmerged + ") = 1, " + fold("If", measure.parameters(), unmerged) + ", " + alone + ")";
+        return "if(max(%s) = 1, %s, %s)"
+                .formatted(unmerged, figure.apply(fold("StateIf", measure.parameters(), unmerged)), alone);
+    }
+
+    private boolean hasChecksum() {
+        return measure.column().type() instanceof AggregateFunctionType state
+                && state.function().matches("uniq(Array)?(If)?")
+                && state.arguments().stream().noneMatch(type -> type.toString().contains("Nullable"));
+    }
+
+    /**
+     * Tells sets apart at half the cost of their union. After its first byte, a state of uniq is laid out like one of
+     * groupArray: a count, and a 32-bit hash for each member, in an order that depends on how it was built.
+     */
+    private static String checksum(String state) {
+        return "(arraySum(%1$s) + length(%1$s))"
+                .formatted("finalizeAggregation(CAST(substring(CAST(" + state
+                        + ", 'String'), 2), 'AggregateFunction(groupArray, UInt32)'))");
     }
 
     private boolean keepsCount() {

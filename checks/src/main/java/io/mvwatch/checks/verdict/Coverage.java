@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.compare.Trust;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Method;
@@ -74,12 +75,18 @@ public record Coverage(Ledger ledger, List<Zone> zones, Instant now) {
                 method,
                 reason,
                 comparable == 0 ? 0 : compared / comparable,
-                Math.round(compared),
+                inSourceRows(compared),
                 verifiedAt,
                 ledger.cuts().stream().map(this::slice).toList(),
                 Stream.of(ledger.history().plan().leftOut(), rangesLeftOut(known), notes)
                         .flatMap(List::stream)
                         .toList());
+    }
+
+    /** The rows of each slice are estimates, rounded one by one, so their sum is scaled to the true count. */
+    private long inSourceRows(double estimated) {
+        long all = ledger.cuts().stream().mapToLong(Cut::sourceRows).sum();
+        return all == 0 ? 0 : Math.round(estimated / all * ledger.history().sourceRows(Range.ALL));
     }
 
     private @Nullable String reason(int feed, List<CheckedSlice> known) {
