@@ -174,3 +174,13 @@ CREATE TABLE t (day Date, shop String, sales UInt64) ENGINE = SummingMergeTree O
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales FROM src GROUP BY day, shop;
 LOAD shop = 'a';
 LOAD shop = 'b';
+
+-- case: a delete on a target without a time key
+-- expect: failing/missing-rows
+-- says: Rows were deleted from
+-- repairable
+HALVES;
+CREATE TABLE t (buyer UInt32, sales UInt64) ENGINE = SummingMergeTree ORDER BY buyer;
+INSERT INTO t SELECT buyer, count() FROM src GROUP BY buyer;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, count() AS sales FROM src GROUP BY buyer;
+ALTER TABLE t DELETE WHERE buyer = 3;

@@ -166,3 +166,20 @@ CREATE TABLE t (day Date, none AggregateFunction(uniqIf, UInt64, UInt8), pairs A
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqIfState(id, shop = 'z') AS none, uniqState(toString(shop), buyer) AS pairs, uniqArrayState(range(id * 1000, id * 1000 + 1000)) AS many, uniqState(nullIf(id, 7)) AS maybe FROM src GROUP BY day;
 LOAD id % 2 = 1;
 LOAD id % 2 = 0;
+
+-- case: quantiles that a lost row does not move
+-- expect: failing/value-mismatch
+-- says: (sampled, steady, digest)
+-- says: (of more or fewer values)
+-- repairable
+CREATE TABLE t (day Date, sampled AggregateFunction(quantiles(0.5, 0.9), UInt32), steady AggregateFunction(quantileDeterministic(0.5), UInt32, UInt64), digest AggregateFunction(quantilesTDigestIf(0.5), UInt32, UInt8)) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantilesState(0.5, 0.9)(cents) AS sampled, quantileDeterministicState(0.5)(cents, id) AS steady, quantilesTDigestIfState(0.5)(cents, id > 5) AS digest FROM src GROUP BY day;
+LOAD id != 333;
+LOSE id = 333;
+
+-- case: quantiles of more values than their states keep
+-- expect: healthy
+CREATE TABLE t (day Date, sampled AggregateFunction(quantile(0.9), Float64), digest AggregateFunction(quantileTDigest(0.9), Float64)) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantileState(0.9)(if(n = 7, nan, n / 3)) AS sampled, quantileTDigestState(0.9)(if(n = 7, nan, n / 3)) AS digest FROM src ARRAY JOIN range(300) AS n GROUP BY day;
+LOAD id % 2 = 1;
+LOAD id % 2 = 0;

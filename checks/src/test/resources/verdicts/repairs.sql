@@ -45,3 +45,13 @@ LOSE id = 333;
 CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY ts AS SELECT toStartOfHour(ts) AS ts, sum(cents) AS cents FROM src GROUP BY ts;
 LOAD id != 333;
 LOSE id = 333;
+
+-- case: keys absent from a Replacing target without a version, above a count
+-- expect: failing/missing-rows lower=healthy
+-- repairable
+CREATE TABLE t (id UInt64, ts DateTime('UTC'), cents UInt32) ENGINE = ReplacingMergeTree ORDER BY (ts, id);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts, cents FROM src;
+CREATE TABLE counts (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW lower TO counts AS SELECT toDate(ts) AS day, count() AS sales FROM t GROUP BY day;
+LOAD id NOT IN (333, 350);
+LOSE id IN (333, 350);

@@ -210,3 +210,10 @@ LOSE id = 599;
 CREATE TABLE seen (shop String) ENGINE = ReplacingMergeTree ORDER BY shop;
 CREATE MATERIALIZED VIEW mv TO seen AS SELECT shop FROM src WHERE shop NOT IN (SELECT shop FROM seen);
 HALVES;
+
+-- case: a path in a JSON column of the source
+-- expect: healthy
+CREATE TABLE raw (ts DateTime('UTC'), body JSON) ENGINE = MergeTree ORDER BY ts;
+CREATE TABLE t (day Date, shop String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, toString(body.shop) AS shop, count() AS sales FROM raw GROUP BY day, shop;
+INSERT INTO raw SELECT ts, concat('{"shop":"', shop, '"}') FROM made;

@@ -10,12 +10,14 @@ public enum Workload {
             + " labels['kind'] AS label, mapKeys(labels) AS names, cityHash64(path) AS hash FROM (SELECT time,"
             + " concat('/shop/', toString(user), '/', kind) AS path, map('kind', kind, 'user', toString(user)) AS labels"
             + " FROM source) WHERE path LIKE '%1%'"),
-    MILLION_GROUPS("SELECT id % 1000000 AS bucket, count() AS events, sum(amount) AS total FROM source GROUP BY bucket");
+    MILLION_GROUPS(
+            "SELECT id % 1000000 AS bucket, count() AS events, sum(amount) AS total FROM source GROUP BY bucket");
 
     static final int ROWS = 4_000_000;
-    static final String ROWS_QUERY = "SELECT number * 7919 AS id, toDateTime('2026-01-01 00:00:00', 'UTC') + intDiv(number, 8) AS time,"
-            + " number * 7919 % 100003 AS user, CAST(concat('k', toString(number % 20)) AS LowCardinality(String)) AS kind,"
-            + " number % 1000 / 10 AS amount FROM numbers(" + ROWS + ")";
+    static final String ROWS_QUERY =
+            "SELECT number * 7919 AS id, toDateTime('2026-01-01 00:00:00', 'UTC') + intDiv(number, 8) AS time,"
+                    + " number * 7919 % 100003 AS user, CAST(concat('k', toString(number % 20)) AS LowCardinality(String)) AS kind,"
+                    + " number % 1000 / 10 AS amount FROM numbers(" + ROWS + ")";
 
     private final String select;
 

@@ -21,7 +21,8 @@ import java.util.stream.DoubleStream;
 /** Takes pairs of a benchmark ({@code rollup}, {@code replay}, {@code groups} or {@code views}) and its size. */
 public final class AuditCosts {
     private static final int RUNS = Integer.getInteger("runs", 3);
-    private static final AuditOptions FULL = AuditOptions.DEFAULT.withDepth(true, MethodChoice.AUTO, AuditOptions.DEFAULT.budget());
+    private static final AuditOptions FULL =
+            AuditOptions.DEFAULT.withDepth(true, MethodChoice.AUTO, AuditOptions.DEFAULT.budget());
 
     private final Sandbox sandbox;
     private final ConnectionSettings settings;
@@ -54,7 +55,9 @@ public final class AuditCosts {
         print("%,d rows: --full takes %.2f s, %.2f times the hand-written join", rows, full, full / byHand);
         long before = rowsRead();
         Verification sample = audit(AuditOptions.DEFAULT);
-        print("%,d rows: a default audit compares %,d by %s, and the server reads %,d", rows, sample.sourceRows(), sample.method().label(), rowsRead() - before);
+        print(
+                "%,d rows: a default audit compares %,d by %s, and the server reads %,d",
+                rows, sample.sourceRows(), sample.method().label(), rowsRead() - before);
     }
 
     private void replay(long rows) {
@@ -62,10 +65,15 @@ public final class AuditCosts {
         List<String> reads = List.of("SELECT * FROM rollup.events", "SELECT * FROM rollup.hourly");
         try (Connection connection = Connection.open(settings)) {
             double download = seconds(() -> reads.forEach(sql -> discard(connection.stream(sql))));
-            double decode = seconds(() -> reads.forEach(sql -> new NativeReader(connection.stream(sql)).forEach(block -> {})));
+            double decode =
+                    seconds(() -> reads.forEach(sql -> new NativeReader(connection.stream(sql)).forEach(block -> {})));
             double replay = seconds(() -> audit(FULL.withDepth(true, MethodChoice.REPLAY, FULL.budget())));
-            print("%,d rows: decoding reads %.1f million rows a second, %.2f times the raw download", rows, rows / decode / 1e6, download / decode);
-            print("%,d rows: a whole replay compares %.1f million rows a second, %.2f times the raw download", rows, rows / replay / 1e6, download / replay);
+            print(
+                    "%,d rows: decoding reads %.1f million rows a second, %.2f times the raw download",
+                    rows, rows / decode / 1e6, download / decode);
+            print(
+                    "%,d rows: a whole replay compares %.1f million rows a second, %.2f times the raw download",
+                    rows, rows / replay / 1e6, download / replay);
         }
     }
 
@@ -82,22 +90,28 @@ public final class AuditCosts {
             double cold = (System.nanoTime() - started) / 1e9;
             int before = sandbox.queries().size();
             double warm = seconds(() -> auditor.survey().report(List.of()));
-            print("%,d views: a round takes %.2f s at first, then %.2f s and %d queries", count, cold, warm, (sandbox.queries().size() - before) / RUNS);
+            print(
+                    "%,d views: a round takes %.2f s at first, then %.2f s and %d queries",
+                    count, cold, warm, (sandbox.queries().size() - before) / RUNS);
         }
     }
 
     private Verification audit(AuditOptions options) {
         try (Auditor auditor = Auditor.open(List.of(settings), null, options)) {
-            ViewReport view = auditor.audit(auditor.survey(), share -> {}).views().get(0);
-            if (view.status() != Status.HEALTHY || (options.full() && view.verification().coverage() < 1)) {
-                throw new IllegalStateException("The audit did not verify the view: " + view.verification().reason() + " " + view.findings());
+            ViewReport view =
+                    auditor.audit(auditor.survey(), share -> {}).views().get(0);
+            if (view.status() != Status.HEALTHY
+                    || (options.full() && view.verification().coverage() < 1)) {
+                throw new IllegalStateException("The audit did not verify the view: "
+                        + view.verification().reason() + " " + view.findings());
             }
             return view.verification();
         }
     }
 
     private long rowsRead() {
-        return Long.parseLong(sandbox.query("SELECT value FROM system.events WHERE event = 'SelectedRows'").strip());
+        return Long.parseLong(sandbox.query("SELECT value FROM system.events WHERE event = 'SelectedRows'")
+                .strip());
     }
 
     private static void discard(InputStream stream) {
@@ -111,10 +125,13 @@ public final class AuditCosts {
     /** The median. */
     private static double seconds(Runnable work) {
         return DoubleStream.generate(() -> {
-            long started = System.nanoTime();
-            work.run();
-            return (System.nanoTime() - started) / 1e9;
-        }).limit(RUNS).sorted().toArray()[RUNS / 2];
+                    long started = System.nanoTime();
+                    work.run();
+                    return (System.nanoTime() - started) / 1e9;
+                })
+                .limit(RUNS)
+                .sorted()
+                .toArray()[RUNS / 2];
     }
 
     private static void print(String format, Object... values) {

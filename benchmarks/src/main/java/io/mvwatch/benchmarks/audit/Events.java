@@ -37,7 +37,8 @@ final class Events {
     static String views(int count) {
         StringBuilder script = new StringBuilder(database("many"));
         for (int view = 0; view < count; view++) {
-            script.append(view % 20 == 0 ? "CREATE TABLE events_%d AS events;\n".formatted(view / 20) : "").append("""
+            script.append(view % 20 == 0 ? "CREATE TABLE events_%d AS events;\n".formatted(view / 20) : "")
+                    .append("""
                     CREATE TABLE daily_%1$d (day Date, kind String, events UInt64) ENGINE = SummingMergeTree ORDER BY (day, kind);
                     CREATE MATERIALIZED VIEW daily_%1$d_mv TO daily_%1$d AS SELECT toDate(ts) AS day, kind, count() AS events
                     FROM events_%2$d WHERE user != %1$d GROUP BY day, kind;

@@ -8,6 +8,7 @@ import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -57,18 +58,14 @@ final class MeasureSql {
                 side -> measure.match() == Match.MEMBERS
                         ? ofSet(side, state -> "finalizeAggregation(" + state + ")")
                         : sorted(fold("If", measure.parameters(), side)));
-        if (hasChecksum()) {
-            bothSides(folds, "_checksum", side -> ofSet(side, MeasureSql::checksum));
-        }
+        checksum().ifPresent(checksum -> bothSides(folds, "_checksum", side -> ofSet(side, checksum)));
+        count().ifPresent(count ->
+                bothSides(folds, "_count", side -> count.apply(fold("StateIf", measure.parameters(), side))));
         if (measure.match() == Match.MEMBERS || measure.match() == Match.SKETCHED_MEMBERS) {
             folds.add(call(measure.fold(), measure.parameters(), value) + " AS " + value + "_union");
         } else if (measure.match() == Match.QUANTILE) {
             bothSides(folds, "_low", side -> band(-RANK_ERROR, side));
             bothSides(folds, "_high", side -> band(RANK_ERROR, side));
-        } else if (keepsCount()) {
-            // A state of avg is its sum in 8 bytes, and then its count.
-            bothSides(
-                    folds, "_count", side -> "substring(CAST(" + fold("StateIf", List.of(), side) + ", 'String'), 9)");
         }
         if (!measure.aids().isEmpty()) {
             folds.add("sum(" + aid + ") AS " + value + "_size");
@@ -82,13 +79,9 @@ final class MeasureSql {
     String differs(String rows) {
         String relative = "greatest(" + tolerance + ", " + rows + " * 2e-16)";
         String same = switch (measure.match()) {
-            case VALUE, ELEMENTS, SPREAD -> close(relative);
-            case MEAN ->
-                keepsCount()
-                        ? KeySql.all(List.of(close(relative), expected + "_count = " + actual + "_count"))
-                        : close(relative);
+            case VALUE, ELEMENTS, SPREAD, MEAN -> close(relative);
             case MEMBERS ->
-                hasChecksum()
+                checksum().isPresent()
                         ? expected + "_checksum = " + actual + "_checksum"
                         : "ifNull(%1$s = %3$s_union AND %2$s = %3$s_union, 1)".formatted(expected, actual, value);
             case SKETCHED_MEMBERS ->
@@ -109,7 +102,8 @@ final class MeasureSql {
             case ONE_GROUP -> "mvw_ne = 1 AND ";
             case ONE_ROW -> "mvw_ne = 1 AND mvw_na = 1 AND ";
         };
-        return "(" + judged + "NOT (" + same + "))";
+        String sameCount = count().isPresent() ? " AND " + expected + "_count = " + actual + "_count" : "";
+        return "(" + judged + "NOT ((" + same + ")" + sameCount + "))";
     }
 
     String isZero(String side) {
@@ -147,10 +141,16 @@ final class MeasureSql {
     }
 
     KeySql.Shown shown(String differs) {
-        String actualText = measure.match() != Match.MEMBERS
-                ? actual
-                : "concat(toString(%2$s), if(%3$s_union > greatest(%1$s, %2$s), concat(' (', toString(%3$s_union - %1$s), ' not in the source)'), ''))"
-                        .formatted(expected, actual, value);
+        String actualText = actual;
+        if (measure.match() == Match.MEMBERS) {
+            actualText =
+                    "concat(toString(%2$s), if(%3$s_union > greatest(%1$s, %2$s), concat(' (', toString(%3$s_union - %1$s), ' not in the source)'), ''))"
+                            .formatted(expected, actual, value);
+        } else if (count().isPresent()) {
+            actualText =
+                    "concat(toString(%2$s), if(mvw_ne > 0 AND %1$s_count != %2$s_count, ' (of more or fewer values)', ''))"
+                            .formatted(expected, actual);
+        }
         return new KeySql.Shown(measure.column().name(), expected, actualText, differs, reading());
     }
 
@@ -164,29 +164,12 @@ final class MeasureSql {
                 .formatted(unmerged, figure.apply(fold("StateIf", measure.parameters(), unmerged)), alone);
     }
 
-    private boolean hasChecksum() {
-        return measure.column().type() instanceof AggregateFunctionType state
-                && state.function().matches("uniq(Array)?(If)?")
-                && state.arguments().stream().noneMatch(type -> type.toString().contains("Nullable"));
+    private Optional<UnaryOperator<String>> checksum() {
+        return StateBytes.checksum(measure.column().type());
     }
 
-    /**
-     * Tells sets apart at half the cost of their union. After its first byte, a state of uniq is laid out like one of
-     * groupArray: a count, and a 32-bit hash for each member, in an order that depends on how it was built.
-     */
-    private static String checksum(String state) {
-        return "(arraySum(%1$s) + length(%1$s))"
-                .formatted("finalizeAggregation(CAST(substring(CAST(" + state
-                        + ", 'String'), 2), 'AggregateFunction(groupArray, UInt32)'))");
-    }
-
-    private boolean keepsCount() {
-        return measure.match() == Match.MEAN
-                && measure.column().type() instanceof AggregateFunctionType state
-                && state.function().matches("avg(If)?")
-                && state.arguments().stream().noneMatch(DataType::isNullable)
-                && (state.arguments().get(0).isNativeInteger()
-                        || state.arguments().get(0).isFloat());
+    private Optional<UnaryOperator<String>> count() {
+        return StateBytes.count(measure.column().type());
     }
 
     private String close(String relative) {

@@ -47,7 +47,7 @@ public record Selection(List<Range> ranges, Share share, Trust trust) {
     }
 
     /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */
-    static String hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
+    public static String hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
         return keys.stream()
                 .map(key -> {
                     DataType type = key.type();

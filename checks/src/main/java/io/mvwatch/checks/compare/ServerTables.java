@@ -17,6 +17,8 @@ import io.mvwatch.engine.format.NativeReader;
 import io.mvwatch.engine.source.Catalog;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Quoting;
@@ -26,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A server's tables as the reference engine reads them: only the columns and rows needed, as a columnar stream. */
 public record ServerTables(Connection connection, Schema schema, AuditPlan plan, Selection selection)
@@ -41,6 +44,11 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
                 .orElseThrow(() -> new UnsupportedException("reading " + name + ", which the catalog does not list"));
         if (table.kind() == TableKind.QUEUE || table.columns().isEmpty()) {
             throw new UnsupportedException("reading the " + table.engineName() + " table " + name);
+        }
+        for (ColumnInfo column : table.columns()) {
+            if (column.type() == null && reads(table, column)) {
+                throw new UnsupportedException("the type " + column.typeName() + " of column " + column.name());
+            }
         }
         List<Field> fields = table.columns().stream()
                 .filter(column -> column.type() != null && column.kind() != ColumnDeclaration.Kind.EPHEMERAL)
@@ -67,6 +75,16 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
                         fields);
             }
         };
+    }
+
+    private boolean reads(TableInfo table, ColumnInfo column) {
+        return plan.feeds().stream()
+                .filter(feed -> feed.source().name().equals(table.name()))
+                .flatMap(feed -> Stream.ofNullable(feed.query()))
+                .flatMap(query -> Queries.selects(query).stream())
+                .flatMap(select -> Queries.expressions(select).stream())
+                .flatMap(expression -> Expressions.find(expression, Identifier.class).stream())
+                .anyMatch(name -> name.parts().contains(column.name()));
     }
 
     /** Rows that a selection cannot need are left on the server, unless the table is also looked up in. */

@@ -7,49 +7,76 @@ import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.compare.Selection;
 import io.mvwatch.checks.plan.AuditPlan;
 import io.mvwatch.checks.plan.Feed;
+import io.mvwatch.checks.plan.PlannedColumn;
 import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Quoting;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Writes the two statements that rebuild a range of one target. Run twice, they leave the same rows. */
-final class Reload {
-    private Reload() {}
+/** Writes the statements that mend a range of one target. Run twice, they leave the same rows. */
+record Reload(AuditPlan plan, Range range) {
+    List<String> everyKey() {
+        return Stream.concat(
+                        Stream.of("ALTER TABLE " + target() + " DELETE WHERE " + inRange(PlannedColumn::actual)
+                                + " SETTINGS mutations_sync = 2"),
+                        feeds().mapToObj(feed -> insert(feed, "")))
+                .toList();
+    }
 
-    static List<String> statements(AuditPlan plan, Range range) {
-        Selection selection = Selection.EVERYTHING.withRanges(List.of(range));
-        String target = plan.target().name().sql();
-        List<String> statements = new ArrayList<>();
-        statements.add("ALTER TABLE " + target + " DELETE WHERE "
-                + selection.condition(plan, key -> Optional.of(key.actual())).orElseThrow()
-                + " SETTINGS mutations_sync = 2");
-        for (int index = 0; index < plan.feeds().size(); index++) {
-            int number = index;
-            Feed feed = plan.feeds().get(index);
-            List<ColumnInfo> columns = plan.target().columns().stream()
-                    .filter(column -> column.kind() != ColumnDeclaration.Kind.ALIAS
-                            && feed.shape().output(column.name()).isPresent())
-                    .toList();
-            String names = columns.stream()
-                    .map(column -> Quoting.identifier(column.name()))
-                    .collect(joining(", "));
-            boolean materialized =
-                    columns.stream().anyMatch(column -> column.kind() == ColumnDeclaration.Kind.MATERIALIZED);
-            // A second run inserts the same block again, which a deduplicating table would drop.
-            statements.add("INSERT INTO %s (%s) SETTINGS insert_deduplicate = 0%s SELECT %s FROM (%s) WHERE %s"
-                    .formatted(
-                            target,
-                            names,
-                            materialized ? ", insert_allow_materialized_columns = 1" : "",
-                            names,
-                            feed.sql(),
-                            selection
-                                    .condition(
-                                            plan,
-                                            key -> Optional.of(key.expected().get(number)))
-                                    .orElseThrow()));
-        }
-        return statements;
+    /** Leaves alone what the target holds. */
+    List<String> absentKeys() {
+        List<PlannedColumn> keys = plan.comparison().keys();
+        return feeds().mapToObj(feed -> insert(
+                        feed,
+                        " AND %s NOT IN (SELECT %s FROM %s WHERE %s)"
+                                .formatted(
+                                        Selection.hash(
+                                                keys, key -> key.expected().get(feed)),
+                                        Selection.hash(keys, PlannedColumn::actual),
+                                        target(),
+                                        inRange(PlannedColumn::actual))))
+                .toList();
+    }
+
+    private String insert(int index, String andCondition) {
+        Feed feed = plan.feeds().get(index);
+        List<ColumnInfo> columns = plan.target().columns().stream()
+                .filter(column -> column.kind() != ColumnDeclaration.Kind.ALIAS
+                        && feed.shape().output(column.name()).isPresent())
+                .toList();
+        String names = columns.stream()
+                .map(column -> Quoting.identifier(column.name()))
+                .collect(joining(", "));
+        boolean materialized =
+                columns.stream().anyMatch(column -> column.kind() == ColumnDeclaration.Kind.MATERIALIZED);
+        // A second run inserts the same block again, which a deduplicating table would drop.
+        return "INSERT INTO %s (%s) SETTINGS insert_deduplicate = 0%s SELECT %s FROM (%s) WHERE %s%s"
+                .formatted(
+                        target(),
+                        names,
+                        materialized ? ", insert_allow_materialized_columns = 1" : "",
+                        names,
+                        feed.sql(),
+                        inRange(key -> key.expected().get(index)),
+                        andCondition);
+    }
+
+    private String inRange(Function<PlannedColumn, Expression> valueOf) {
+        return Selection.EVERYTHING
+                .withRanges(List.of(range))
+                .condition(plan, valueOf.andThen(Optional::of))
+                .orElseThrow();
+    }
+
+    private String target() {
+        return plan.target().name().sql();
+    }
+
+    private IntStream feeds() {
+        return IntStream.range(0, plan.feeds().size());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.compare.Mismatch;
 import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.compare.Trust;
 import io.mvwatch.checks.connection.Connection;
@@ -57,16 +58,18 @@ public final class Repairs {
     }
 
     /** {@code differing} holds the slices to mend, in order, each with the range of its keys that differ. */
-    public Repair of(History history, Map<Cut, Range> differing) {
+    public Repair of(History history, Map<Cut, Range> differing, Mismatch mismatch) {
         AuditPlan plan = history.plan();
         try {
-            requireReloadable(plan);
+            boolean onlyAdds = keepsLastInsert(plan) && mismatch.absent() == mismatch.keys();
+            requireReloadable(plan, onlyAdds);
             if (differing.keySet().stream().anyMatch(cut -> cut.trust() != Trust.EXACT || cut.sourceRows() == 0)) {
                 throw new CannotCompare("the source may no longer hold all rows of that range");
             }
             List<String> statements = new ArrayList<>();
             List<Range> steps = steps(differing);
-            steps.forEach(range -> statements.addAll(Reload.statements(plan, range)));
+            steps.forEach(range -> statements.addAll(
+                    onlyAdds ? new Reload(plan, range).absentKeys() : new Reload(plan, range).everyKey()));
             Map<TableName, List<Range>> rebuilt =
                     new HashMap<>(Map.of(plan.target().name(), steps));
             Map<TableName, AuditPlan> plans = new HashMap<>(Map.of(plan.target().name(), plan));
@@ -75,17 +78,17 @@ public final class Repairs {
                 AuditPlan next = reloadable(table);
                 List<Range> ranges = affected(next, rebuilt, plans);
                 requireKnown(next, ranges);
-                ranges.forEach(range -> statements.addAll(Reload.statements(next, range)));
+                ranges.forEach(range -> statements.addAll(new Reload(next, range).everyKey()));
                 rebuilt.put(table, ranges);
                 plans.put(table, next);
             }
-            return new Repair(statements, advice(history, steps, below));
+            return new Repair(statements, advice(history, steps, below, onlyAdds));
         } catch (CannotCompare obstacle) {
             return new Repair(List.of(), "No repair is offered, since " + obstacle.reason() + ".");
         }
     }
 
-    private String advice(History history, List<Range> steps, List<TableName> below) {
+    private String advice(History history, List<Range> steps, List<TableName> below, boolean onlyAdds) {
         boolean live = history.plan().axis() == null
                 || history.sourceRows(new Range(steps.get(steps.size() - 1).to(), Long.MAX_VALUE)) == 0
                 || !below.isEmpty();
@@ -93,7 +96,11 @@ public final class Repairs {
                 .map(source -> source.table().name().toString())
                 .distinct()
                 .collect(joining(", "));
-        return "Run the repair in order. It deletes the range and loads it again from the source, and can be run again if it is interrupted."
+        return "Run the repair in order. It "
+                + (onlyAdds
+                        ? "adds the absent keys, each with any one of its source rows"
+                        : "deletes the range and loads it again from the source")
+                + ", and can be run again if it is interrupted."
                 + (below.isEmpty()
                         ? ""
                         : " It also rebuilds "
@@ -151,11 +158,17 @@ public final class Repairs {
             throw new CannotCompare(
                     "a reload would also write to " + lineage.displayName(table) + ", which cannot be rebuilt");
         }
-        requireReloadable(planned.plan());
+        requireReloadable(planned.plan(), false);
         return planned.plan();
     }
 
-    private void requireReloadable(AuditPlan plan) {
+    private static boolean keepsLastInsert(AuditPlan plan) {
+        return plan.comparison() instanceof Comparison.Latest latest
+                && latest.version() == null
+                && !latest.values().isEmpty();
+    }
+
+    private void requireReloadable(AuditPlan plan, boolean onlyAdds) {
         TableInfo target = plan.target();
         String name = lineage.displayName(target.name());
         if (!plan.unknownWriters().isEmpty()) {
@@ -168,10 +181,7 @@ public final class Repairs {
                 .isEmpty()) {
             throw new CannotCompare(name + " is not a local MergeTree table");
         }
-        if (plan.comparison() instanceof Comparison.Signed
-                || (plan.comparison() instanceof Comparison.Latest latest
-                        && latest.version() == null
-                        && !latest.values().isEmpty())) {
+        if (plan.comparison() instanceof Comparison.Signed || (keepsLastInsert(plan) && !onlyAdds)) {
             throw new CannotCompare("the rows that " + name
                     + " keeps depend on the order of inserts, which the source does not record");
         }

@@ -127,7 +127,7 @@ public final class DataFindings {
                             ? cut.range()
                             : new Range(mismatch.first(), mismatch.last() + axis.resolution()));
         });
-        Repair repair = repairs.of(history, ranges);
+        Repair repair = repairs.of(history, ranges, fault.mismatch());
         return ledger.isComplete() || repair.statements().isEmpty()
                 ? repair
                 : new Repair(

@@ -129,7 +129,8 @@ record Faults(Ledger ledger, boolean countsRows) {
                                 .hasPartFrom(
                                         history.plan().feeds().get(feed).view().changedAt()));
         if (history.plan().axis() == null) {
-            return olderParts;
+            return olderParts
+                    && history.mutationsOf(history.plan().target()).stream().noneMatch(Mutation::deletes);
         }
         boolean fromTheStart = opensHistory(first)
                 && (first.targetRows() == 0

@@ -92,7 +92,7 @@ class VerdictCasesTest {
         if (each.repairable()) {
             assertThat(repair).noneMatch(statement -> statement.matches("(?s)(ALTER TABLE|INSERT INTO) \\w+\\.src .*"));
             // As if it were interrupted after its first step, and then run from the start.
-            repair.subList(0, 2).forEach(database::execute);
+            repair.stream().limit(2).forEach(database::execute);
             repair.forEach(database::execute);
             assertThat(Audits.run(database.url(), Audits.of(database)).views())
                     .allSatisfy(view ->
