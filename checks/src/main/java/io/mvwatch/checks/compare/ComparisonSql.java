@@ -17,18 +17,29 @@ public final class ComparisonSql {
     private static final int LONGEST_VALUE = 200;
 
     private final AuditPlan plan;
+    private final Judging judging;
     private final KeySql key;
     private final SideSql sides;
     private final List<String> keys;
 
     /** {@code tolerance} is the relative error allowed to floats. */
     public ComparisonSql(AuditPlan plan, double tolerance) {
+        this(plan, new Judging(tolerance, plan.expectsOneRowPerKey(), true));
+    }
+
+    private ComparisonSql(AuditPlan plan, Judging judging) {
         this.plan = plan;
-        key = KeySql.of(plan, tolerance);
+        this.judging = judging;
+        key = KeySql.of(plan.comparison(), judging);
         sides = new SideSql(plan, key.values());
         keys = IntStream.range(0, plan.comparison().keys().size())
                 .mapToObj(index -> "mvw_k" + index)
                 .toList();
+    }
+
+    /** The engine merges sets faster than it takes them apart, and so gives a second opinion on the checksums too. */
+    public ComparisonSql forReplay() {
+        return new ComparisonSql(plan, new Judging(judging.tolerance(), judging.oneExpectedRow(), false));
     }
 
     public AuditPlan plan() {

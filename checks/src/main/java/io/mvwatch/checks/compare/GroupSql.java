@@ -16,10 +16,9 @@ final class GroupSql {
     private final List<SideValue> values = new ArrayList<>();
     private final Map<Measure, MeasureSql> measures = new LinkedHashMap<>();
 
-    GroupSql(Comparison.Groups groups, double tolerance, boolean oneExpectedRow) {
+    GroupSql(Comparison.Groups groups, Judging judging) {
         this.groups = groups;
-        groups.measures()
-                .forEach(measure -> measures.put(measure, new MeasureSql(measure, values, tolerance, oneExpectedRow)));
+        groups.measures().forEach(measure -> measures.put(measure, new MeasureSql(measure, values, judging)));
     }
 
     KeySql build() {

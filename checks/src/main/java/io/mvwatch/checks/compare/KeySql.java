@@ -2,7 +2,6 @@ package io.mvwatch.checks.compare;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mvwatch.checks.plan.AuditPlan;
 import io.mvwatch.checks.plan.Comparison;
 import java.util.List;
 
@@ -38,10 +37,9 @@ record KeySql(
     /** A column for people to read. It is steady if two looks at the same rows give the same {@code reading}. */
     record Shown(String name, String expected, String actual, String differs, List<String> reading) {}
 
-    static KeySql of(AuditPlan plan, double tolerance) {
-        Comparison comparison = plan.comparison();
+    static KeySql of(Comparison comparison, Judging judging) {
         if (comparison instanceof Comparison.Groups groups) {
-            return new GroupSql(groups, tolerance, plan.expectsOneRowPerKey()).build();
+            return new GroupSql(groups, judging).build();
         }
         if (comparison instanceof Comparison.Latest latest) {
             return WinnerSql.latest(latest);

@@ -24,13 +24,13 @@ final class MeasureSql {
     private final String aid;
     private final double tolerance;
     private final String unmerged;
-    private final boolean oneExpectedRow;
+    private final Judging judging;
     final String expected;
     final String actual;
 
     /** Adds what it needs from the sides to {@code values}. */
-    MeasureSql(Measure measure, List<SideValue> values, double tolerance, boolean oneExpectedRow) {
-        this.oneExpectedRow = oneExpectedRow;
+    MeasureSql(Measure measure, List<SideValue> values, Judging judging) {
+        this.judging = judging;
         if (measure.match() == Match.MEMBERS && !values.contains(new SideValue.Unmerged())) {
             values.add(new SideValue.Unmerged());
         }
@@ -45,7 +45,8 @@ final class MeasureSql {
         boolean coarse =
                 !measure.isState() && measure.column().storedType().toString().contains("Float32");
         this.tolerance = Math.max(
-                tolerance, coarse ? FLOAT32_TOLERANCE : measure.match() == Match.SPREAD ? SPREAD_TOLERANCE : 0);
+                judging.tolerance(),
+                coarse ? FLOAT32_TOLERANCE : measure.match() == Match.SPREAD ? SPREAD_TOLERANCE : 0);
         expected = value + "_e";
         actual = value + "_a";
     }
@@ -158,14 +159,14 @@ final class MeasureSql {
     private String ofSet(String side, UnaryOperator<String> figure) {
         String alone = "maxIf(" + figure.apply(value) + ", " + side + ")";
         if (side.equals(KeySql.EXPECTED)) {
-            return oneExpectedRow ? alone : figure.apply(fold("StateIf", measure.parameters(), side));
+            return judging.oneExpectedRow() ? alone : figure.apply(fold("StateIf", measure.parameters(), side));
         }
         return "if(max(%s) = 1, %s, %s)"
                 .formatted(unmerged, figure.apply(fold("StateIf", measure.parameters(), unmerged)), alone);
     }
 
     private Optional<UnaryOperator<String>> checksum() {
-        return StateBytes.checksum(measure.column().type());
+        return judging.checksums() ? StateBytes.checksum(measure.column().type()) : Optional.empty();
     }
 
     private Optional<UnaryOperator<String>> count() {

@@ -67,7 +67,8 @@ final class Replayed {
         }
         Table stored =
                 new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING).table(target.name(), condition);
-        return new Comparer(sql, Evaluator.replaying(selection -> queue.replacing(target.name(), stored), environment));
+        return new Comparer(
+                sql.forReplay(), Evaluator.replaying(selection -> queue.replacing(target.name(), stored), environment));
     }
 
     /** A condition on the target that keeps the range of each time or whole number in the keys. */

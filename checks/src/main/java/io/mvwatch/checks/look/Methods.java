@@ -46,7 +46,7 @@ public final class Methods {
     /** Compares on the reference engine, with rows read from the server. */
     public static Comparer replayer(ComparisonSql sql, Connection connection, Schema schema) {
         return new Comparer(
-                sql,
+                sql.forReplay(),
                 Evaluator.replaying(
                         selection -> new ServerTables(connection, schema, sql.plan(), selection),
                         new Environment(
