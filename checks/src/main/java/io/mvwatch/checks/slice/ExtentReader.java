@@ -39,8 +39,8 @@ public final class ExtentReader {
     private record Part(String name, long rows, long modifiedAt, long firstPosition, long lastPosition, long bounded) {}
 
     private record Found(String part, long firstPosition, long lastPosition, long rows) {
-        Span span() {
-            return new Span(PartName.parse(part), firstPosition, lastPosition, rows);
+        Span span(@Nullable Axis axis) {
+            return new Span(PartName.parse(part), firstPosition, lastPosition, axis == null ? 1 : axis.step(), rows);
         }
     }
 
@@ -97,12 +97,13 @@ public final class ExtentReader {
             } else if (part.name().startsWith("patch-")) {
                 // A lightweight update may touch any row.
                 spans.put(
-                        part.name(), List.of(new Span(PartName.parse(part.name()), Long.MIN_VALUE, Long.MAX_VALUE, 0)));
+                        part.name(),
+                        List.of(new Span(PartName.parse(part.name()), Long.MIN_VALUE, Long.MAX_VALUE, 1, 0)));
             } else if (key == null || (part.rows() > allowance && part.bounded() != 0)) {
                 spans.put(
                         part.name(),
-                        List.of(new Span(
-                                PartName.parse(part.name()), part.firstPosition(), part.lastPosition(), part.rows())));
+                        List.of(new Found(part.name(), part.firstPosition(), part.lastPosition(), part.rows())
+                                .span(axis)));
             } else {
                 allowance -= part.rows();
                 unread.add(part);
@@ -117,7 +118,7 @@ public final class ExtentReader {
                             axis,
                             allowance < 0 && key != null && leadsSortingKey(table, key))
                     .stream()
-                    .collect(groupingBy(Found::part, mapping(Found::span, toList()))));
+                    .collect(groupingBy(Found::part, mapping(found -> found.span(axis), toList()))));
         }
         known.put(subject, new Known(table.uuid(), spans));
         return new Extent(table, spans.values().stream().flatMap(List::stream).toList(), oldest);
@@ -152,7 +153,7 @@ public final class ExtentReader {
         return Stream.concat(
                         kept.stream(),
                         scan(day, "count()", table.name().sql(), condition, position, axis).stream()
-                                .map(Found::span))
+                                .map(found -> found.span(axis)))
                 .toList();
     }
 

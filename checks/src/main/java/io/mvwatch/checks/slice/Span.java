@@ -2,17 +2,18 @@ package io.mvwatch.checks.slice;
 
 import io.mvwatch.checks.compare.Range;
 
-/** Rows of one part that lie between two positions, both included. They are taken to be spread evenly. */
-record Span(PartName part, long first, long last, long rows) {
+/**
+ * Rows of one part that lie between two positions, both included. They are taken to be spread evenly.
+ *
+ * @param step how far the keys lie apart; the last key has the rows of a whole step
+ */
+record Span(PartName part, long first, long last, long step, long rows) {
     boolean overlaps(Range range) {
         return first < range.to() && last >= range.from();
     }
 
     double rowsIn(Range range) {
-        return overlaps(range)
-                ? rows
-                        * ((double) Math.min(last, range.to() - 1) - Math.max(first, range.from()) + 1)
-                        / ((double) last - first + 1)
-                : 0;
+        double end = range.to() > last ? (double) last + step : range.to();
+        return overlaps(range) ? rows * (end - Math.max(first, range.from())) / ((double) last - first + step) : 0;
     }
 }

@@ -44,6 +44,20 @@ class SamplingTest {
     }
 
     @Test
+    void aSampleKeepsToItsBudgetWhereTheLastKeyOfAPartIsASliceOfItsOwn(TestDatabase database) {
+        database.execute("""
+                CREATE TABLE src (ts DateTime('UTC')) ENGINE = MergeTree PARTITION BY toDate(ts) ORDER BY ts;
+                CREATE TABLE t (hour DateTime('UTC'), sales UInt64) ENGINE = SummingMergeTree ORDER BY hour;
+                CREATE MATERIALIZED VIEW mv TO t AS SELECT toStartOfHour(ts) AS hour, count() AS sales FROM src GROUP BY hour;
+                INSERT INTO src SELECT toDateTime('2026-03-01', 'UTC') + number * 36 FROM numbers(24000)""");
+        Verification sample = Audits.view(Audits.run(database.url(), budget(database, 400)), "mv")
+                .verification();
+        assertThat(sample.sourceRows()).isEqualTo(400);
+        assertThat(sample.slices().stream().mapToLong(Slice::expectedRows).sum())
+                .isEqualTo(400);
+    }
+
+    @Test
     void aSliceThatTheTargetLacksIsAlwaysSampled(TestDatabase database) {
         Sales.create(database, "DAILY;\nLOAD toDate(ts) != '2026-03-03';\nLOSE toDate(ts) = '2026-03-03';\n");
         ViewReport view = Audits.view(Audits.run(database.url(), budget(database, 100)), "mv");
