@@ -7,6 +7,7 @@ import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.compare.ComparisonSql;
 import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.compare.Selection;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.checks.plan.AuditPlan;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -41,6 +43,8 @@ record Sweep(
         List<Piece> pieces,
         boolean sampling,
         long keyLimit) {
+    private static final int BUDGETS_READ = 3;
+
     /** With {@code forced}, the slices in that range are compared whole, changed or not. */
     static Sweep of(
             NodeSurvey node, AuditPlan plan, AuditOptions options, SliceMemory earlier, @Nullable TimeRange forced) {
@@ -84,6 +88,17 @@ record Sweep(
                 ? sampler.sample(options.budget(), now)
                 : sampler.all(forced == null ? cut -> true : inRange, keyLimit);
         return new Sweep(sql, digest, zones, ledger, sampler, pieces, sampling, keyLimit);
+    }
+
+    /** Why a sample reads far more than its budget. */
+    Optional<String> unbounded(long budget) {
+        return ledger.history()
+                .unbounded(budget)
+                .or(() -> pieces.stream()
+                        .filter(piece -> piece.rowsRead() > BUDGETS_READ * budget)
+                        .findFirst()
+                        .map(piece -> "one value of the time key has about " + Figures.count(piece.rowsRead(), "row")))
+                .filter(why -> sampling);
     }
 
     /** A key holds the rows of the step that it starts. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.Schema;
 import io.mvwatch.checks.compare.ComparisonSql;
-import io.mvwatch.checks.compare.Range;
 import io.mvwatch.checks.connection.Connection;
 import io.mvwatch.checks.connection.QueryFailure;
 import io.mvwatch.checks.finding.Finding;
@@ -133,14 +132,8 @@ final class TargetAudit {
                         options.hideRowValues()
                                 ? "the reference engine declined"
                                 : reason.replaceFirst("^The ", "the "))));
-        if (sweep.sampling()
-                && !ledger.history().prunes()
-                && ledger.history().sourceRows(Range.ALL) > options.budget()) {
-            notes.add(new Omission(
-                    Omission.Kind.METHOD,
-                    "a bound on the rows read",
-                    "no key of the target prunes the source, so each comparison reads all of it"));
-        }
+        sweep.unbounded(options.budget())
+                .ifPresent(why -> notes.add(new Omission(Omission.Kind.METHOD, "a bound on the rows read", why)));
         Repairs repairs = new Repairs(
                 node.connection(), node.lineage(), node.planner(), lower -> node.history(lower, options.budget()));
         DataFindings findings = new DataFindings(ledger, sweep.sql(), node.lineage(), repairs, options.hideRowValues());

@@ -184,7 +184,13 @@ public final class ExtentReader {
             String index = "mergeTreeIndex(" + Quoting.string(table.name().database()) + ", "
                     + Quoting.string(table.name().name()) + ")";
             try {
-                return scan("part_name", "sum(rows_in_granule) + 1", index, "part_name NOT IN " + done, position, axis);
+                return scan(
+                        "part_name",
+                        "greatest(sum(rows_in_granule), 1)",
+                        index,
+                        "part_name NOT IN " + done,
+                        position,
+                        axis);
             } catch (QueryFailure failure) {
                 if (failure.kind() != QueryFailure.Kind.DENIED) {
                     throw failure;

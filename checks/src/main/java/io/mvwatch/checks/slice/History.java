@@ -68,13 +68,27 @@ public record History(AuditPlan plan, List<Extent> sources, Extent target, Map<T
         return extents().anyMatch(extent -> extent.changedSince(marks, range));
     }
 
-    /** Whether a slice can be read from every source without reading all of it. */
-    public boolean prunes() {
-        return IntStream.range(0, sources.size())
-                .allMatch(feed -> plan.axisOnSource(feed)
-                        .flatMap(TimeSteps::orderedBy)
-                        .filter(sources.get(feed).table().mergeKeyColumns()::contains)
-                        .isPresent());
+    /** Why each comparison reads more than the budget, however small its slice. */
+    public Optional<String> unbounded(long budget) {
+        if (sourceRows(Range.ALL) > budget
+                && !IntStream.range(0, sources.size())
+                        .allMatch(feed -> prunes(sources.get(feed), plan.axisOnSource(feed)))) {
+            return Optional.of("no key of the target prunes the source, so each comparison reads all of it");
+        }
+        if (target.rows() > budget
+                && !prunes(
+                        target,
+                        Optional.ofNullable(plan.axis()).map(axis -> axis.key().actual()))) {
+            return Optional.of(
+                    "the target is neither sorted nor partitioned by time, so each comparison reads all of it");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean prunes(Extent extent, Optional<Expression> key) {
+        return key.flatMap(TimeSteps::orderedBy)
+                .filter(extent.table().mergeKeyColumns()::contains)
+                .isPresent();
     }
 
     Stream<Extent> extents() {

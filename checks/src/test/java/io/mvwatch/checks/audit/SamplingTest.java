@@ -123,6 +123,24 @@ class SamplingTest {
     }
 
     @Test
+    void aSampleSaysSoWhenTheTargetIsReadWhole(TestDatabase database) {
+        Sales.create(database, """
+                CREATE TABLE t (id UInt64, ts DateTime('UTC')) ENGINE = MergeTree ORDER BY id;
+                CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts FROM src;
+                HALVES;
+                """);
+        assertThat(Audits.describe(Audits.view(Audits.run(database.url(), budget(database, 200)), "mv")))
+                .contains("the target is neither sorted nor partitioned by time");
+    }
+
+    @Test
+    void aSampleSaysSoWhenOneDayIsFarOverBudget(TestDatabase database) {
+        Sales.create(database, "DAILY;\nHALVES;\n");
+        assertThat(Audits.describe(Audits.view(Audits.run(database.url(), budget(database, 30)), "mv")))
+                .contains("one value of the time key has about 100 rows");
+    }
+
+    @Test
     void aConfiguredStartLeavesOlderFaultsOut(TestDatabase database) {
         Sales.create(database, "LOAD id < 250;\nDAILY;\nLOAD id >= 250;\n");
         ViewOptions since =
