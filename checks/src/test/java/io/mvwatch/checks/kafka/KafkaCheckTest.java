@@ -71,8 +71,11 @@ class KafkaCheckTest {
     @Test
     void aFailingViewDownstreamIsNamedUntilItIsMended() {
         consumeThree("");
-        database.execute(
-                "CREATE MATERIALIZED VIEW picky ENGINE = Memory AS SELECT throwIf(id = 3) AS refused FROM stored");
+        // A batch that is already under way would bypass the new view.
+        database.execute("""
+                DETACH TABLE queue SYNC;
+                CREATE MATERIALIZED VIEW picky ENGINE = Memory AS SELECT throwIf(id = 3) AS refused FROM stored;
+                ATTACH TABLE queue""");
         BROKER.send(topic, KafkaFixture.ids(3, 4));
 
         stall(watcher, "the view " + topic + ".picky throws");
