@@ -14,6 +14,17 @@ LOAD id < 250;
 CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY shop AS SELECT shop, count() AS sales FROM src GROUP BY shop;
 LOAD id >= 250;
 
+-- case: no backfill, without a time key, after a merge has hidden the age of the rows
+-- expect: failing/missing-rows
+-- says: No time key shows when they arrived
+-- says: never backfilled
+-- repairable
+LOAD id < 250;
+CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY shop AS SELECT shop, count() AS sales FROM src GROUP BY shop;
+LOAD id >= 250;
+SELECT sleep(1.1);
+OPTIMIZE TABLE src FINAL;
+
 -- case: rows lost while the view was made
 -- expect: failing/populate-gap
 -- says: during POPULATE

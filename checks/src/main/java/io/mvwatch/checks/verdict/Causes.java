@@ -55,6 +55,10 @@ record Causes(Faults faults, History history, Lineage lineage) {
                                 target.name()
                                         + " drops repeated blocks and its source does not, so equal blocks from different inserts were probably taken for retries.");
                     }
+                    if (history.plan().axis() == null) {
+                        return text(
+                                "No time key shows when they arrived. Probably they are older than the view and were never backfilled, or it was detached or threw meanwhile.");
+                    }
                     if (fault.slices().values().stream()
                             .allMatch(outcome -> outcome.tally().mismatch().absent()
                                     == outcome.tally().keys())) {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A random view over random sales, inserted in random batches, with one fault or none. */
@@ -129,9 +130,18 @@ record RandomHistory(long seed, Fault fault, String script) {
         return new RandomHistory(seed, fault, script.toString());
     }
 
-    /** In a latest-state target later rows hide most of a gap, so that what is left need not open history. */
+    /**
+     * In a latest-state target later rows hide most of a gap, so that what is left need not open history. Without a
+     * date or time key only the age of the source's parts dates a gap, and a merge resets it.
+     */
     String codes() {
-        return fault == Fault.NO_BACKFILL && script.contains("Replacing") ? Fault.LOST_ROW.codes : fault.codes;
+        boolean undated = script.contains("OPTIMIZE TABLE src")
+                && !Pattern.compile(" AS (day|hour|slot|week|number)\\b")
+                        .matcher(script)
+                        .find();
+        return fault == Fault.NO_BACKFILL && (undated || script.contains("Replacing"))
+                ? Fault.LOST_ROW.codes
+                : fault.codes;
     }
 
     private record View(String table, String query) {}
