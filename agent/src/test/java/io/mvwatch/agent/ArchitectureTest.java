@@ -79,7 +79,7 @@ class ArchitectureTest {
     void onlyTheReadOnlyConnectionTalksToClickHouse() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("io.mvwatch.checks.connection", "io.mvwatch.sandbox..")
+                .resideOutsideOfPackages("io.mvwatch.checks.clickhouse", "io.mvwatch.sandbox..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.clickhouse..")

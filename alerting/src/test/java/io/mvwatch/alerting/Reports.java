@@ -8,7 +8,7 @@ import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
@@ -36,13 +36,22 @@ public final class Reports {
                 .withEvidence(new Evidence(List.of(Evidence.Fact.of("rows", 3)), difference, null, "SELECT 1"));
     }
 
-    public static Verification verification(Slice.State state) {
+    public static Verification verification(SliceReport.State state) {
         return new Verification(
-                Method.SERVER, null, 1, 10, DAY.to(), List.of(new Slice(DAY, state, 10, 10, 7, DAY.to())), List.of());
+                Method.SERVER,
+                null,
+                null,
+                null,
+                1,
+                1,
+                10,
+                DAY.to(),
+                List.of(new SliceReport(DAY, state, 10, 10, 7, DAY.to(), List.of())),
+                List.of());
     }
 
     public static ViewReport view(String name, Finding... findings) {
-        return view(name, verification(Slice.State.AGREES), findings);
+        return view(name, verification(SliceReport.State.AGREES), findings);
     }
 
     public static ViewReport view(String name, Verification verification, Finding... findings) {
@@ -54,7 +63,8 @@ public final class Reports {
                 "shop.daily",
                 "SummingMergeTree",
                 "CREATE",
-                null);
+                null,
+                List.of());
         return new ViewReport("shop", name, pipeline, verification, List.of(findings), List.of(), null, null);
     }
 

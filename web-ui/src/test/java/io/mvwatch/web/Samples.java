@@ -1,6 +1,7 @@
 package io.mvwatch.web;
 
 import io.mvwatch.checks.finding.ConsumerState;
+import io.mvwatch.checks.finding.Counterexample;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
@@ -10,13 +11,12 @@ import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.finding.Witness;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,7 +57,8 @@ public final class Samples {
                 "SummingMergeTree",
                 "CREATE MATERIALIZED VIEW shop.daily_mv TO " + target
                         + " (`day` Date, `dock` String, `trips` UInt64) AS " + query,
-                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock");
+                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock",
+                List.of());
     }
 
     static ViewReport withEverything(String text) {
@@ -71,7 +72,7 @@ public final class Samples {
                 .withEvidence(new Evidence(
                         List.of(Evidence.Fact.of(text, text), Evidence.Fact.of("change", "-" + text + "\n+" + text)),
                         null,
-                        new Witness(rows, rows, rows, rows),
+                        new Counterexample(rows, rows, rows, rows),
                         null));
         return new ViewReport(
                 "shop",
@@ -101,18 +102,22 @@ public final class Samples {
                         null,
                         "SELECT '" + text + "'"),
                 "Reload the slices that differ.",
-                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"));
+                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"),
+                null);
     }
 
     private static Verification verification(int differingDay) {
-        List<Slice> slices = IntStream.range(0, 30)
+        List<SliceReport> slices = IntStream.range(0, 30)
                 .mapToObj(day -> day == differingDay
-                        ? new Slice(day(day), Slice.State.DIFFERS, 1000, 1000, 700, START)
-                        : new Slice(day(day), Slice.State.AGREES, 1000, 1000, 1000, START))
+                        ? new SliceReport(day(day), SliceReport.State.DIFFERS, 1000, 1000, 700, START, List.of())
+                        : new SliceReport(day(day), SliceReport.State.AGREES, 1000, 1000, 1000, START, List.of()))
                 .toList();
         return new Verification(
                 Method.SERVER,
                 null,
+                null,
+                null,
+                1,
                 1,
                 30_000,
                 START,

@@ -6,12 +6,12 @@ import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.audit.ClusterSnapshot;
+import io.mvwatch.checks.check.kafka.KafkaOptions;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Status;
-import io.mvwatch.checks.kafka.KafkaOptions;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.checks.report.AuditDocument;
 import io.mvwatch.checks.report.JunitReport;
 import io.mvwatch.checks.report.MarkdownReport;
@@ -116,35 +116,35 @@ final class AuditCommand implements Callable<Integer> {
         AuditOptions options = withFlags(configuration.optionsFor(entry), filter);
         PrintWriter out = spec.commandLine().getOut();
         try (Auditor auditor = Auditor.open(entry.nodes(), entry.cluster(), options)) {
-            Survey survey = auditor.survey();
-            filter.requireKnown(auditor, survey);
+            ClusterSnapshot snapshot = auditor.snapshot();
+            filter.requireKnown(auditor, snapshot);
             if (explain) {
-                out.print(auditor.explain(survey));
+                out.print(auditor.explain(snapshot));
                 return ExitCode.NOTHING_FAILING;
             }
             AuditReport report =
-                    withProgress(auditor, survey, spec.commandLine().getErr());
+                    withProgress(auditor, snapshot, spec.commandLine().getErr());
             out.print(render(report));
             return ExitCode.of(report, failOn);
         }
     }
 
-    static AuditReport withProgress(Auditor auditor, Survey survey, PrintWriter err) {
+    static AuditReport withProgress(Auditor auditor, ClusterSnapshot snapshot, PrintWriter err) {
         try (ProgressBar progress = new ProgressBar(err, Terminal.isPresent())) {
-            return auditor.audit(survey, progress);
+            return auditor.audit(snapshot, progress);
         }
     }
 
     private AuditOptions withFlags(AuditOptions configured, ViewFilter filter) {
-        KafkaOptions kafka = configured.signs().kafka();
+        KafkaOptions kafka = configured.systemChecks().kafka();
         return configured
                 .withWanted(databases.isEmpty() && views.isEmpty() ? configured.wanted() : filter)
                 .withDepth(
                         full,
                         Objects.requireNonNullElse(method, configured.method()),
                         Objects.requireNonNullElse(budget, configured.budget()))
-                .withSigns(configured
-                        .signs()
+                .withSystemChecks(configured
+                        .systemChecks()
                         .withKafka(
                                 kafka.withStallAfter(Objects.requireNonNullElse(kafkaStallAfter, kafka.stallAfter()))));
     }

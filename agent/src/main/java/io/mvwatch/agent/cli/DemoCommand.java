@@ -7,7 +7,7 @@ import io.mvwatch.agent.demo.Shop;
 import io.mvwatch.agent.service.Agent;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.report.TextReport;
@@ -60,7 +60,7 @@ final class DemoCommand implements Callable<Integer> {
             AuditReport report;
             try (Auditor auditor = Auditor.open(
                     List.of(ConnectionSettings.of(sandbox.url(), "auditor", "")), null, AuditOptions.DEFAULT)) {
-                report = AuditCommand.withProgress(auditor, auditor.survey(), err);
+                report = AuditCommand.withProgress(auditor, auditor.snapshot(), err);
             }
             spec.commandLine().getOut().print(new TextReport(Terminal.wantsColour(), showRepair).of(report));
             spec.commandLine().getOut().flush();

@@ -2,7 +2,7 @@ package io.mvwatch.agent.cli;
 
 import io.mvwatch.agent.config.ConfigurationException;
 import io.mvwatch.alerting.store.StoreException;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.sandbox.SandboxException;

@@ -3,14 +3,14 @@ package io.mvwatch.agent.cli;
 import io.mvwatch.checks.catalog.Describer;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
-import io.mvwatch.checks.definition.DefinitionChecks;
+import io.mvwatch.checks.check.definition.DefinitionCheck;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.finding.DefinitionIssue;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.offline.EngineCatalog;
 import io.mvwatch.checks.offline.ExpectedTable;
-import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.checks.report.TextTables;
 import io.mvwatch.engine.Engine;
@@ -149,12 +149,12 @@ final class OfflineReplay {
 
     /** Whether any of them is critical. */
     private boolean printFlaws(Lineage lineage, Describer describer) {
-        DefinitionChecks checks = new DefinitionChecks(lineage, describer);
+        DefinitionCheck checks = new DefinitionCheck(lineage, describer);
         TextReport report = new TextReport(Terminal.wantsColour(), false);
         List<Severity> severities = new ArrayList<>();
         for (MaterializedView view : lineage.schema().views()) {
             List<Finding> findings =
-                    checks.check(view).stream().map(Suspicion::finding).toList();
+                    checks.check(view).stream().map(DefinitionIssue::finding).toList();
             if (!findings.isEmpty()) {
                 out.println(view.name());
                 findings.forEach(finding -> report.finding(finding).forEach(out::println));

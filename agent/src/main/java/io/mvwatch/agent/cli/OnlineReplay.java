@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
+import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.audit.KeyListing;
-import io.mvwatch.checks.audit.Survey;
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.TimeRange;
-import io.mvwatch.checks.look.MethodChoice;
-import io.mvwatch.checks.plan.CannotCompare;
 import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.checks.report.TextTables;
 import java.io.PrintWriter;
@@ -41,9 +41,9 @@ record OnlineReplay(
                 .withWanted(filter)
                 .withDepth(true, MethodChoice.REPLAY, AuditOptions.DEFAULT.budget());
         try (Auditor auditor = Auditor.open(List.of(server), null, options)) {
-            Survey survey = auditor.survey();
-            filter.requireKnown(auditor, survey);
-            return print(KeyListing.of(auditor, survey, options, range, limit), out);
+            ClusterSnapshot snapshot = auditor.snapshot();
+            filter.requireKnown(auditor, snapshot);
+            return print(KeyListing.of(auditor, snapshot, options, range, limit), out);
         } catch (CannotCompare obstacle) {
             throw new Refusal(view + " cannot be replayed, since " + obstacle.reason()
                     + "; mvwatch audit runs the checks that need no replay.");

@@ -1,6 +1,6 @@
 package io.mvwatch.agent.cli;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

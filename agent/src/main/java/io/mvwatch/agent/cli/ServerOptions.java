@@ -1,7 +1,7 @@
 package io.mvwatch.agent.cli;
 
 import io.mvwatch.agent.config.ServerEntry;
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

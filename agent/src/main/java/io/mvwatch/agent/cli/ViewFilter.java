@@ -1,7 +1,7 @@
 package io.mvwatch.agent.cli;
 
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.sql.Sql;
@@ -23,14 +23,14 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
     }
 
     /** Refuses a name that matches nothing, which would otherwise pass as an audit without faults. */
-    void requireKnown(Auditor auditor, Survey survey) {
+    void requireKnown(Auditor auditor, ClusterSnapshot snapshot) {
         Set<String> known = databases.isEmpty() ? Set.of() : auditor.databases();
         for (String database : databases) {
             if (!known.contains(database)) {
                 throw new Refusal("There is no database " + database + mend(database, known.stream()));
             }
         }
-        List<TableName> all = survey.nodes().stream()
+        List<TableName> all = snapshot.nodes().stream()
                 .flatMap(node -> node.lineage().schema().views().stream())
                 .map(MaterializedView::name)
                 .toList();

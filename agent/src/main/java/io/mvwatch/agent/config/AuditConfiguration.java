@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.ViewOptions;
-import io.mvwatch.checks.connection.Limits;
-import io.mvwatch.checks.look.MethodChoice;
+import io.mvwatch.checks.clickhouse.QueryLimits;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +16,10 @@ public record AuditConfiguration(List<ServerEntry> servers, ViewRules views, Aud
         Value root = file.root();
         Value audit = root.get("audit")
                 .allowing("budget", "method", "settle-time", "query-time", "query-memory", "query-threads");
-        Limits limits = new Limits(
-                audit.get("query-time").or(Limits.DEFAULT.time(), Value::positiveDuration),
-                audit.get("query-memory").or(Limits.DEFAULT.memoryBytes(), Value::bytes),
-                audit.get("query-threads").or(Limits.DEFAULT.threads(), value -> (int) value.number(1, 1024)));
+        QueryLimits limits = new QueryLimits(
+                audit.get("query-time").or(QueryLimits.DEFAULT.time(), Value::positiveDuration),
+                audit.get("query-memory").or(QueryLimits.DEFAULT.memoryBytes(), Value::bytes),
+                audit.get("query-threads").or(QueryLimits.DEFAULT.threads(), value -> (int) value.number(1, 1024)));
         List<ServerEntry> servers = ServerEntry.readAll(file, overrides, limits);
         ViewRules views =
                 new ViewRules(root, servers.stream().map(ServerEntry::name).toList());
@@ -31,7 +31,7 @@ public record AuditConfiguration(List<ServerEntry> servers, ViewRules views, Aud
                         audit.get("budget").or(usual.budget(), value -> value.number(1, 1_000_000_000_000_000L)))
                 .withSettleTime(audit.get("settle-time").or(usual.settleTime(), Value::duration))
                 .withViews(root.get("hide-row-values").or(false, Value::flag), usual.perView())
-                .withSigns(SignsSections.read(root));
+                .withSystemChecks(SystemCheckSections.read(root));
         return new AuditConfiguration(servers, views, options);
     }
 

@@ -1,8 +1,8 @@
 package io.mvwatch.agent.config;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
-import io.mvwatch.checks.connection.Endpoint;
-import io.mvwatch.checks.connection.Limits;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.Endpoint;
+import io.mvwatch.checks.clickhouse.QueryLimits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public record ServerEntry(
 
     private static final List<String> KEYS = List.of("url", "nodes", "cluster", "user", "password", "tls");
 
-    static List<ServerEntry> readAll(ConfigurationFile file, Overrides overrides, Limits limits) {
+    static List<ServerEntry> readAll(ConfigurationFile file, Overrides overrides, QueryLimits limits) {
         Value root = file.root();
         List<Value> entries = root.get("servers").items();
         if (entries.isEmpty()) {
@@ -57,7 +57,7 @@ public record ServerEntry(
         return List.copyOf(servers.values());
     }
 
-    private static ServerEntry read(ConfigurationFile file, Value entry, Overrides overrides, Limits limits) {
+    private static ServerEntry read(ConfigurationFile file, Value entry, Overrides overrides, QueryLimits limits) {
         String user = overrides.user() != null
                 ? overrides.user()
                 : entry.get("user").optional(value -> value.secret().reveal());

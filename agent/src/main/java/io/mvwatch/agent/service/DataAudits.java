@@ -6,9 +6,10 @@ import static java.util.stream.Collectors.toSet;
 import io.mvwatch.alerting.store.Memories;
 import io.mvwatch.alerting.store.StoreException;
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.audit.Target;
 import io.mvwatch.checks.audit.TargetVerdict;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.TimeRange;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +48,7 @@ final class DataAudits implements AutoCloseable {
     private final Map<Target, Slot> slots = new ConcurrentHashMap<>();
     private final ScheduledExecutorService lanes = Threads.pool("audit", AT_ONCE);
     private final ScheduledExecutorService slowLane = Threads.pool("slow-audit", 1);
-    private volatile @Nullable Survey latest;
+    private volatile @Nullable ClusterSnapshot latest;
 
     DataAudits(Auditor auditor, Memories<TargetVerdict> memories, Runnable onVerdict) {
         this.auditor = auditor;
@@ -56,16 +57,16 @@ final class DataAudits implements AutoCloseable {
     }
 
     /** Takes up new targets with what is remembered of them, and forgets those that are gone. */
-    void follow(Survey survey) {
-        Set<Target> targets = Set.copyOf(survey.targets());
+    void follow(ClusterSnapshot snapshot) {
+        Set<Target> targets = Set.copyOf(snapshot.targets());
         targets.forEach(target -> slots.computeIfAbsent(target, this::restore));
         // The targets of a node that does not answer are not gone.
         boolean dropped = slots.keySet()
                 .removeIf(target ->
-                        !targets.contains(target) && !survey.deadNodes().contains(target.node()));
+                        !targets.contains(target) && !snapshot.deadNodes().contains(target.node()));
         boolean first = latest == null;
-        latest = survey;
-        if ((first || dropped) && survey.deadNodes().isEmpty()) {
+        latest = snapshot;
+        if ((first || dropped) && snapshot.deadNodes().isEmpty()) {
             remember(() -> memories.keepOnly(targets.stream().map(Target::id).collect(toSet())));
         }
     }
@@ -92,12 +93,12 @@ final class DataAudits implements AutoCloseable {
             return;
         }
         synchronized (slot) {
-            Survey survey = requireNonNull(latest);
-            if (survey.deadNodes().contains(target.node()) || !slots.containsKey(target)) {
+            ClusterSnapshot snapshot = requireNonNull(latest);
+            if (snapshot.deadNodes().contains(target.node()) || !slots.containsKey(target)) {
                 return;
             }
             long started = System.nanoTime();
-            TargetVerdict verdict = auditor.check(survey, target, slot.last, forced, progress);
+            TargetVerdict verdict = auditor.check(snapshot, target, slot.last, forced, progress);
             if (lanes.isShutdown()) {
                 return;
             }
@@ -137,7 +138,10 @@ final class DataAudits implements AutoCloseable {
                     .map(view -> new TargetVerdict.OfView(
                             view.database(),
                             view.name(),
-                            view.verification().withReason("its data has not been compared since the agent started"),
+                            view.verification()
+                                    .withReason(
+                                            ReasonCode.NOT_COMPARED_YET,
+                                            "its data has not been compared since the agent started"),
                             view.findings()))
                     .toList();
             slot.last = verdict;

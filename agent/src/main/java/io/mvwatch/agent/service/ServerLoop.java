@@ -8,12 +8,12 @@ import io.mvwatch.alerting.watch.Observation;
 import io.mvwatch.alerting.watch.Watch;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.audit.Survey;
+import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.audit.Target;
 import io.mvwatch.checks.audit.TargetVerdict;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.TimeRange;
-import io.mvwatch.checks.signs.SignsMemory;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Clock;
 import java.time.Duration;
@@ -37,9 +37,9 @@ final class ServerLoop implements AutoCloseable {
     /** Publishing a thousand verdicts one by one would take all the time there is; it may take one part in this many. */
     private static final int PUBLISHING_SHARE = 10;
 
-    private record Seen(Survey survey, boolean busy) {}
+    private record Seen(ClusterSnapshot snapshot, boolean busy) {}
 
-    private record Remembered(Map<String, SignsMemory> byNode) {}
+    private record Remembered(Map<String, SystemCheckState> byNode) {}
 
     private static final String ALL_NODES = "nodes";
 
@@ -49,10 +49,10 @@ final class ServerLoop implements AutoCloseable {
     private final Clock clock;
     private final DataAudits data;
     private final Memories<Remembered> memories;
-    private final Map<String, SignsMemory> signs;
+    private final Map<String, SystemCheckState> systemChecks;
     private final ScheduledExecutorService timer = Threads.pool("round", 2);
     private final AtomicBoolean publishingDue = new AtomicBoolean();
-    private final Object surveying = new Object();
+    private final Object reading = new Object();
     private volatile Duration publishingDelay = LEAST_PUBLISHING_DELAY;
     private volatile @Nullable Seen seen;
     private volatile boolean blind;
@@ -63,7 +63,7 @@ final class ServerLoop implements AutoCloseable {
         this.watch = watch;
         this.clock = clock;
         this.memories = new Memories<>(store, name, "signs", Remembered.class);
-        this.signs =
+        this.systemChecks =
                 new HashMap<>(memories.get(ALL_NODES).map(Remembered::byNode).orElse(Map.of()));
         if (options.hideRowValues()) {
             new Memories<>(store, name, "verdict", TargetVerdict.class).keepOnly(Set.of());
@@ -77,7 +77,7 @@ final class ServerLoop implements AutoCloseable {
                 timer,
                 interval,
                 "A round on " + name,
-                () -> survey().filter(round -> !round.busy()).ifPresent(round -> data.sweep()));
+                () -> snapshot().filter(round -> !round.busy()).ifPresent(round -> data.sweep()));
     }
 
     long rowsRead() {
@@ -92,8 +92,9 @@ final class ServerLoop implements AutoCloseable {
 
     /** Reads the definitions afresh and compares the view's target, even on a busy server. Returns false if it cannot be read. */
     boolean auditNow(ViewId view, TimeRange range, DoubleConsumer progress) {
-        Optional<Seen> round = survey();
-        List<Target> targets = round.map(found -> found.survey().targetsOf(new TableName(view.database(), view.name())))
+        Optional<Seen> round = snapshot();
+        List<Target> targets = round.map(
+                        found -> found.snapshot().targetsOf(new TableName(view.database(), view.name())))
                 .orElse(List.of());
         for (int done = 0; done < targets.size(); done++) {
             int before = done;
@@ -110,13 +111,13 @@ final class ServerLoop implements AutoCloseable {
         auditor.close();
     }
 
-    private Optional<Seen> survey() {
-        synchronized (surveying) {
+    private Optional<Seen> snapshot() {
+        synchronized (reading) {
             Instant started = clock.instant();
             Seen round;
             try {
-                Survey survey = auditor.survey(Map.copyOf(signs));
-                round = new Seen(survey, auditor.isBusy(survey));
+                ClusterSnapshot snapshot = auditor.snapshot(Map.copyOf(systemChecks));
+                round = new Seen(snapshot, auditor.isBusy(snapshot));
                 record(round, started);
             } catch (RuntimeException e) {
                 if (!timer.isShutdown()) {
@@ -128,13 +129,13 @@ final class ServerLoop implements AutoCloseable {
                 LOG.info("{} can be read again", name);
             }
             blind = false;
-            remember(round.survey());
+            remember(round.snapshot());
             return Optional.of(round);
         }
     }
 
     private synchronized void record(Seen round, Instant started) {
-        data.follow(round.survey());
+        data.follow(round.snapshot());
         seen = round;
         watch.round(name, observe(round), started);
     }
@@ -149,12 +150,12 @@ final class ServerLoop implements AutoCloseable {
         watch.blind(name, reason, started);
     }
 
-    private void remember(Survey survey) {
-        Map<String, SignsMemory> before = Map.copyOf(signs);
-        signs.keySet().retainAll(survey.deadNodes());
-        signs.putAll(survey.memory());
-        if (!signs.equals(before)) {
-            DataAudits.remember(() -> memories.put(ALL_NODES, new Remembered(signs)));
+    private void remember(ClusterSnapshot snapshot) {
+        Map<String, SystemCheckState> before = Map.copyOf(systemChecks);
+        systemChecks.keySet().retainAll(snapshot.deadNodes());
+        systemChecks.putAll(snapshot.memory());
+        if (!systemChecks.equals(before)) {
+            DataAudits.remember(() -> memories.put(ALL_NODES, new Remembered(systemChecks)));
         }
     }
 
@@ -175,7 +176,8 @@ final class ServerLoop implements AutoCloseable {
     }
 
     private Observation observe(Seen round) {
-        Survey survey = round.survey();
-        return new Observation(survey.report(data.verdicts()), survey.definitions(), survey.deadNodes(), round.busy());
+        ClusterSnapshot snapshot = round.snapshot();
+        return new Observation(
+                snapshot.report(data.verdicts()), snapshot.definitions(), snapshot.deadNodes(), round.busy());
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.mvwatch.alerting.notify.Channel;
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.FindingCode;
 import java.io.IOException;
 import java.net.InetAddress;

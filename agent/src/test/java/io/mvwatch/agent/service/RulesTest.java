@@ -22,7 +22,7 @@ import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
@@ -82,14 +82,17 @@ class RulesTest {
         ViewReport view = new ViewReport(
                 "shop",
                 "daily_mv",
-                new Pipeline(ViewKind.QUEUE, List.of(), List.of(), List.of(), null, null, "", null),
+                new Pipeline(ViewKind.QUEUE, List.of(), List.of(), List.of(), null, null, "", null, List.of()),
                 new Verification(
                         Method.SERVER,
                         null,
+                        null,
+                        null,
+                        1,
                         1,
                         1,
                         now,
-                        List.of(new Slice(null, Slice.State.AGREES, 1, 1, 1, now)),
+                        List.of(new SliceReport(null, SliceReport.State.AGREES, 1, 1, 1, now, List.of())),
                         List.of()),
                 List.of(Finding.of(FindingCode.KAFKA_LAG, Severity.WARNING, "", "Behind", "Add consumers")),
                 List.of(),

@@ -14,7 +14,7 @@ import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import java.time.Clock;
@@ -120,18 +120,19 @@ public final class Metrics {
     private void addVerification(Verification verification, Tags tags, Instant now) {
         gauges.add(Metric.VIEW_COVERAGE_RATIO, tags, verification.coverage());
         gauges.addAge(Metric.VIEW_VERIFICATION_AGE_SECONDS, tags, verification.verifiedAt(), now);
-        List<Slice> compared = verification.slices().stream()
-                .filter(slice -> slice.state() == Slice.State.AGREES || slice.state() == Slice.State.DIFFERS)
+        List<SliceReport> compared = verification.slices().stream()
+                .filter(slice ->
+                        slice.state() == SliceReport.State.AGREES || slice.state() == SliceReport.State.DIFFERS)
                 .toList();
         if (!compared.isEmpty()) {
             gauges.add(
                     Metric.VIEW_EXPECTED_ROWS,
                     tags,
-                    compared.stream().mapToDouble(Slice::expectedRows).sum());
+                    compared.stream().mapToDouble(SliceReport::expectedRows).sum());
             gauges.add(
                     Metric.VIEW_ACTUAL_ROWS,
                     tags,
-                    compared.stream().mapToDouble(Slice::actualRows).sum());
+                    compared.stream().mapToDouble(SliceReport::actualRows).sum());
         }
     }
 }

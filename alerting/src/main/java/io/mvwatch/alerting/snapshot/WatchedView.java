@@ -1,6 +1,7 @@
 package io.mvwatch.alerting.snapshot;
 
 import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
 import java.util.Comparator;
@@ -36,7 +37,7 @@ public record WatchedView(ViewId id, ViewReport report, List<OpenFinding> findin
                         report.database(),
                         report.name(),
                         report.pipeline(),
-                        report.verification().withReason(reason),
+                        report.verification().withReason(ReasonCode.NOT_COMPARED_YET, reason),
                         report.findings(),
                         report.failingUpstream(),
                         report.consumer(),

@@ -4,7 +4,7 @@ import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
 import java.util.EnumSet;
@@ -38,8 +38,9 @@ public record Observation(AuditReport report, Map<String, String> definitions, S
                 && view.verification().slices().stream().noneMatch(slice -> isPending(slice, range));
     }
 
-    private static boolean isPending(Slice slice, @Nullable TimeRange range) {
-        boolean pending = slice.state() == Slice.State.NOT_CHECKED || slice.state() == Slice.State.UNSETTLED;
+    private static boolean isPending(SliceReport slice, @Nullable TimeRange range) {
+        boolean pending =
+                slice.state() == SliceReport.State.NOT_CHECKED || slice.state() == SliceReport.State.UNSETTLED;
         return pending
                 && (range == null || slice.range() == null || slice.range().overlaps(range));
     }

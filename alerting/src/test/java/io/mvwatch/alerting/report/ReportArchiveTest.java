@@ -10,6 +10,7 @@ import io.mvwatch.alerting.Watching;
 import io.mvwatch.alerting.notify.Notice;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Verification;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ class ReportArchiveTest {
                     view("old_mv", errors),
                     view("mended_mv"),
                     view("<b>|new", missingRows()),
-                    view("queue", Verification.none("No rows are kept")));
+                    view("queue", Verification.none(ReasonCode.NOT_COMPARED_YET, "No rows are kept")));
             archive.create(ReportArchive.ON_DEMAND, List.of(), agent.watch.snapshot(), agent.clock.instant());
             Notice.Report second =
                     archive.create("daily", List.of("team"), agent.watch.snapshot(), agent.clock.instant());

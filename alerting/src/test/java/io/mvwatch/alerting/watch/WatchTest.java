@@ -21,8 +21,9 @@ import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
@@ -91,9 +92,9 @@ class WatchTest {
     @Test
     void differenceStandsUntilItsSlicesAreComparedAgain() {
         agent.round(view("daily_mv", missingRows()));
-        agent.round(view("daily_mv", Verification.none("timed out")));
+        agent.round(view("daily_mv", Verification.none(ReasonCode.NOT_COMPARED_YET, "timed out")));
         assertThat(agent.daily().findings()).singleElement().matches(OpenFinding::held);
-        agent.round(view("daily_mv", verification(Slice.State.NOT_CHECKED)));
+        agent.round(view("daily_mv", verification(SliceReport.State.NOT_CHECKED)));
         assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
         agent.round(view("daily_mv"));
         assertThat(agent.daily().findings()).isEmpty();
@@ -120,7 +121,7 @@ class WatchTest {
 
     @Test
     void flawOfAnUnverifiedViewOutlastsOneFailedLook() {
-        ViewReport quiet = view("daily_mv", Verification.none("its target is gone"));
+        ViewReport quiet = view("daily_mv", Verification.none(ReasonCode.NOT_COMPARED_YET, "its target is gone"));
         ViewReport broken = quiet.withFindings(List.of(finding(FindingCode.BROKEN_VIEW, Severity.CRITICAL)));
         for (ViewReport seen : List.of(broken, quiet, broken, quiet)) {
             agent.round(seen);
@@ -138,7 +139,7 @@ class WatchTest {
     void ignoringACodeResolvesItsFindings() {
         agent.round(view("daily_mv", missingRows()));
         agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(FindingCode.MISSING_ROWS)));
-        agent.round(view("daily_mv", Verification.none("timed out")));
+        agent.round(view("daily_mv", Verification.none(ReasonCode.NOT_COMPARED_YET, "timed out")));
         assertThat(agent.daily().findings()).isEmpty();
     }
 

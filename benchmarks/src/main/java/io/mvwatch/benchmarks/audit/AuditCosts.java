@@ -2,12 +2,12 @@ package io.mvwatch.benchmarks.audit;
 
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.engine.format.NativeReader;
 import io.mvwatch.sandbox.Sandbox;
 import java.io.IOException;
@@ -86,10 +86,10 @@ public final class AuditCosts {
         sandbox.execute(Events.views(count));
         try (Auditor auditor = Auditor.open(List.of(settings), null, AuditOptions.DEFAULT)) {
             long started = System.nanoTime();
-            auditor.survey();
+            auditor.snapshot();
             double cold = (System.nanoTime() - started) / 1e9;
             int before = sandbox.queries().size();
-            double warm = seconds(() -> auditor.survey().report(List.of()));
+            double warm = seconds(() -> auditor.snapshot().report(List.of()));
             print(
                     "%,d views: a round takes %.2f s at first, then %.2f s and %d queries",
                     count, cold, warm, (sandbox.queries().size() - before) / RUNS);
@@ -99,7 +99,7 @@ public final class AuditCosts {
     private Verification audit(AuditOptions options) {
         try (Auditor auditor = Auditor.open(List.of(settings), null, options)) {
             ViewReport view =
-                    auditor.audit(auditor.survey(), share -> {}).views().get(0);
+                    auditor.audit(auditor.snapshot(), share -> {}).views().get(0);
             if (view.status() != Status.HEALTHY
                     || (options.full() && view.verification().coverage() < 1)) {
                 throw new IllegalStateException("The audit did not verify the view: "

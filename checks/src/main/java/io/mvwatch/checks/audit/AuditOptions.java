@@ -1,7 +1,7 @@
 package io.mvwatch.checks.audit;
 
-import io.mvwatch.checks.look.MethodChoice;
-import io.mvwatch.checks.signs.SignsOptions;
+import io.mvwatch.checks.check.system.SystemCheckOptions;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.util.function.Function;
@@ -24,7 +24,7 @@ public record AuditOptions(
         Duration settleTime,
         boolean hideRowValues,
         Function<TableName, ViewOptions> perView,
-        SignsOptions signs) {
+        SystemCheckOptions systemChecks) {
     public static final AuditOptions DEFAULT = new AuditOptions(
             view -> true,
             false,
@@ -33,25 +33,26 @@ public record AuditOptions(
             Duration.ofSeconds(2),
             false,
             view -> ViewOptions.DEFAULT,
-            SignsOptions.DEFAULT);
+            SystemCheckOptions.DEFAULT);
 
     public AuditOptions withWanted(Predicate<TableName> views) {
-        return new AuditOptions(views, full, method, budget, settleTime, hideRowValues, perView, signs);
+        return new AuditOptions(views, full, method, budget, settleTime, hideRowValues, perView, systemChecks);
     }
 
     public AuditOptions withDepth(boolean allHistory, MethodChoice newMethod, long newBudget) {
-        return new AuditOptions(wanted, allHistory, newMethod, newBudget, settleTime, hideRowValues, perView, signs);
+        return new AuditOptions(
+                wanted, allHistory, newMethod, newBudget, settleTime, hideRowValues, perView, systemChecks);
     }
 
     public AuditOptions withSettleTime(Duration time) {
-        return new AuditOptions(wanted, full, method, budget, time, hideRowValues, perView, signs);
+        return new AuditOptions(wanted, full, method, budget, time, hideRowValues, perView, systemChecks);
     }
 
     public AuditOptions withViews(boolean hide, Function<TableName, ViewOptions> options) {
-        return new AuditOptions(wanted, full, method, budget, settleTime, hide, options, signs);
+        return new AuditOptions(wanted, full, method, budget, settleTime, hide, options, systemChecks);
     }
 
-    public AuditOptions withSigns(SignsOptions thresholds) {
+    public AuditOptions withSystemChecks(SystemCheckOptions thresholds) {
         return new AuditOptions(wanted, full, method, budget, settleTime, hideRowValues, perView, thresholds);
     }
 }

@@ -3,11 +3,11 @@ package io.mvwatch.checks.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.TimeRange;
-import io.mvwatch.checks.signs.SignsMemory;
 import io.mvwatch.engine.sql.Quoting;
 import java.time.Instant;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Auditor implements AutoCloseable {
     private final @Nullable String cluster;
     private final AuditOptions options;
     private final Map<String, Node> members = new ConcurrentHashMap<>();
-    private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
+    private final Map<String, Semaphore> permits = new ConcurrentHashMap<>();
 
     /**
      * Connects on first use.
@@ -57,16 +57,16 @@ public final class Auditor implements AutoCloseable {
     }
 
     /** One whole audit; {@code progress} is told the share that is done. */
-    public AuditReport audit(Survey survey, DoubleConsumer progress) {
-        List<Target> targets = survey.targets();
+    public AuditReport audit(ClusterSnapshot snapshot, DoubleConsumer progress) {
+        List<Target> targets = snapshot.targets();
         Map<Target, Double> done = new ConcurrentHashMap<>();
         BiConsumer<Target, Double> advance = (target, share) -> {
             done.put(target, share);
             progress.accept(
                     done.values().stream().mapToDouble(Double::doubleValue).sum() / targets.size());
         };
-        return survey.report(Parallel.map(targets, TARGETS_AT_ONCE, target -> {
-            TargetVerdict verdict = check(survey, target, null, null, share -> advance.accept(target, share * 0.9));
+        return snapshot.report(Parallel.map(targets, TARGETS_AT_ONCE, target -> {
+            TargetVerdict verdict = check(snapshot, target, null, null, share -> advance.accept(target, share * 0.9));
             advance.accept(target, 1.0);
             return verdict;
         }));
@@ -77,57 +77,59 @@ public final class Auditor implements AutoCloseable {
      *
      * @throws QueryFailure if no node answers
      */
-    public Survey survey() {
-        return survey(Map.of());
+    public ClusterSnapshot snapshot() {
+        return snapshot(Map.of());
     }
 
-    /** The same, going on from the {@link Survey#memory} of the round before. */
-    public Survey survey(Map<String, SignsMemory> memory) {
+    /** The same, going on from the {@link ClusterSnapshot#memory} of the round before. */
+    public ClusterSnapshot snapshot(Map<String, SystemCheckState> memory) {
         Instant startedAt = Instant.now();
         List<Node> nodes = nodes();
         Map<String, QueryFailure> failures = new ConcurrentHashMap<>();
-        List<NodeSurvey> surveys = Parallel.map(nodes, TARGETS_AT_ONCE, node -> {
+        List<NodeSnapshot> snapshots = Parallel.map(nodes, TARGETS_AT_ONCE, node -> {
                     try {
-                        return Optional.of(node.survey(options, memory.getOrDefault(node.name(), SignsMemory.NONE)));
+                        return Optional.of(
+                                node.snapshot(options, memory.getOrDefault(node.name(), SystemCheckState.NONE)));
                     } catch (QueryFailure failure) {
                         failures.put(node.name(), failure);
-                        return Optional.<NodeSurvey>empty();
+                        return Optional.<NodeSnapshot>empty();
                     }
                 })
                 .stream()
                 .flatMap(Optional::stream)
                 .toList();
-        if (surveys.isEmpty()) {
+        if (snapshots.isEmpty()) {
             throw requireNonNull(failures.get(nodes.get(0).name()));
         }
         Map<String, String> dead = new TreeMap<>();
         failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
-        return new Survey(given.get(0).name(), startedAt, options, surveys, dead);
+        return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, dead);
     }
 
     /** Compares what has changed since {@code previous}, within the budget; or, with {@code forced}, all of that range. It never throws. */
     public TargetVerdict check(
-            Survey survey, Target target, @Nullable TargetVerdict previous, @Nullable TimeRange forced) {
-        return check(survey, target, previous, forced, share -> {});
+            ClusterSnapshot snapshot, Target target, @Nullable TargetVerdict previous, @Nullable TimeRange forced) {
+        return check(snapshot, target, previous, forced, share -> {});
     }
 
     /** The same, telling {@code progress} the share that is done. */
     public TargetVerdict check(
-            Survey survey,
+            ClusterSnapshot snapshot,
             Target target,
             @Nullable TargetVerdict previous,
             @Nullable TimeRange forced,
             DoubleConsumer progress) {
-        Semaphore nodeTurns = turns.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
-        NodeSurvey node = survey.node(target);
-        return new OwnAudits(node, options, nodeTurns, previous, forced != null)
-                .complete(new TargetAudit(survey, target, options, nodeTurns, previous).run(forced, progress));
+        Semaphore nodePermits =
+                permits.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
+        NodeSnapshot node = snapshot.node(target);
+        return new OwnAudits(node, options, nodePermits, previous, forced != null)
+                .complete(new TargetAudit(snapshot, target, options, nodePermits, previous).run(forced, progress));
     }
 
     /** What an audit would compare and how, from the definitions alone. */
-    public String explain(Survey survey) {
-        return survey.targets().stream()
-                .map(target -> Explanation.of(survey.node(target), target, options))
+    public String explain(ClusterSnapshot snapshot) {
+        return snapshot.targets().stream()
+                .map(target -> PlanText.of(snapshot.node(target), target, options))
                 .collect(joining("\n"));
     }
 
@@ -141,8 +143,8 @@ public final class Auditor implements AutoCloseable {
     }
 
     /** Whether some node runs so many queries that comparisons should wait. */
-    public boolean isBusy(Survey survey) {
-        return survey.nodes().stream().anyMatch(node -> {
+    public boolean isBusy(ClusterSnapshot snapshot) {
+        return snapshot.nodes().stream().anyMatch(node -> {
             try {
                 return node.connection()
                                 .rows(

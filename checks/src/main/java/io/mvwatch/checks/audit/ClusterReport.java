@@ -1,14 +1,14 @@
 package io.mvwatch.checks.audit;
 
+import io.mvwatch.checks.check.incremental.SliceAssurance;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.verdict.Coverage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,7 +73,8 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                 finding.cause(),
                 finding.evidence(),
                 finding.repair().isEmpty() ? finding.advice() : finding.advice() + " Run it on " + nodes.get(0) + ".",
-                finding.repair());
+                finding.repair(),
+                null);
     }
 
     private List<Finding> drift(Map<String, ViewReport> onNodes) {
@@ -138,6 +139,9 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                         .max(Comparator.naturalOrder())
                         .orElse(Method.NONE),
                 reason,
+                null,
+                null,
+                comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
                 comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
                 compared,
                 shares.stream()
@@ -154,23 +158,23 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
 
     /** A shard that is known to be empty has no share to verify. */
     private static boolean holdsRows(Verification share) {
-        return !String.valueOf(share.reason()).endsWith(Coverage.NO_ROWS);
+        return !String.valueOf(share.reason()).endsWith(SliceAssurance.NO_ROWS);
     }
 
-    private static List<Slice> slices(List<Verification> shares) {
-        List<Slice.State> worstFirst = List.of(
-                Slice.State.DIFFERS,
-                Slice.State.UNSETTLED,
-                Slice.State.NOT_CHECKED,
-                Slice.State.CANNOT_CHECK,
-                Slice.State.AGREES);
-        Map<Instant, Slice> byStart = new TreeMap<>();
+    private static List<SliceReport> slices(List<Verification> shares) {
+        List<SliceReport.State> worstFirst = List.of(
+                SliceReport.State.DIFFERS,
+                SliceReport.State.UNSETTLED,
+                SliceReport.State.NOT_CHECKED,
+                SliceReport.State.CANNOT_CHECK,
+                SliceReport.State.AGREES);
+        Map<Instant, SliceReport> byStart = new TreeMap<>();
         shares.stream()
                 .flatMap(share -> share.slices().stream())
                 .forEach(slice -> byStart.merge(
                         slice.range() == null ? Instant.EPOCH : slice.range().from(),
                         slice,
-                        (one, other) -> new Slice(
+                        (one, other) -> new SliceReport(
                                 one.range(),
                                 worstFirst.indexOf(one.state()) <= worstFirst.indexOf(other.state())
                                         ? one.state()
@@ -178,7 +182,8 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                                 one.sourceRows() + other.sourceRows(),
                                 one.expectedRows() + other.expectedRows(),
                                 one.actualRows() + other.actualRows(),
-                                one.checkedAt())));
+                                one.checkedAt(),
+                                List.of())));
         return List.copyOf(byStart.values());
     }
 }

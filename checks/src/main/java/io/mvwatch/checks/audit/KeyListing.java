@@ -1,21 +1,22 @@
 package io.mvwatch.checks.audit;
 
 import io.mvwatch.checks.catalog.MaterializedView;
-import io.mvwatch.checks.compare.ComparedKey;
-import io.mvwatch.checks.compare.Comparer;
-import io.mvwatch.checks.compare.Selection;
-import io.mvwatch.checks.compare.Tally;
-import io.mvwatch.checks.compare.Trust;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.compare.plan.Planning;
+import io.mvwatch.checks.compare.query.ComparedKey;
+import io.mvwatch.checks.compare.query.Comparer;
+import io.mvwatch.checks.compare.query.ComparisonCounts;
+import io.mvwatch.checks.compare.query.ComparisonMode;
+import io.mvwatch.checks.compare.query.Selection;
+import io.mvwatch.checks.compare.recheck.EvaluatorSelector;
+import io.mvwatch.checks.compare.sampling.CheckedSlice;
+import io.mvwatch.checks.compare.sampling.Chunk;
+import io.mvwatch.checks.compare.sampling.SliceCheckpoint;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.Methods;
-import io.mvwatch.checks.plan.AuditPlan;
-import io.mvwatch.checks.plan.CannotCompare;
-import io.mvwatch.checks.plan.Planning;
-import io.mvwatch.checks.slice.CheckedSlice;
-import io.mvwatch.checks.slice.Piece;
-import io.mvwatch.checks.slice.SliceMemory;
+import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,49 +39,50 @@ public record KeyListing(TextTable table, long keys, long differing, ViewReport 
      * @throws EngineException if the reference engine declines
      */
     public static KeyListing of(
-            Auditor auditor, Survey survey, AuditOptions options, @Nullable TimeRange range, int limit) {
-        NodeSurvey node = survey.nodes().get(0);
+            Auditor auditor, ClusterSnapshot snapshot, AuditOptions options, @Nullable TimeRange range, int limit) {
+        NodeSnapshot node = snapshot.nodes().get(0);
         MaterializedView view = node.views().get(0);
-        Target target = survey.targets().get(0);
+        Target target = snapshot.targets().get(0);
         AuditPlan plan = plan(node.planner().plan(target.table()), view.name());
-        if (range != null && (plan.axis() == null || !plan.axis().isInstant())) {
+        if (range != null && (plan.timeKey() == null || !plan.timeKey().isInstant())) {
             throw new CannotCompare("its target has no time key for --from and --to to cut at");
         }
-        Sweep sweep = Sweep.of(node, plan, options, SliceMemory.EMPTY, range);
-        if (range != null && sweep.pieces().isEmpty()) {
+        ComparisonSchedule sweep = ComparisonSchedule.of(node, plan, options, SliceCheckpoint.EMPTY, range);
+        if (range != null && sweep.chunks().isEmpty()) {
             throw new CannotCompare("that range holds no rows that both sides can know");
         }
-        Comparer replay =
-                Methods.replayer(sweep.sql(), node.connection(), node.lineage().schema());
-        TargetVerdict verdict = auditor.check(survey, target, null, range);
+        Comparer replay = EvaluatorSelector.replayer(
+                sweep.sql(), node.connection(), node.lineage().schema());
+        TargetVerdict verdict = auditor.check(snapshot, target, null, range);
         if (verdict.memory().slices().isEmpty()
                 && verdict.views().stream().allMatch(each -> each.findings().isEmpty())) {
             // An audit turns every failure into a reason; here the failure itself is the answer.
-            sweep.pieces().stream()
+            sweep.chunks().stream()
                     .limit(1)
-                    .forEach(
-                            piece -> replay.tallies(new Selection(List.of(piece.range()), piece.share(), Trust.EXACT)));
+                    .forEach(chunk ->
+                            replay.tallies(new Selection(List.of(chunk.range()), chunk.share(), ComparisonMode.EXACT)));
         }
         List<CheckedSlice> slices = verdict.memory().slices();
         List<ComparedKey> listed = new ArrayList<>();
         for (CheckedSlice slice : slices.stream()
                 .sorted(Comparator.comparing(each -> !each.differs()))
                 .toList()) {
-            for (Piece piece : sweep.pieces()) {
-                if (listed.size() < limit && piece.cut().range().equals(slice.range())) {
+            for (Chunk chunk : sweep.chunks()) {
+                if (listed.size() < limit && chunk.cut().range().equals(slice.range())) {
                     listed.addAll(replay.allKeys(
-                            new Selection(List.of(piece.range()), piece.share(), slice.trust()),
-                            limit - listed.size()));
+                            new Selection(List.of(chunk.range()), chunk.share(), slice.mode()), limit - listed.size()));
                 }
             }
         }
         listed.sort(Comparator.comparing(key -> key.mismatch().keys() == 0));
-        Tally total = slices.stream().map(slice -> slice.outcome().tally()).reduce(Tally.empty(0), Tally::plus);
+        ComparisonCounts total = slices.stream()
+                .map(slice -> slice.outcome().counts())
+                .reduce(ComparisonCounts.empty(0), ComparisonCounts::plus);
         return new KeyListing(
                 Comparer.marked(sweep.sql(), listed),
                 total.keys(),
                 total.mismatch().keys(),
-                survey.report(List.of(verdict)).views().get(0));
+                snapshot.report(List.of(verdict)).views().get(0));
     }
 
     private static AuditPlan plan(Planning planning, TableName view) {

@@ -5,16 +5,16 @@ import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.SchemaReader;
 import io.mvwatch.checks.catalog.ServerDescriber;
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.ConnectionSettings;
-import io.mvwatch.checks.connection.QueryFailure;
-import io.mvwatch.checks.definition.DefinitionChecks;
+import io.mvwatch.checks.check.definition.DefinitionCheck;
+import io.mvwatch.checks.check.system.SystemCheckResults;
+import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.compare.plan.Planner;
+import io.mvwatch.checks.compare.sampling.TableRangeReader;
+import io.mvwatch.checks.finding.DefinitionIssue;
 import io.mvwatch.checks.finding.Omission;
-import io.mvwatch.checks.finding.Suspicion;
-import io.mvwatch.checks.plan.Planner;
-import io.mvwatch.checks.signs.Signs;
-import io.mvwatch.checks.signs.SignsMemory;
-import io.mvwatch.checks.slice.ExtentReader;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private static final int DESCRIBES_AT_ONCE = 4;
 
-    private record Link(Connection connection, SchemaReader schemas, Describer describer, ExtentReader extents) {}
+    private record Link(Connection connection, SchemaReader schemas, Describer describer, TableRangeReader extents) {}
 
     private final ConnectionSettings settings;
     private volatile @Nullable Link link;
@@ -61,7 +61,7 @@ final class Node implements AutoCloseable {
         return open == null ? 0 : open.connection().rowsRead();
     }
 
-    NodeSurvey survey(AuditOptions options, SignsMemory memory) {
+    NodeSnapshot snapshot(AuditOptions options, SystemCheckState memory) {
         Link open = link();
         List<Omission> leftOut = new CopyOnWriteArrayList<>();
         Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
@@ -69,43 +69,44 @@ final class Node implements AutoCloseable {
         List<MaterializedView> views = lineage.schema().views().stream()
                 .filter(view -> options.wanted().test(view.name()))
                 .toList();
-        DefinitionChecks checks = new DefinitionChecks(lineage, open.describer());
+        DefinitionCheck checks = new DefinitionCheck(lineage, open.describer());
         List<MaterializedView> writers = views.stream()
                 .map(MaterializedView::target)
                 .distinct()
                 .flatMap(target -> lineage.writers(target).stream())
                 .toList();
         Map<TableName, String> unchecked = new ConcurrentHashMap<>();
-        Map<TableName, List<Suspicion>> flaws = Parallel.map(
-                        writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), flaws(checks, view, unchecked)))
+        Map<TableName, List<DefinitionIssue>> issues = Parallel.map(
+                        writers, DESCRIBES_AT_ONCE, view -> Map.entry(view.name(), issues(checks, view, unchecked)))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        Signs signs = Signs.read(open.connection(), lineage, views, options.signs(), memory);
-        leftOut.addAll(signs.leftOut());
-        return new NodeSurvey(
+        SystemCheckResults systemChecks =
+                SystemCheckResults.read(open.connection(), lineage, views, options.systemChecks(), memory);
+        leftOut.addAll(systemChecks.leftOut());
+        return new NodeSnapshot(
                 name(),
                 open.connection(),
                 lineage,
                 new Planner(lineage, open.describer()),
                 open.extents(),
                 views,
-                flaws,
+                issues,
                 unchecked,
-                signs,
+                systemChecks,
                 leftOut);
     }
 
     /** One odd definition must not end the audit of all others. */
-    private static List<Suspicion> flaws(
-            DefinitionChecks checks, MaterializedView view, Map<TableName, String> unchecked) {
+    private static List<DefinitionIssue> issues(
+            DefinitionCheck checks, MaterializedView view, Map<TableName, String> unchecked) {
         try {
-            List<Suspicion> flaws = checks.check(view);
+            List<DefinitionIssue> issues = checks.check(view);
             // A refreshable view may read what mvwatch never asks about, and is judged by its schedule.
             if (checks.wasUndescribed(view) && !view.refreshable()) {
                 unchecked.put(
                         view.name(), "the server did not describe its query, so its definition was not fully checked");
             }
-            return flaws;
+            return issues;
         } catch (RuntimeException bug) {
             LOG.warn("The definition checks of {} failed; please report this", view.name(), bug);
             unchecked.put(view.name(), "mvwatch failed while checking its definition; the log has the error");
@@ -130,7 +131,7 @@ final class Node implements AutoCloseable {
                         connection,
                         new SchemaReader(connection),
                         new ServerDescriber(connection),
-                        new ExtentReader(connection));
+                        new TableRangeReader(connection));
             } catch (QueryFailure failure) {
                 connection.close();
                 throw failure;

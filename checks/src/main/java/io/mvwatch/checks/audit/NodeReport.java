@@ -5,16 +5,17 @@ import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.check.refresh.RefreshStatus;
+import io.mvwatch.checks.finding.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Status;
-import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.refresh.RefreshStatus;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Puts together what is known of the views of one node. */
-record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Optional<TargetVerdict>> verdicts) {
+record NodeReport(NodeSnapshot node, AuditOptions options, Function<TableName, Optional<TargetVerdict>> verdicts) {
     List<ViewReport> views() {
         Pipelines pipelines = new Pipelines(node.lineage());
         Map<TableName, ViewReport> reports = new LinkedHashMap<>();
@@ -37,7 +38,7 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
 
     /** A Kafka table that has lost its views stands in the report in their place. */
     private Stream<ViewReport> abandonedQueues() {
-        return node.signs().abandoned().entrySet().stream()
+        return node.systemChecks().abandoned().entrySet().stream()
                 .filter(entry -> !options.perView()
                         .apply(entry.getKey())
                         .ignored()
@@ -57,8 +58,9 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
                                         .table(entry.getKey())
                                         .map(TableInfo::definition)
                                         .orElse(""),
-                                null),
-                        Verification.none("no view reads this Kafka table"),
+                                null,
+                                List.of()),
+                        Verification.none(ReasonCode.DEFINITION, "no view reads this Kafka table"),
                         List.of(entry.getValue()),
                         List.of(),
                         null,
@@ -74,31 +76,31 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
                 .filter(finding -> finding.subject().startsWith("headroom of "))
                 .map(finding -> finding.subject().substring("headroom of ".length()))
                 .collect(toSet());
-        for (Suspicion flaw : node.flawsOf(view)) {
-            boolean superseded = flaw.finding().severity() == Severity.INFO
-                    && !flaw.columns().isEmpty()
-                    && measured.containsAll(flaw.columns());
+        for (DefinitionIssue issue : node.issuesOf(view)) {
+            boolean superseded = issue.finding().severity() == Severity.INFO
+                    && !issue.columns().isEmpty()
+                    && measured.containsAll(issue.columns());
             if (!superseded
                     && findings.stream()
                             .noneMatch(finding -> finding.code()
-                                            == flaw.finding().code()
-                                    && finding.subject().equals(flaw.finding().subject()))) {
-                findings.add(flaw.finding());
+                                            == issue.finding().code()
+                                    && finding.subject().equals(issue.finding().subject()))) {
+                findings.add(issue.finding());
             }
         }
-        for (Finding sign : node.signs().of(view.name())) {
+        for (Finding sign : node.systemChecks().of(view.name())) {
             findings.add(
                     options.hideRowValues() ? sign.withEvidence(sign.evidence().withoutRowValues()) : sign);
         }
         Set<FindingCode> ignored = options.perView().apply(view.name()).ignored();
         findings.removeIf(finding -> ignored.contains(finding.code()));
         Verification verification = data.map(TargetVerdict.OfView::verification)
-                .orElseGet(() -> Verification.none("its data has not been compared yet"));
+                .orElseGet(() -> Verification.none(ReasonCode.NOT_COMPARED_YET, "its data has not been compared yet"));
         String unchecked = node.unchecked().get(view.name());
         if (unchecked != null && verification.reason() == null) {
-            verification = verification.withReason(unchecked);
+            verification = verification.withReason(ReasonCode.UNSUPPORTED, unchecked);
         }
-        RefreshStatus refresh = node.signs().refreshes().get(view.name());
+        RefreshStatus refresh = node.systemChecks().refreshes().get(view.name());
         return new ViewReport(
                 view.name().database(),
                 view.name().name(),
@@ -106,13 +108,13 @@ record NodeReport(NodeSurvey node, AuditOptions options, Function<TableName, Opt
                 verification,
                 findings,
                 List.of(),
-                node.signs().consumers().get(view.name()),
+                node.systemChecks().consumers().get(view.name()),
                 refresh == null ? null : refresh.state());
     }
 
     private ViewReport withUpstream(MaterializedView view, Map<TableName, ViewReport> reports) {
         ViewReport report = requireNonNull(reports.get(view.name()));
-        List<String> failing = node.lineage().upstream(view).stream()
+        List<String> failing = node.lineage().dependsOn(view).stream()
                 .filter(above -> !above.equals(view))
                 .map(above -> reports.get(above.name()))
                 .filter(above -> above != null && above.status() == Status.FAILING)

@@ -1,16 +1,17 @@
 package io.mvwatch.checks.audit;
 
 import io.mvwatch.checks.catalog.MaterializedView;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.check.Compared;
+import io.mvwatch.checks.check.ComparisonOptions;
+import io.mvwatch.checks.check.kafka.TopicReplay;
+import io.mvwatch.checks.check.refresh.RefreshAudit;
+import io.mvwatch.checks.check.refresh.RefreshStatus;
+import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.checks.kafka.TopicReplay;
-import io.mvwatch.checks.plan.CannotCompare;
-import io.mvwatch.checks.refresh.RefreshAudit;
-import io.mvwatch.checks.refresh.RefreshStatus;
-import io.mvwatch.checks.round.Compared;
-import io.mvwatch.checks.round.Depth;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
@@ -25,9 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /** Audits the views whose rows no stored source explains: those that refresh, and those that read Kafka. */
 record OwnAudits(
-        NodeSurvey node,
+        NodeSnapshot node,
         AuditOptions options,
-        Semaphore turns,
+        Semaphore permits,
         @Nullable TargetVerdict previous,
         boolean forced) {
     private static final Logger LOG = LoggerFactory.getLogger(OwnAudits.class);
@@ -70,7 +71,7 @@ record OwnAudits(
     /** Nothing resolves because it could not be looked at. */
     private Compared guarded(MaterializedView view, @Nullable Compared earlier) {
         String reason;
-        turns.acquireUninterruptibly();
+        permits.acquireUninterruptibly();
         try {
             return audit(view, forced ? null : earlier);
         } catch (CannotCompare obstacle) {
@@ -81,20 +82,22 @@ record OwnAudits(
             LOG.warn("The audit of {} failed; please report this", view.name(), bug);
             reason = "mvwatch itself failed: " + bug.getClass().getSimpleName();
         } finally {
-            turns.release();
+            permits.release();
         }
-        return new Compared(Verification.none(reason), earlier == null ? List.of() : earlier.findings());
+        return new Compared(
+                Verification.none(ReasonCode.NOT_COMPARED_YET, reason),
+                earlier == null ? List.of() : earlier.findings());
     }
 
     private Compared audit(MaterializedView view, @Nullable Compared earlier) {
-        Depth depth = new Depth(
+        ComparisonOptions depth = new ComparisonOptions(
                 options.full(),
                 options.method(),
                 options.budget(),
                 options.settleTime(),
                 options.perView().apply(view.name()).tolerance());
         if (view.refreshable()) {
-            RefreshStatus status = node.signs().refreshes().get(view.name());
+            RefreshStatus status = node.systemChecks().refreshes().get(view.name());
             if (status == null) {
                 throw new CannotCompare("the state of its refreshes cannot be read");
             }
@@ -103,9 +106,9 @@ record OwnAudits(
                     : new RefreshAudit(node.connection(), node.lineage(), node.planner(), depth)
                             .run(view, status, earlier);
         }
-        if (node.flawsOf(view).stream()
-                .anyMatch(
-                        flaw -> flaw.finding().severity() != Severity.INFO && flaw.damage() != Suspicion.Damage.NONE)) {
+        if (node.issuesOf(view).stream()
+                .anyMatch(issue ->
+                        issue.finding().severity() != Severity.INFO && issue.damage() != DefinitionIssue.Damage.NONE)) {
             return Compared.not("its topic is not replayed while its definition is at fault");
         }
         Instant replayedAt = earlier == null ? null : earlier.verification().verifiedAt();
@@ -121,8 +124,8 @@ record OwnAudits(
                         node.connection(),
                         node.lineage(),
                         node.planner(),
-                        options.signs().kafka(),
+                        options.systemChecks().kafka(),
                         depth)
-                .run(view, node.signs().consumers().get(view.name()));
+                .run(view, node.systemChecks().consumers().get(view.name()));
     }
 }

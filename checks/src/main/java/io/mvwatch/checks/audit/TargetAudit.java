@@ -4,30 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.Schema;
-import io.mvwatch.checks.compare.ComparisonSql;
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.check.incremental.DataFindings;
+import io.mvwatch.checks.check.incremental.SliceAssurance;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.Planning;
+import io.mvwatch.checks.compare.plan.ViewInput;
+import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.recheck.BatchRunner;
+import io.mvwatch.checks.compare.recheck.EvaluatorSelector;
+import io.mvwatch.checks.compare.recheck.MismatchRecheck;
+import io.mvwatch.checks.compare.recheck.PendingWrites;
+import io.mvwatch.checks.compare.sampling.Chunk;
+import io.mvwatch.checks.compare.sampling.Outcome;
+import io.mvwatch.checks.compare.sampling.SliceCheckpoint;
+import io.mvwatch.checks.compare.sampling.SliceTracker;
+import io.mvwatch.checks.finding.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Suspicion;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.checks.look.Confirmation;
-import io.mvwatch.checks.look.Looks;
-import io.mvwatch.checks.look.Methods;
-import io.mvwatch.checks.look.Unrest;
-import io.mvwatch.checks.plan.AuditPlan;
-import io.mvwatch.checks.plan.Feed;
-import io.mvwatch.checks.plan.Planning;
 import io.mvwatch.checks.repair.Repairs;
-import io.mvwatch.checks.slice.Ledger;
-import io.mvwatch.checks.slice.Outcome;
-import io.mvwatch.checks.slice.Piece;
-import io.mvwatch.checks.slice.SliceMemory;
-import io.mvwatch.checks.verdict.Coverage;
-import io.mvwatch.checks.verdict.DataFindings;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
@@ -52,20 +53,25 @@ import org.slf4j.LoggerFactory;
 final class TargetAudit {
     private static final Logger LOG = LoggerFactory.getLogger(TargetAudit.class);
 
-    private final NodeSurvey node;
+    private final NodeSnapshot node;
     private final List<Connection> peers;
     private final Target target;
     private final AuditOptions options;
-    private final Semaphore turns;
+    private final Semaphore permits;
     private final @Nullable TargetVerdict previous;
     private final List<MaterializedView> writers;
 
-    TargetAudit(Survey survey, Target target, AuditOptions options, Semaphore turns, @Nullable TargetVerdict previous) {
-        node = survey.node(target);
-        peers = survey.nodes().stream().map(NodeSurvey::connection).toList();
+    TargetAudit(
+            ClusterSnapshot snapshot,
+            Target target,
+            AuditOptions options,
+            Semaphore permits,
+            @Nullable TargetVerdict previous) {
+        node = snapshot.node(target);
+        peers = snapshot.nodes().stream().map(NodeSnapshot::connection).toList();
         this.target = target;
         this.options = options;
-        this.turns = turns;
+        this.permits = permits;
         this.previous = previous;
         writers = node.lineage().writers(target.table());
     }
@@ -87,10 +93,10 @@ final class TargetAudit {
                         new ComparisonSql(plan, ViewOptions.DEFAULT_TOLERANCE),
                         node.connection(),
                         options.hideRowValues());
-                if (errors.isEmpty() && (plan.axis() == null || !(failure instanceof QueryFailure))) {
+                if (errors.isEmpty() && (plan.timeKey() == null || !(failure instanceof QueryFailure))) {
                     throw failure;
                 }
-                return errors.isEmpty() ? compare(plan.withoutAxis(), forced, progress) : throwing(plan, errors);
+                return errors.isEmpty() ? compare(plan.withoutTimeKey(), forced, progress) : throwing(plan, errors);
             }
         } catch (QueryFailure | EngineException | CancellationException failure) {
             boolean quotesRows = failure instanceof io.mvwatch.engine.error.ExecutionException
@@ -108,19 +114,21 @@ final class TargetAudit {
     }
 
     private TargetVerdict compare(AuditPlan plan, @Nullable TimeRange forced, DoubleConsumer progress) {
-        Sweep sweep = Sweep.of(node, plan, options, previous == null ? SliceMemory.EMPTY : previous.memory(), forced);
-        Ledger ledger = sweep.ledger();
+        ComparisonSchedule sweep = ComparisonSchedule.of(
+                node, plan, options, previous == null ? SliceCheckpoint.EMPTY : previous.memory(), forced);
+        SliceTracker tracker = sweep.tracker();
         Schema schema = node.lineage().schema();
-        Methods methods = new Methods(sweep.sql(), node.connection(), schema, options.method(), turns);
-        Confirmation confirmation =
-                new Confirmation(methods, new Unrest(peers, tablesOnTheWay(plan)), options.settleTime());
-        Map<Piece, Outcome> outcomes = new Looks(plan, methods, confirmation, options.budget(), sweep.sampling())
-                .compare(sweep.pieces(), sweep.keyLimit(), progress);
-        for (Piece piece : sweep.pieces()) {
-            Outcome outcome = requireNonNull(outcomes.get(piece));
-            ledger.record(
-                    piece,
-                    sweep.sampler().steps(piece),
+        EvaluatorSelector methods =
+                new EvaluatorSelector(sweep.sql(), node.connection(), schema, options.method(), permits);
+        MismatchRecheck confirmation =
+                new MismatchRecheck(methods, new PendingWrites(peers, tablesOnTheWay(plan)), options.settleTime());
+        Map<Chunk, Outcome> outcomes = new BatchRunner(plan, methods, confirmation, options.budget(), sweep.sampling())
+                .compare(sweep.chunks(), sweep.keyLimit(), progress);
+        for (Chunk chunk : sweep.chunks()) {
+            Outcome outcome = requireNonNull(outcomes.get(chunk));
+            tracker.record(
+                    chunk,
+                    sweep.sampler().steps(chunk),
                     options.hideRowValues() ? outcome.withoutExamples() : outcome,
                     schema.now());
         }
@@ -136,35 +144,36 @@ final class TargetAudit {
                 .ifPresent(why -> notes.add(new Omission(Omission.Kind.METHOD, "a bound on the rows read", why)));
         Repairs repairs = new Repairs(
                 node.connection(), node.lineage(), node.planner(), lower -> node.history(lower, options.budget()));
-        DataFindings findings = new DataFindings(ledger, sweep.sql(), node.lineage(), repairs, options.hideRowValues());
-        Coverage coverage = new Coverage(ledger, sweep.zones(), schema.now());
+        DataFindings findings =
+                new DataFindings(tracker, sweep.sql(), node.lineage(), repairs, options.hideRowValues());
+        SliceAssurance coverage = new SliceAssurance(tracker, sweep.zones(), schema.now());
         return verdict(
                 plan,
-                (view, feed) -> TargetVerdict.OfView.of(
+                (view, input) -> TargetVerdict.OfView.of(
                         view.name(),
-                        coverage.of(feed, notes),
-                        findings.of(feed, flaws(view), flaw -> hasHappened(flaw, plan))),
-                ledger.memory(sweep.digest()),
-                ledger.isComplete());
+                        coverage.of(input, notes),
+                        findings.of(input, issues(view), issue -> hasHappened(issue, plan))),
+                tracker.memory(sweep.digest()),
+                tracker.isComplete());
     }
 
     /** The view's own flaws first. A broken view's explain nothing here, since its rows are not expected. */
-    private List<Suspicion> flaws(MaterializedView view) {
+    private List<DefinitionIssue> issues(MaterializedView view) {
         return Stream.concat(
-                        node.flawsOf(view).stream(),
+                        node.issuesOf(view).stream(),
                         writers.stream()
                                 .filter(other -> !other.equals(view))
-                                .flatMap(other -> node.flawsOf(other).stream())
-                                .filter(flaw -> flaw.finding().code() != FindingCode.BROKEN_VIEW
-                                        && flaw.finding().severity() != Severity.INFO))
+                                .flatMap(other -> node.issuesOf(other).stream())
+                                .filter(issue -> issue.finding().code() != FindingCode.BROKEN_VIEW
+                                        && issue.finding().severity() != Severity.INFO))
                 .toList();
     }
 
     /** A joined table that was written once, and not since, explains nothing. */
-    private boolean hasHappened(Suspicion flaw, AuditPlan plan) {
-        return flaw.finding().code() != FindingCode.STALE_JOIN
-                || plan.feeds().stream()
-                        .flatMap(feed -> node.lineage().lookups(feed.view()).stream())
+    private boolean hasHappened(DefinitionIssue issue, AuditPlan plan) {
+        return issue.finding().code() != FindingCode.STALE_JOIN
+                || plan.inputs().stream()
+                        .flatMap(input -> node.lineage().lookups(input.view()).stream())
                         .flatMap(name -> node.lineage().schema().table(name).stream())
                         .anyMatch(node.extents()::mayHaveChanged);
     }
@@ -172,13 +181,13 @@ final class TargetAudit {
     /** The target, its sources, and every table whose inserts reach them. */
     private Set<TableName> tablesOnTheWay(AuditPlan plan) {
         Set<TableName> tables = new TreeSet<>(Set.of(plan.target().name()));
-        for (Feed feed : plan.feeds()) {
+        for (ViewInput input : plan.inputs()) {
             tables.addAll(List.of(
-                    feed.source().name(),
-                    node.lineage().local(feed.source().name()),
-                    feed.view().target(),
-                    node.lineage().local(feed.view().target())));
-            Stream.concat(Stream.of(feed.view()), node.lineage().upstream(feed.view()).stream())
+                    input.source().name(),
+                    node.lineage().local(input.source().name()),
+                    input.view().target(),
+                    node.lineage().local(input.view().target())));
+            Stream.concat(Stream.of(input.view()), node.lineage().upstream(input.view()).stream())
                     .map(MaterializedView::source)
                     .filter(Objects::nonNull)
                     .forEach(tables::add);
@@ -187,33 +196,39 @@ final class TargetAudit {
     }
 
     private TargetVerdict throwing(AuditPlan plan, Map<Integer, Finding> errors) {
-        Verification none = Verification.none("the query of "
-                + plan.feeds().get(errors.keySet().iterator().next()).view().name()
-                + " throws, so the target's rows cannot be computed");
+        Verification none = Verification.none(
+                ReasonCode.NOT_COMPARED_YET,
+                "the query of "
+                        + plan.inputs()
+                                .get(errors.keySet().iterator().next())
+                                .view()
+                                .name()
+                        + " throws, so the target's rows cannot be computed");
         return verdict(
                 plan,
-                (view, feed) -> TargetVerdict.OfView.of(
-                        view.name(), none, Stream.ofNullable(errors.get(feed)).toList()),
-                SliceMemory.EMPTY,
+                (view, input) -> TargetVerdict.OfView.of(
+                        view.name(), none, Stream.ofNullable(errors.get(input)).toList()),
+                SliceCheckpoint.EMPTY,
                 true);
     }
 
     private TargetVerdict verdict(
             AuditPlan plan,
             BiFunction<MaterializedView, Integer, TargetVerdict.OfView> ofFeed,
-            SliceMemory memory,
+            SliceCheckpoint memory,
             boolean complete) {
         List<TargetVerdict.OfView> views = new ArrayList<>();
         for (MaterializedView view : writers) {
             String unknown = plan.unknownWriters().get(view.name());
             views.add(
                     unknown != null
-                            ? TargetVerdict.OfView.of(view.name(), Verification.none(unknown), List.of())
+                            ? TargetVerdict.OfView.of(
+                                    view.name(), Verification.none(ReasonCode.NOT_COMPARED_YET, unknown), List.of())
                             : ofFeed.apply(
                                     view,
-                                    IntStream.range(0, plan.feeds().size())
-                                            .filter(feed ->
-                                                    plan.feeds().get(feed).standsFor(view))
+                                    IntStream.range(0, plan.inputs().size())
+                                            .filter(input ->
+                                                    plan.inputs().get(input).standsFor(view))
                                             .findFirst()
                                             .orElseThrow()));
         }
@@ -229,12 +244,12 @@ final class TargetAudit {
                 writers.stream()
                         .map(view -> TargetVerdict.OfView.of(
                                 view.name(),
-                                Verification.none(reason.apply(view)),
+                                Verification.none(ReasonCode.NOT_COMPARED_YET, reason.apply(view)),
                                 kept.flatMap(verdict -> verdict.view(view.name()))
                                         .map(TargetVerdict.OfView::findings)
                                         .orElse(List.of())))
                         .toList(),
-                kept.map(TargetVerdict::memory).orElse(SliceMemory.EMPTY),
+                kept.map(TargetVerdict::memory).orElse(SliceCheckpoint.EMPTY),
                 true);
     }
 }

@@ -1,8 +1,8 @@
 package io.mvwatch.checks.audit;
 
+import io.mvwatch.checks.compare.sampling.SliceCheckpoint;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.checks.slice.SliceMemory;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.Optional;
  *
  * @param complete whether every slice is known as it is now, so that another audit at once would read nothing
  */
-public record TargetVerdict(Target target, List<OfView> views, SliceMemory memory, boolean complete) {
+public record TargetVerdict(Target target, List<OfView> views, SliceCheckpoint memory, boolean complete) {
     /** A finding with the code and subject of a definition's flaw takes that flaw's place. */
     public record OfView(String database, String name, Verification verification, List<Finding> findings) {
         static OfView of(TableName view, Verification verification, List<Finding> findings) {

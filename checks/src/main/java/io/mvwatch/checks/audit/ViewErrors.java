@@ -1,9 +1,9 @@
 package io.mvwatch.checks.audit;
 
-import io.mvwatch.checks.compare.ComparisonSql;
-import io.mvwatch.checks.compare.Selection;
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
@@ -20,8 +20,8 @@ final class ViewErrors {
     /** The finding for each feed whose own query throws. It runs unsliced, since a slice's filter may see rows that the view's own keeps out. */
     static Map<Integer, Finding> find(ComparisonSql sql, Connection connection, boolean hideRowValues) {
         Map<Integer, Finding> findings = new HashMap<>();
-        for (int feed = 0; feed < sql.plan().feeds().size(); feed++) {
-            String query = sql.feedAlone(feed, Selection.EVERYTHING);
+        for (int input = 0; input < sql.plan().inputs().size(); input++) {
+            String query = sql.feedAlone(input, Selection.EVERYTHING);
             try {
                 connection.rows(query, Ignored.class);
             } catch (QueryFailure failure) {
@@ -30,15 +30,15 @@ final class ViewErrors {
                 }
                 Evidence evidence = Evidence.of(query, new Evidence.Fact("exception", failure.getMessage(), true));
                 findings.put(
-                        feed,
+                        input,
                         Finding.of(
                                         FindingCode.VIEW_ERRORS,
                                         Severity.CRITICAL,
                                         "source rows",
                                         "The view's query throws on rows that "
                                                 + sql.plan()
-                                                        .feeds()
-                                                        .get(feed)
+                                                        .inputs()
+                                                        .get(input)
                                                         .source()
                                                         .name() + " holds.",
                                         "Make the query accept every value, for example with an -OrNull or -OrZero conversion, then audit again for the repair.")

@@ -1,5 +1,8 @@
 package io.mvwatch.checks.catalog;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
@@ -9,10 +12,9 @@ import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
+import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,22 +73,49 @@ public final class Lineage {
         return writers.getOrDefault(local(target), List.of());
     }
 
-    /** The table that holds a Distributed table's rows on this node; any other table is its own. */
+    /** The table that stores what is inserted into a Distributed or Buffer table on this node; any other is its own. */
     public TableInfo local(TableInfo table) {
-        EngineClause engine = table.engine();
-        return table.kind() == TableKind.DISTRIBUTED
-                        && engine != null
-                        && engine.arguments().size() > 2
-                        && engine.arguments().get(1) instanceof Literal.Text database
-                        && engine.arguments().get(2) instanceof Literal.Text name
-                ? schema.table(new TableName(database.value(), name.value())).orElse(table)
-                : table;
+        return schema.table(local(table.name())).orElse(table);
     }
 
     public TableName local(TableName name) {
-        return schema.isDistributed(name)
-                ? schema.table(name).map(this::local).map(TableInfo::name).orElse(name)
-                : name;
+        return Iterables.getLast(Traverser.<TableName>forGraph(
+                        table -> forwardsTo(table).stream().toList())
+                .breadthFirst(name));
+    }
+
+    /** The table that a Distributed or Buffer table names, if this node has it. */
+    public Optional<TableName> forwardsTo(TableName name) {
+        int first =
+                List.of("Buffer", "Distributed").indexOf(schema.engineName(name).orElse(""));
+        return first < 0
+                ? Optional.empty()
+                : schema.table(name)
+                        .map(TableInfo::engine)
+                        .flatMap(engine -> tableIn(engine, first))
+                        .filter(behind -> schema.table(behind).isPresent());
+    }
+
+    /** The tables whose rows a name presents without storing them itself. */
+    public Set<TableName> behind(TableName name) {
+        Set<TableName> found = new TreeSet<>();
+        forwardsTo(name).ifPresent(found::add);
+        schema.view(name).ifPresent(view -> found.add(view.target()));
+        switch (schema.engineName(name).orElse("")) {
+            case "Dictionary" -> found.addAll(schema.loadedFrom(name));
+            case "View" ->
+                schema.table(name)
+                        .map(TableInfo::query)
+                        .ifPresent(query -> found.addAll(named(query, name.database())));
+            case "Merge" ->
+                schema.table(name)
+                        .map(TableInfo::engine)
+                        .flatMap(engine -> tableIn(engine, 0))
+                        .ifPresent(pattern -> found.addAll(matching(pattern)));
+            default -> {}
+        }
+        found.remove(name);
+        return found;
     }
 
     /** Whether rows reach a target from other shards, so that it can only be compared for the cluster as a whole. */
@@ -137,18 +166,31 @@ public final class Lineage {
     /** Every table that running a query reads, through plain and materialized views. */
     public Set<TableName> reads(Query query, String database) {
         Set<TableName> found = new TreeSet<>();
-        Deque<TableName> open = new ArrayDeque<>(named(query, database));
-        while (!open.isEmpty()) {
-            TableName name = open.pop();
-            if (found.add(name)) {
-                schema.view(name).ifPresent(view -> open.add(view.target()));
-                schema.table(name).map(TableInfo::query).ifPresent(inner -> open.addAll(named(inner, name.database())));
-            }
-        }
+        // Reading a dictionary does not read its source, nor a Distributed table this node's table alone.
+        Traverser.<TableName>forGraph(name -> List.of("Dictionary", "Distributed")
+                                .contains(schema.engineName(name).orElse(""))
+                        ? Set.of()
+                        : behind(name))
+                .breadthFirst(named(query, database))
+                .forEach(found::add);
         return found;
     }
 
-    /** The views whose rows flow into this one, nearest first. It is among them itself if it is in a cycle. */
+    /** The views whose rows this one reads in any way: as its source, by a join, or through other tables and views. */
+    public Set<MaterializedView> dependsOn(MaterializedView view) {
+        return reachable(
+                view,
+                each -> Streams.stream(Traverser.forGraph(this::behind).breadthFirst(inputs(each)))
+                        .flatMap(table -> writers(table).stream())
+                        .toList());
+    }
+
+    private List<TableName> inputs(MaterializedView view) {
+        return Stream.concat(Stream.ofNullable(view.source()), lookups(view).stream())
+                .toList();
+    }
+
+    /** The views whose inserts trigger this one, nearest first. It is among them itself if it is in a cycle. */
     public Set<MaterializedView> upstream(MaterializedView view) {
         return reachable(view, each -> each.source() == null ? List.of() : writers(storage(each.source())));
     }
@@ -166,14 +208,28 @@ public final class Lineage {
     private static Set<MaterializedView> reachable(
             MaterializedView start, Function<MaterializedView, List<MaterializedView>> next) {
         Set<MaterializedView> found = new LinkedHashSet<>();
-        Deque<MaterializedView> open = new ArrayDeque<>(next.apply(start));
-        while (!open.isEmpty()) {
-            MaterializedView view = open.pop();
-            if (found.add(view)) {
-                open.addAll(next.apply(view));
-            }
-        }
+        Traverser.<MaterializedView>forGraph(next::apply)
+                .breadthFirst(next.apply(start))
+                .forEach(found::add);
         return found;
+    }
+
+    /** The database and table that stand among an engine's arguments from a position on. */
+    private static Optional<TableName> tableIn(EngineClause engine, int position) {
+        List<String> parts = engine.arguments().stream()
+                .skip(position)
+                .limit(2)
+                .map(part -> part instanceof Literal.Text text ? text.value() : Sql.columnName(part))
+                .toList();
+        return parts.size() == 2 ? Optional.of(new TableName(parts.get(0), parts.get(1))) : Optional.empty();
+    }
+
+    private List<TableName> matching(TableName pattern) {
+        com.google.re2j.Pattern names = com.google.re2j.Pattern.compile(pattern.name());
+        return schema.tableNames()
+                .filter(name -> name.database().equals(pattern.database())
+                        && names.matcher(name.name()).find())
+                .toList();
     }
 
     private List<TableName> named(Query query, String database) {

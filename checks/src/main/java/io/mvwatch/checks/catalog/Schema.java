@@ -1,6 +1,6 @@
 package io.mvwatch.checks.catalog;
 
-import io.mvwatch.checks.shape.Vocabulary;
+import io.mvwatch.checks.analysis.NameResolver;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views of a server at one moment. A table's DDL is parsed when it is first asked for. */
-public final class Schema implements Vocabulary {
+public final class Schema implements NameResolver {
     private static final Pattern COMBINATOR = Pattern.compile(
             "(?<=.)(If|SimpleState|State|Merge|OrNull|OrDefault|Array|ForEach|Map|Distinct|Resample|ArgMin|ArgMax)$");
 
@@ -82,6 +83,20 @@ public final class Schema implements Vocabulary {
     public Instant changedAt(TableName name) {
         StoredTable row = stored.get(name);
         return row == null ? Instant.EPOCH : Instant.ofEpochSecond(row.changedAt());
+    }
+
+    /** The engine of a table, view or dictionary, without parsing its definition. */
+    public Optional<String> engineName(TableName name) {
+        return Optional.ofNullable(stored.get(name)).map(StoredTable::engine);
+    }
+
+    Set<TableName> loadedFrom(TableName dictionary) {
+        StoredTable row = stored.get(dictionary);
+        return row == null ? Set.of() : row.loadedFrom();
+    }
+
+    Stream<TableName> tableNames() {
+        return stored.keySet().stream();
     }
 
     boolean isDistributed(TableName name) {

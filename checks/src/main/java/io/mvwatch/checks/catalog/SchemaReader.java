@@ -1,7 +1,7 @@
 package io.mvwatch.checks.catalog;
 
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
@@ -26,7 +26,9 @@ public final class SchemaReader {
     private static final String TABLES = """
             SELECT database, name, toString(uuid) AS uuid, engine, create_table_query AS ddl, as_select AS query_text,
               toUnixTimestamp(metadata_modification_time) AS changed_at,
-              dependencies_database AS trigger_databases, dependencies_table AS trigger_names
+              dependencies_database AS trigger_databases, dependencies_table AS trigger_names,
+                loading_dependencies_database AS loaded_from_databases, loading_dependencies_table AS loaded_from_names,
+                false AS detached
             FROM system.tables WHERE database IN (%s)""".formatted(OWN_DATABASES);
 
     private static final String INNER_TABLES = """
@@ -132,6 +134,8 @@ public final class SchemaReader {
                         ddl,
                         "",
                         0,
+                        List.of(),
+                        List.of(),
                         List.of(),
                         List.of(),
                         true));

@@ -1,7 +1,7 @@
 package io.mvwatch.checks.catalog;
 
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.connection.QueryFailure;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Aliased;
 import io.mvwatch.engine.sql.Expression.Call;

@@ -17,6 +17,8 @@ public record StoredTable(
         long changedAt,
         List<String> triggerDatabases,
         List<String> triggerNames,
+        List<String> loadedFromDatabases,
+        List<String> loadedFromNames,
         boolean detached) {
 
     TableName tableName() {
@@ -24,13 +26,33 @@ public record StoredTable(
     }
 
     Set<TableName> triggers() {
-        return IntStream.range(0, triggerNames.size())
-                .mapToObj(index -> new TableName(triggerDatabases.get(index), triggerNames.get(index)))
-                .collect(Collectors.toSet());
+        return names(triggerDatabases, triggerNames);
+    }
+
+    /** The tables that must be loaded before this one: for a dictionary, those that it is filled from. */
+    Set<TableName> loadedFrom() {
+        return names(loadedFromDatabases, loadedFromNames);
     }
 
     StoredTable withUuid(String newUuid) {
         return new StoredTable(
-                database, name, newUuid, engine, ddl, queryText, changedAt, triggerDatabases, triggerNames, detached);
+                database,
+                name,
+                newUuid,
+                engine,
+                ddl,
+                queryText,
+                changedAt,
+                triggerDatabases,
+                triggerNames,
+                loadedFromDatabases,
+                loadedFromNames,
+                detached);
+    }
+
+    private static Set<TableName> names(List<String> databases, List<String> tables) {
+        return IntStream.range(0, tables.size())
+                .mapToObj(index -> new TableName(databases.get(index), tables.get(index)))
+                .collect(Collectors.toSet());
     }
 }

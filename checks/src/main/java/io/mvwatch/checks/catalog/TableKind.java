@@ -17,6 +17,8 @@ public enum TableKind {
     /** Reading it consumes its rows, so it is never selected from. */
     QUEUE,
     DISTRIBUTED,
+    /** Holds inserts in memory for a while, and is read together with the table behind it. */
+    BUFFER,
     VIEW,
     MATERIALIZED_VIEW,
     /** Anything else, such as a table of another system. */
@@ -34,6 +36,7 @@ public enum TableKind {
             case "Null" -> NULL;
             case "Kafka", "RabbitMQ", "NATS", "S3Queue", "AzureQueue", "FileLog" -> QUEUE;
             case "Distributed" -> DISTRIBUTED;
+            case "Buffer" -> BUFFER;
             case "View" -> VIEW;
             case "MaterializedView" -> MATERIALIZED_VIEW;
             default -> engine.endsWith("MergeTree") ? OTHER_MERGE_TREE : OTHER;

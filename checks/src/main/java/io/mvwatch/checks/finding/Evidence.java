@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Evidence(
         List<Fact> facts,
         @Nullable Difference difference,
-        @Nullable Witness witness,
+        @Nullable Counterexample witness,
         @Nullable String query) {
     public static final Evidence NONE = new Evidence(List.of(), null, null, null);
 

@@ -20,5 +20,10 @@ public enum FindingCode implements Labelled {
     REFRESH_FAILED,
     REFRESH_MISSED,
     GROWTH_ANOMALY,
-    PROJECTION_GAP
+    PROJECTION_GAP;
+
+    /** Whether the code states a difference between a target's rows and its source's. */
+    public boolean isDataDifference() {
+        return this == POPULATE_GAP || this == MISSING_ROWS || this == SURPLUS_ROWS || this == VALUE_MISMATCH;
+    }
 }

@@ -1,5 +1,7 @@
 package io.mvwatch.checks.finding;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitsFor the views named by a refreshable view's DEPENDS ON
  * @param definition the view's DDL, with secrets masked
  * @param readQuery the query that reads the target correctly
+ * @param dependencies every edge between the stored tables that the view reads and the one that keeps its rows
  */
 public record Pipeline(
         ViewKind kind,
@@ -20,4 +23,9 @@ public record Pipeline(
         @Nullable String target,
         @Nullable String targetEngine,
         String definition,
-        @Nullable String readQuery) {}
+        @Nullable String readQuery,
+        List<Dependency> dependencies) {
+    public Pipeline {
+        dependencies = List.copyOf(requireNonNullElse(dependencies, List.of()));
+    }
+}

@@ -1,32 +1,62 @@
 package io.mvwatch.checks.finding;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a view's data was compared.
+ * What all checks together established about a view, in the flat form that reports and the store hold. The figures are
+ * those of {@link Coverage}, with {@code coverage} for the share that was compared key by key.
  *
  * @param reason why the view counts as not verified; absent if it was verified
- * @param coverage the share of comparable source rows that were compared, 0 to 1
- * @param sourceRows how many source rows were compared
- * @param verifiedAt when data was last compared or found unchanged
+ * @param reasonCode the kind of that reason; {@code nextStep} says what to do about it
  */
 public record Verification(
         Method method,
         @Nullable String reason,
+        @Nullable ReasonCode reasonCode,
+        @Nullable String nextStep,
         double coverage,
+        double totalled,
         long sourceRows,
         @Nullable Instant verifiedAt,
-        List<Slice> slices,
+        List<SliceReport> slices,
         List<Omission> leftOut) {
+    static Verification of(Coverage compared, Assurance.@Nullable Inconclusive doubt) {
+        return new Verification(
+                compared.method(),
+                doubt == null ? null : doubt.why(),
+                doubt == null ? null : doubt.code(),
+                doubt == null ? null : doubt.nextStep(),
+                compared.detailed(),
+                compared.totalled(),
+                compared.sourceRows(),
+                compared.verifiedAt(),
+                compared.slices(),
+                compared.leftOut());
+    }
 
-    public static Verification none(String reason) {
-        return new Verification(Method.NONE, reason, 0, 0, null, List.of(), List.of());
+    public static Verification none(ReasonCode code, String reason) {
+        return of(Coverage.NONE, Assurance.Inconclusive.of(code, reason));
     }
 
     /** The same knowledge, which no longer counts as a verification. */
-    public Verification withReason(String why) {
-        return new Verification(method, why, coverage, sourceRows, verifiedAt, slices, leftOut);
+    public Verification withReason(ReasonCode code, String why) {
+        return of(compared(), Assurance.Inconclusive.of(code, why));
+    }
+
+    public Coverage compared() {
+        return new Coverage(method, coverage, totalled, sourceRows, verifiedAt, slices, leftOut);
+    }
+
+    /** The statement that this came from, for weighing it with those of other checks or nodes. */
+    public Assurance assurance() {
+        if (reason == null) {
+            return new Assurance.Verified(compared());
+        }
+        ReasonCode code = requireNonNullElse(reasonCode, ReasonCode.NOT_COMPARED_YET);
+        return new Assurance.Inconclusive(code, reason, requireNonNullElse(nextStep, code.nextStep()), compared());
     }
 }

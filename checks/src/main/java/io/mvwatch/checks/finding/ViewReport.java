@@ -31,7 +31,7 @@ public record ViewReport(
     }
 
     public Status status() {
-        return Status.of(findings, verification.reason() == null);
+        return StatusPolicy.status(findings, verification);
     }
 
     public String qualifiedName() {

@@ -63,6 +63,8 @@ public record EngineCatalog(Engine engine) implements Describer {
                 0,
                 triggers.stream().map(TableName::database).toList(),
                 triggers.stream().map(TableName::name).toList(),
+                List.of(),
+                List.of(),
                 false);
     }
 }

@@ -1,17 +1,17 @@
 package io.mvwatch.checks.offline;
 
 import io.mvwatch.checks.catalog.Lineage;
-import io.mvwatch.checks.compare.Comparer;
-import io.mvwatch.checks.compare.ComparisonSql;
-import io.mvwatch.checks.compare.Evaluator;
-import io.mvwatch.checks.compare.Selection;
-import io.mvwatch.checks.compare.Tally;
-import io.mvwatch.checks.connection.Records;
+import io.mvwatch.checks.clickhouse.Records;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.compare.plan.Planner;
+import io.mvwatch.checks.compare.query.Comparer;
+import io.mvwatch.checks.compare.query.ComparisonCounts;
+import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.query.Evaluator;
+import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.TextTable;
-import io.mvwatch.checks.plan.AuditPlan;
-import io.mvwatch.checks.plan.CannotCompare;
-import io.mvwatch.checks.plan.Planner;
 import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.PartialBlock;
@@ -128,10 +128,10 @@ public final class ExpectedTable {
                 return Records.of(scratch.query(query), type);
             }
         });
-        Tally tally = comparer.tallies(Selection.EVERYTHING).get(0);
+        ComparisonCounts counts = comparer.tallies(Selection.EVERYTHING).get(0);
         return new Outcome(
-                tally.keys(),
-                tally.mismatch().keys(),
+                counts.keys(),
+                counts.mismatch().keys(),
                 Comparer.table(sql, comparer.differingKeys(Selection.EVERYTHING, limit), column -> true),
                 leftOut(given, plan));
     }

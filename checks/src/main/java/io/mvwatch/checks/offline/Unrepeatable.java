@@ -1,12 +1,12 @@
 package io.mvwatch.checks.offline;
 
+import io.mvwatch.checks.analysis.Output;
+import io.mvwatch.checks.analysis.SourceExpression;
+import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
-import io.mvwatch.checks.shape.Output;
-import io.mvwatch.checks.shape.QueryShape;
-import io.mvwatch.checks.shape.Traced;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +40,7 @@ final class Unrepeatable {
             Set<String> above = view.source() == null
                     ? Set.of()
                     : columns(lineage.storage(view.source())).keySet();
-            List<Output> outputs = QueryShape.of(Objects.requireNonNull(view.query()), lineage.schema())
+            List<Output> outputs = ViewAnalysis.of(Objects.requireNonNull(view.query()), lineage.schema())
                     .outputs();
             outputs.stream()
                     .filter(output -> output.value().isVolatile()
@@ -53,7 +53,7 @@ final class Unrepeatable {
                 lineage.schema().table(table).map(TableInfo::columns).orElse(List.of())) {
             boolean computed =
                     !column.inAsterisk() || written.stream().anyMatch(names -> !names.contains(column.name()));
-            Traced value = column.expression() == null ? null : new Traced(column.expression());
+            SourceExpression value = column.expression() == null ? null : new SourceExpression(column.expression());
             if (computed
                     && value != null
                     && (value.isVolatile() || !Collections.disjoint(value.sourceColumns(), found.keySet()))) {

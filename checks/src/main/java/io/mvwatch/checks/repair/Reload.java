@@ -3,11 +3,11 @@ package io.mvwatch.checks.repair;
 import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.catalog.ColumnInfo;
-import io.mvwatch.checks.compare.Range;
-import io.mvwatch.checks.compare.Selection;
-import io.mvwatch.checks.plan.AuditPlan;
-import io.mvwatch.checks.plan.Feed;
-import io.mvwatch.checks.plan.PlannedColumn;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.PlannedColumn;
+import io.mvwatch.checks.compare.plan.ViewInput;
+import io.mvwatch.checks.compare.query.Range;
+import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Quoting;
@@ -23,19 +23,19 @@ record Reload(AuditPlan plan, Range range) {
         return Stream.concat(
                         Stream.of("ALTER TABLE " + target() + " DELETE WHERE " + inRange(PlannedColumn::actual)
                                 + " SETTINGS mutations_sync = 2"),
-                        feeds().mapToObj(feed -> insert(feed, "")))
+                        inputs().mapToObj(input -> insert(input, "")))
                 .toList();
     }
 
     /** Leaves alone what the target holds. */
     List<String> absentKeys() {
         List<PlannedColumn> keys = plan.comparison().keys();
-        return feeds().mapToObj(feed -> insert(
-                        feed,
+        return inputs().mapToObj(input -> insert(
+                        input,
                         " AND %s NOT IN (SELECT %s FROM %s WHERE %s)"
                                 .formatted(
                                         Selection.hash(
-                                                keys, key -> key.expected().get(feed)),
+                                                keys, key -> key.expected().get(input)),
                                         Selection.hash(keys, PlannedColumn::actual),
                                         target(),
                                         inRange(PlannedColumn::actual))))
@@ -43,10 +43,10 @@ record Reload(AuditPlan plan, Range range) {
     }
 
     private String insert(int index, String andCondition) {
-        Feed feed = plan.feeds().get(index);
+        ViewInput input = plan.inputs().get(index);
         List<ColumnInfo> columns = plan.target().columns().stream()
                 .filter(column -> column.kind() != ColumnDeclaration.Kind.ALIAS
-                        && feed.shape().output(column.name()).isPresent())
+                        && input.analysis().output(column.name()).isPresent())
                 .toList();
         String names = columns.stream()
                 .map(column -> Quoting.identifier(column.name()))
@@ -60,7 +60,7 @@ record Reload(AuditPlan plan, Range range) {
                         names,
                         materialized ? ", insert_allow_materialized_columns = 1" : "",
                         names,
-                        feed.sql(),
+                        input.sql(),
                         inRange(key -> key.expected().get(index)),
                         andCondition);
     }
@@ -76,7 +76,7 @@ record Reload(AuditPlan plan, Range range) {
         return plan.target().name().sql();
     }
 
-    private IntStream feeds() {
-        return IntStream.range(0, plan.feeds().size());
+    private IntStream inputs() {
+        return IntStream.range(0, plan.inputs().size());
     }
 }

@@ -3,23 +3,23 @@ package io.mvwatch.checks.repair;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.TableInfo;
-import io.mvwatch.checks.compare.Mismatch;
-import io.mvwatch.checks.compare.Range;
-import io.mvwatch.checks.compare.Trust;
-import io.mvwatch.checks.connection.Connection;
-import io.mvwatch.checks.plan.AuditPlan;
-import io.mvwatch.checks.plan.Axis;
-import io.mvwatch.checks.plan.CannotCompare;
-import io.mvwatch.checks.plan.Comparison;
-import io.mvwatch.checks.plan.Planner;
-import io.mvwatch.checks.plan.Planning;
-import io.mvwatch.checks.shape.TimeSteps;
-import io.mvwatch.checks.slice.Cut;
-import io.mvwatch.checks.slice.History;
-import io.mvwatch.checks.slice.Zone;
-import io.mvwatch.checks.slice.Zones;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.plan.Planner;
+import io.mvwatch.checks.compare.plan.Planning;
+import io.mvwatch.checks.compare.plan.TimeKey;
+import io.mvwatch.checks.compare.query.ComparisonMode;
+import io.mvwatch.checks.compare.query.Mismatch;
+import io.mvwatch.checks.compare.query.Range;
+import io.mvwatch.checks.compare.sampling.RetentionAnalyzer;
+import io.mvwatch.checks.compare.sampling.RetentionRange;
+import io.mvwatch.checks.compare.sampling.Slice;
+import io.mvwatch.checks.compare.sampling.TableRanges;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Sql;
@@ -48,9 +48,10 @@ public final class Repairs {
     private final Connection connection;
     private final Lineage lineage;
     private final Planner planner;
-    private final Function<AuditPlan, History> histories;
+    private final Function<AuditPlan, TableRanges> histories;
 
-    public Repairs(Connection connection, Lineage lineage, Planner planner, Function<AuditPlan, History> histories) {
+    public Repairs(
+            Connection connection, Lineage lineage, Planner planner, Function<AuditPlan, TableRanges> histories) {
         this.connection = connection;
         this.lineage = lineage;
         this.planner = planner;
@@ -58,12 +59,13 @@ public final class Repairs {
     }
 
     /** {@code differing} holds the slices to mend, in order, each with the range of its keys that differ. */
-    public Repair of(History history, Map<Cut, Range> differing, Mismatch mismatch) {
+    public Repair of(TableRanges history, Map<Slice, Range> differing, Mismatch mismatch) {
         AuditPlan plan = history.plan();
         try {
             boolean onlyAdds = keepsLastInsert(plan) && mismatch.absent() == mismatch.keys();
             requireReloadable(plan, onlyAdds);
-            if (differing.keySet().stream().anyMatch(cut -> cut.trust() != Trust.EXACT || cut.sourceRows() == 0)) {
+            if (differing.keySet().stream()
+                    .anyMatch(cut -> cut.mode() != ComparisonMode.EXACT || cut.sourceRows() == 0)) {
                 throw new CannotCompare("the source may no longer hold all rows of that range");
             }
             List<String> statements = new ArrayList<>();
@@ -88,8 +90,8 @@ public final class Repairs {
         }
     }
 
-    private String advice(History history, List<Range> steps, List<TableName> below, boolean onlyAdds) {
-        boolean live = history.plan().axis() == null
+    private String advice(TableRanges history, List<Range> steps, List<TableName> below, boolean onlyAdds) {
+        boolean live = history.plan().timeKey() == null
                 || history.sourceRows(new Range(steps.get(steps.size() - 1).to(), Long.MAX_VALUE)) == 0
                 || !below.isEmpty();
         String sources = history.sources().stream()
@@ -113,12 +115,12 @@ public final class Repairs {
     }
 
     /** Slices that touch are reloaded together while they are small: each DELETE rewrites whole parts. */
-    private static List<Range> steps(Map<Cut, Range> differing) {
+    private static List<Range> steps(Map<Slice, Range> differing) {
         List<Range> steps = new ArrayList<>();
         long end = 0;
         long rows = 0;
-        for (Map.Entry<Cut, Range> slice : differing.entrySet()) {
-            Cut cut = slice.getKey();
+        for (Map.Entry<Slice, Range> slice : differing.entrySet()) {
+            Slice cut = slice.getKey();
             rows += cut.sourceRows();
             if (!steps.isEmpty() && end == cut.range().from() && rows <= ROWS_PER_STEP) {
                 steps.set(
@@ -189,10 +191,10 @@ public final class Repairs {
                 || (plan.comparison() instanceof Comparison.Groups groups && groups.keepsReplacedRows())) {
             throw new CannotCompare(name + " keeps rows that its source has replaced");
         }
-        if (plan.feeds().stream()
-                .anyMatch(feed -> !lineage.source(feed.view())
+        if (plan.inputs().stream()
+                .anyMatch(input -> !lineage.source(input.view())
                         .map(TableInfo::name)
-                        .equals(Optional.of(feed.source().name())))) {
+                        .equals(Optional.of(input.source().name())))) {
             throw new CannotCompare(
                     "the rows were compared with another view's copy of them, and that copy may be the one at fault");
         }
@@ -200,10 +202,10 @@ public final class Repairs {
 
     /** A target that outlives its source must not be rebuilt from it. */
     private void requireKnown(AuditPlan plan, List<Range> ranges) {
-        History history = histories.apply(plan);
-        for (Zone zone : Zones.of(history, connection, null)) {
+        TableRanges history = histories.apply(plan);
+        for (RetentionRange zone : RetentionAnalyzer.of(history, connection, null)) {
             for (Range range : ranges) {
-                if (zone.trust() != Trust.TARGET_MAY_LACK
+                if (zone.mode() != ComparisonMode.SURPLUS_ONLY
                         && range.from() < zone.end()
                         && history.target().rowsIn(new Range(range.from(), Math.min(range.to(), zone.end()))) > 0) {
                     throw new CannotCompare("a reload would also write to "
@@ -216,10 +218,10 @@ public final class Repairs {
     /** The ranges of a lower target that the rebuilt ranges of its sources feed, in order and apart. */
     private List<Range> affected(AuditPlan plan, Map<TableName, List<Range>> rebuilt, Map<TableName, AuditPlan> plans) {
         List<Range> ranges = new ArrayList<>();
-        for (int feed = 0; feed < plan.feeds().size(); feed++) {
-            TableName source = plan.feeds().get(feed).source().name();
+        for (int input = 0; input < plan.inputs().size(); input++) {
+            TableName source = plan.inputs().get(input).source().name();
             for (Range range : rebuilt.getOrDefault(source, List.of())) {
-                ranges.add(follow(range, requireNonNull(plans.get(source)).axis(), plan, feed));
+                ranges.add(follow(range, requireNonNull(plans.get(source)).timeKey(), plan, input));
             }
         }
         ranges.sort(Comparator.comparingLong(Range::from));
@@ -235,17 +237,17 @@ public final class Repairs {
         return apart;
     }
 
-    private Range follow(Range range, @Nullable Axis above, AuditPlan plan, int feed) {
-        Axis axis = plan.axis();
-        Expression key = plan.axisOnSource(feed).orElse(null);
+    private Range follow(Range range, @Nullable TimeKey above, AuditPlan plan, int input) {
+        TimeKey timeKey = plan.timeKey();
+        Expression key = plan.timeKeyOnSource(input).orElse(null);
         if (above == null
-                || axis == null
+                || timeKey == null
                 || key == null
                 || range.equals(Range.ALL)
                 || !TimeSteps.orderedBy(key).equals(Optional.of(above.key().name()))) {
             return Range.ALL;
         }
-        LongFunction<String> position = at -> axis.position(
+        LongFunction<String> position = at -> timeKey.position(
                 Sql.print(Expressions.substitute(key, Map.of(above.key().name(), above.valueAt(at)))));
         // The last second of a DateTime64 has fractions, which belong to the same key or, in a finer one, end before
         // the next second's.
@@ -257,6 +259,6 @@ public final class Repairs {
                                 + " AS last_position",
                         Bounds.class)
                 .get(0);
-        return new Range(bounds.firstPosition(), bounds.lastPosition() + axis.resolution());
+        return new Range(bounds.firstPosition(), bounds.lastPosition() + timeKey.resolution());
     }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.ConsumerState;
+import io.mvwatch.checks.finding.Counterexample;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.RefreshState;
@@ -13,7 +14,6 @@ import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.finding.Witness;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,7 +99,7 @@ final class Phrases {
     }
 
     /** The parts of a witness, each under its caption. */
-    static Map<String, TextTable> parts(Witness witness) {
+    static Map<String, TextTable> parts(Counterexample witness) {
         Map<String, TextTable> parts = new LinkedHashMap<>();
         parts.put("Take these rows", witness.firstInsert());
         parts.put("and these", witness.secondInsert());

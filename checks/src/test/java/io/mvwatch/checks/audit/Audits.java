@@ -2,11 +2,11 @@ package io.mvwatch.checks.audit;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class Audits {
 
     static AuditReport run(String url, AuditOptions options) {
         try (Auditor auditor = open(url, options)) {
-            return auditor.audit(auditor.survey(), share -> {});
+            return auditor.audit(auditor.snapshot(), share -> {});
         }
     }
 

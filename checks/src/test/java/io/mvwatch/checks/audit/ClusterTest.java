@@ -3,7 +3,7 @@ package io.mvwatch.checks.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.SandboxOptions;
@@ -100,16 +100,19 @@ class ClusterTest {
                             + "CREATE MATERIALIZED VIEW mv TO daily_all AS SELECT toDate(ts) AS day, count() AS sales FROM "
                             + source + " GROUP BY day;\n" + "INSERT INTO src_all SELECT * FROM made;\n");
             try (Auditor auditor = Audits.open(database.url(), Audits.of(database))) {
-                Survey survey = auditor.survey();
-                assertThat(auditor.explain(survey)).contains(".src_all", ".daily_all");
-                TargetVerdict before = auditor.check(survey, survey.targets().get(0), null, null);
-                assertThat(Audits.verdict(survey.report(List.of(before)).views().get(0)))
+                ClusterSnapshot snapshot = auditor.snapshot();
+                assertThat(auditor.explain(snapshot)).contains(".src_all", ".daily_all");
+                TargetVerdict before =
+                        auditor.check(snapshot, snapshot.targets().get(0), null, null);
+                assertThat(Audits.verdict(
+                                snapshot.report(List.of(before)).views().get(0)))
                         .isEqualTo("healthy");
 
                 database.execute(Sales.expand("LOSE id = 333;"));
-                assertThat(Audits.verdict(survey.report(List.of(auditor.check(survey, before.target(), before, null)))
-                                .views()
-                                .get(0)))
+                assertThat(Audits.verdict(
+                                snapshot.report(List.of(auditor.check(snapshot, before.target(), before, null)))
+                                        .views()
+                                        .get(0)))
                         .isEqualTo("failing/missing-rows");
             }
         }
@@ -135,10 +138,10 @@ class ClusterTest {
         List<ConnectionSettings> entry = List.of(ConnectionSettings.of(first.url(), null, null));
         try (Auditor auditor = Auditor.open(entry, "one", options("named"));
                 Auditor mistyped = Auditor.open(entry, "won", options("named"))) {
-            assertThat(auditor.audit(auditor.survey(), share -> {}).views())
+            assertThat(auditor.audit(auditor.snapshot(), share -> {}).views())
                     .extracting(Audits::verdict)
                     .containsExactly("healthy");
-            assertThatThrownBy(mistyped::survey).hasMessageContaining("knows no cluster named won");
+            assertThatThrownBy(mistyped::snapshot).hasMessageContaining("knows no cluster named won");
         }
     }
 
@@ -159,7 +162,7 @@ class ClusterTest {
                         .toList(),
                 null,
                 options(database))) {
-            return Audits.view(auditor.audit(auditor.survey(), share -> {}), "mv");
+            return Audits.view(auditor.audit(auditor.snapshot(), share -> {}), "mv");
         }
     }
 }

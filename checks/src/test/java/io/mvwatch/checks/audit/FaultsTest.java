@@ -2,12 +2,12 @@ package io.mvwatch.checks.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mvwatch.checks.connection.ConnectionSettings;
-import io.mvwatch.checks.connection.Limits;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.QueryLimits;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.sandbox.testing.Fault;
 import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;
@@ -68,20 +68,20 @@ class FaultsTest {
     @Test
     void aViewWhoseDefinitionWasNotFullyCheckedIsNotHealthy(TestDatabase database) {
         Sales.create(database, "DAILY;\nLOAD 1;\n");
-        AtomicBoolean surveying = new AtomicBoolean(true);
+        AtomicBoolean reading = new AtomicBoolean(true);
         try (FaultyProxy proxy = FaultyProxy.before(database);
                 Auditor auditor = Audits.open(proxy.url(), Audits.of(database))) {
             proxy.on(
-                    sql -> surveying.get() && sql.startsWith("DESCRIBE"),
+                    sql -> reading.get() && sql.startsWith("DESCRIBE"),
                     Fault.error(159, "TIMEOUT_EXCEEDED", "Timeout exceeded"));
-            Survey survey = auditor.survey();
-            surveying.set(false);
+            ClusterSnapshot snapshot = auditor.snapshot();
+            reading.set(false);
 
-            ViewReport report = Audits.view(auditor.audit(survey, share -> {}), "mv");
+            ViewReport report = Audits.view(auditor.audit(snapshot, share -> {}), "mv");
 
             assertThat(report.status()).isEqualTo(Status.UNVERIFIED);
             assertThat(report.verification().reason()).contains("not fully checked");
-            assertThat(Audits.view(auditor.audit(auditor.survey(), share -> {}), "mv")
+            assertThat(Audits.view(auditor.audit(auditor.snapshot(), share -> {}), "mv")
                             .status())
                     .isEqualTo(Status.HEALTHY);
         }
@@ -103,11 +103,11 @@ class FaultsTest {
         try (FaultyProxy proxy = FaultyProxy.before(database);
                 Auditor auditor = Auditor.open(
                         List.of(ConnectionSettings.of(proxy.url(), null, null)
-                                .withLimits(new Limits(Duration.ofSeconds(2), 1L << 30, 2))),
+                                .withLimits(new QueryLimits(Duration.ofSeconds(2), 1L << 30, 2))),
                         null,
                         Audits.of(database))) {
             proxy.on(READS_SALES, Fault.hang());
-            assertOnlyOneUnverified(auditor.audit(auditor.survey(), share -> {}), "did not answer in time");
+            assertOnlyOneUnverified(auditor.audit(auditor.snapshot(), share -> {}), "did not answer in time");
         }
     }
 
@@ -134,10 +134,10 @@ class FaultsTest {
         Sales.create(database, "DAILY;\nLOAD id != 333;\nLOSE id = 333;\n");
         try (FaultyProxy proxy = FaultyProxy.before(database);
                 Auditor auditor = Audits.open(proxy.url(), Audits.of(database))) {
-            Survey survey = auditor.survey();
-            TargetVerdict first = auditor.check(survey, survey.targets().get(0), null, null);
+            ClusterSnapshot snapshot = auditor.snapshot();
+            TargetVerdict first = auditor.check(snapshot, snapshot.targets().get(0), null, null);
             proxy.on(sql -> sql.contains("system.parts"), Fault.cutMidResult());
-            ViewReport view = survey.report(List.of(auditor.check(survey, first.target(), first, null)))
+            ViewReport view = snapshot.report(List.of(auditor.check(snapshot, first.target(), first, null)))
                     .views()
                     .get(0);
             assertThat(Audits.verdict(view)).isEqualTo("failing/missing-rows");

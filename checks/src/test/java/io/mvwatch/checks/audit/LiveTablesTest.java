@@ -3,10 +3,10 @@ package io.mvwatch.checks.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.sandbox.testing.Fault;
 import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;

@@ -3,12 +3,12 @@ package io.mvwatch.checks.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.sandbox.testing.Fault;
@@ -37,10 +37,10 @@ class SamplingTest {
                 .verification();
         assertThat(sample.coverage()).isEqualTo(0.5);
         assertThat(sample.slices())
-                .extracting(Slice::state)
-                .startsWith(Slice.State.AGREES)
-                .endsWith(Slice.State.AGREES)
-                .contains(Slice.State.NOT_CHECKED);
+                .extracting(SliceReport::state)
+                .startsWith(SliceReport.State.AGREES)
+                .endsWith(SliceReport.State.AGREES)
+                .contains(SliceReport.State.NOT_CHECKED);
     }
 
     @Test
@@ -53,7 +53,7 @@ class SamplingTest {
         Verification sample = Audits.view(Audits.run(database.url(), budget(database, 400)), "mv")
                 .verification();
         assertThat(sample.sourceRows()).isEqualTo(400);
-        assertThat(sample.slices().stream().mapToLong(Slice::expectedRows).sum())
+        assertThat(sample.slices().stream().mapToLong(SliceReport::expectedRows).sum())
                 .isEqualTo(400);
     }
 
@@ -205,7 +205,7 @@ class SamplingTest {
     }
 
     private static TargetVerdict round(Auditor auditor, @Nullable TargetVerdict previous) {
-        Survey survey = auditor.survey();
-        return auditor.check(survey, survey.targets().get(0), previous, null);
+        ClusterSnapshot snapshot = auditor.snapshot();
+        return auditor.check(snapshot, snapshot.targets().get(0), previous, null);
     }
 }

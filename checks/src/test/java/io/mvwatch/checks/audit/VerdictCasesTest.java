@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.mvwatch.checks.compare.recheck.BatchRunner;
+import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.checks.look.Looks;
-import io.mvwatch.checks.look.MethodChoice;
 import io.mvwatch.sandbox.ClickHouse;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
@@ -74,7 +74,7 @@ class VerdictCasesTest {
                 .forEach((view, verdict) ->
                         assertThat(Audits.verdict(views.get(view))).as(text).isEqualTo(verdict));
         each.says().forEach(words -> assertThat(text).contains(words));
-        assertThat(text).doesNotContain(Looks.DISPUTED);
+        assertThat(text).doesNotContain(BatchRunner.DISPUTED);
     }
 
     private static void assertMends(VerdictCase each, TestDatabase database, Map<String, ViewReport> views) {

@@ -15,7 +15,7 @@ import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.RefreshState;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.web.lineage.Lineage;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +37,7 @@ final class Bodies {
     record View(
             @JsonUnwrapped ViewJson view,
             Pipeline pipeline,
-            List<Slice> slices,
+            List<SliceReport> slices,
             List<Omission> leftOut,
             List<String> failingUpstream,
             @Nullable ConsumerState consumer,

@@ -3,7 +3,7 @@ package io.mvwatch.web.page;
 import static java.util.Comparator.comparing;
 
 import io.mvwatch.alerting.store.Json;
-import io.mvwatch.checks.finding.Slice;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class SliceChart {
     private static final int MOST_CELLS = 120;
     private static final int MOST_LISTED = 50;
-    private static final List<Slice.State> WORST_FIRST = List.of(
-            Slice.State.DIFFERS,
-            Slice.State.UNSETTLED,
-            Slice.State.NOT_CHECKED,
-            Slice.State.CANNOT_CHECK,
-            Slice.State.AGREES);
+    private static final List<SliceReport.State> WORST_FIRST = List.of(
+            SliceReport.State.DIFFERS,
+            SliceReport.State.UNSETTLED,
+            SliceReport.State.NOT_CHECKED,
+            SliceReport.State.CANNOT_CHECK,
+            SliceReport.State.AGREES);
 
     /** One or more neighbouring slices, in the worst of their states. */
-    public record Cell(@Nullable TimeRange range, Slice.State state) {}
+    public record Cell(@Nullable TimeRange range, SliceReport.State state) {}
 
-    public record Tally(Slice.State state, long slices) {}
+    public record Tally(SliceReport.State state, long slices) {}
 
     /** Times are in seconds; counts are absent where nothing was compared. */
     private record Point(
@@ -35,9 +35,9 @@ public final class SliceChart {
             @Nullable Long actual,
             boolean differs) {}
 
-    private final List<Slice> slices;
+    private final List<SliceReport> slices;
 
-    SliceChart(List<Slice> slices) {
+    SliceChart(List<SliceReport> slices) {
         this.slices = slices.stream()
                 .sorted(comparing(slice ->
                         slice.range() == null ? Instant.MAX : slice.range().from()))
@@ -48,13 +48,13 @@ public final class SliceChart {
         int step = Math.max(1, (slices.size() + MOST_CELLS - 1) / MOST_CELLS);
         List<Cell> cells = new ArrayList<>();
         for (int from = 0; from < slices.size(); from += step) {
-            List<Slice> group = slices.subList(from, Math.min(from + step, slices.size()));
+            List<SliceReport> group = slices.subList(from, Math.min(from + step, slices.size()));
             TimeRange first = group.get(0).range();
             TimeRange last = group.get(group.size() - 1).range();
             cells.add(new Cell(
                     first == null || last == null ? null : new TimeRange(first.from(), last.to()),
                     group.stream()
-                            .map(Slice::state)
+                            .map(SliceReport::state)
                             .min(comparing(WORST_FIRST::indexOf))
                             .orElseThrow()));
         }
@@ -62,7 +62,7 @@ public final class SliceChart {
     }
 
     public List<Tally> tallies() {
-        return Arrays.stream(Slice.State.values())
+        return Arrays.stream(SliceReport.State.values())
                 .map(state -> new Tally(
                         state,
                         slices.stream().filter(slice -> slice.state() == state).count()))
@@ -70,9 +70,9 @@ public final class SliceChart {
                 .toList();
     }
 
-    public List<Slice> differing() {
+    public List<SliceReport> differing() {
         return slices.stream()
-                .filter(slice -> slice.state() == Slice.State.DIFFERS)
+                .filter(slice -> slice.state() == SliceReport.State.DIFFERS)
                 .limit(MOST_LISTED)
                 .toList();
     }
@@ -80,10 +80,10 @@ public final class SliceChart {
     /** JSON for the chart's script; absent if no slice with a time range was compared. */
     public @Nullable String points() {
         List<Point> points = new ArrayList<>();
-        for (Slice slice : slices) {
+        for (SliceReport slice : slices) {
             TimeRange range = slice.range();
-            boolean differs = slice.state() == Slice.State.DIFFERS;
-            boolean compared = differs || slice.state() == Slice.State.AGREES;
+            boolean differs = slice.state() == SliceReport.State.DIFFERS;
+            boolean compared = differs || slice.state() == SliceReport.State.AGREES;
             if (range != null) {
                 points.add(new Point(
                         range.from().getEpochSecond(),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
@@ -64,7 +65,7 @@ class LineageTest {
 
     private static ViewReport joining(String name, String source, String target) {
         Pipeline pipeline = Samples.pipeline(ViewKind.INCREMENTAL, source, target, List.of("shop.users"), List.of());
-        return Samples.view(name, pipeline, Verification.none("not yet"), List.of());
+        return Samples.view(name, pipeline, Verification.none(ReasonCode.NOT_COMPARED_YET, "not yet"), List.of());
     }
 
     private static Lineage lineage(ViewReport... views) {

@@ -1,5 +1,0 @@
-/** Signs of trouble in a server's logs, parts and disks. */
-@NullMarked
-package io.mvwatch.checks.activity;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package io.mvwatch.checks.audit;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.engine.sql.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The cheap half of an audit: the definitions of every node, checked, and the targets whose data is to be compared. */
+public final class ClusterSnapshot {
+    private final String server;
+    private final Instant startedAt;
+    private final AuditOptions options;
+    private final List<NodeSnapshot> nodes;
+    private final Map<String, String> deadNodes;
+    private final ReplicaAssignment assignment;
+
+    ClusterSnapshot(
+            String server,
+            Instant startedAt,
+            AuditOptions options,
+            List<NodeSnapshot> nodes,
+            Map<String, String> deadNodes) {
+        this.server = server;
+        this.startedAt = startedAt;
+        this.options = options;
+        this.nodes = nodes;
+        this.deadNodes = deadNodes;
+        assignment = new ReplicaAssignment(nodes);
+    }
+
+    /** The nodes that answered. */
+    public List<NodeSnapshot> nodes() {
+        return nodes;
+    }
+
+    /** By node, what the checks on system tables need in the next round. Keep the earlier entries of nodes that did not answer. */
+    public Map<String, SystemCheckState> memory() {
+        return nodes.stream()
+                .collect(toMap(NodeSnapshot::name, node -> node.systemChecks().memory()));
+    }
+
+    /** The names of the nodes that did not answer. */
+    public Set<String> deadNodes() {
+        return deadNodes.keySet();
+    }
+
+    /** Where the data that a view writes is compared: one target on each shard. */
+    public List<Target> targetsOf(TableName view) {
+        return nodes.stream()
+                .flatMap(node -> node.lineage().schema().view(view).stream()
+                        .map(found -> assignment.target(node, node.lineage().storage(found.target()))))
+                .distinct()
+                .toList();
+    }
+
+    public List<Target> targets() {
+        return assignment.targets();
+    }
+
+    /** The masked DDL of every view, source and target, by {@code database.name}, as the first node has it. */
+    public Map<String, String> definitions() {
+        NodeSnapshot node = nodes.get(0);
+        Map<String, String> definitions = new TreeMap<>();
+        for (MaterializedView view : node.views()) {
+            definitions.put(view.name().toString(), view.definition());
+            Stream.concat(node.lineage().source(view).stream(), node.lineage().schema().table(view.target()).stream())
+                    .forEach(table -> definitions.putIfAbsent(table.name().toString(), table.definition()));
+        }
+        return definitions;
+    }
+
+    /** A view whose target has no verdict yet is unverified. */
+    public AuditReport report(Collection<TargetVerdict> verdicts) {
+        Map<Target, TargetVerdict> byTarget =
+                verdicts.stream().collect(toMap(TargetVerdict::target, verdict -> verdict, (older, newer) -> newer));
+        Map<String, List<ViewReport>> byNode = new LinkedHashMap<>();
+        for (NodeSnapshot node : nodes) {
+            byNode.put(
+                    node.name(),
+                    new NodeReport(
+                                    node,
+                                    options,
+                                    table -> Optional.ofNullable(byTarget.get(assignment.target(node, table))))
+                            .views());
+        }
+        return new AuditReport(
+                server,
+                nodes.get(0).connection().version(),
+                startedAt,
+                Duration.between(startedAt, Instant.now()),
+                new ClusterReport(byNode, deadNodes).views(),
+                nodes.stream()
+                        .flatMap(node -> node.leftOut().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    NodeSnapshot node(Target target) {
+        return nodes.stream()
+                .filter(node -> node.name().equals(target.node()))
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,256 @@
+package io.mvwatch.checks.check.refresh;
+
+import io.mvwatch.checks.analysis.Output;
+import io.mvwatch.checks.analysis.SourceExpression;
+import io.mvwatch.checks.analysis.TimeSteps;
+import io.mvwatch.checks.analysis.ViewAnalysis;
+import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.finding.Evidence;
+import io.mvwatch.checks.finding.Figures;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.engine.refresh.RefreshSchedule;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Quoting;
+import io.mvwatch.engine.sql.RefreshClause;
+import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.type.AggregateFunctionType;
+import io.mvwatch.engine.type.DataType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds skipped and repeated snapshots in the target of an APPEND view. */
+record Snapshots(Connection connection, Lineage lineage, MaterializedView view, TableInfo target) {
+    private static final int PERIODS = 24;
+    private static final int MOST_UNSTAMPED_ROWS = 100_000;
+    private static final Pattern CLOCK = Pattern.compile(
+            "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
+
+    /** {@code step} is the resolution of the recorded time, in seconds. */
+    private record Stamp(ColumnInfo column, long step) {}
+
+    private record Snapshot(long time, long rowCount, long keys) {}
+
+    List<Finding> check(RefreshClause clause, @Nullable Instant lastSuccess) {
+        ViewAnalysis analysis = ViewAnalysis.of(Objects.requireNonNull(view.query()), lineage.schema());
+        long period = clause.period().shortestSeconds();
+        if (lastSuccess == null
+                || !target.kind().isAuditable()
+                || lineage.writers(target.name()).size() > 1) {
+            return List.of();
+        }
+        Stamp stamp = stamp(analysis).orElse(null);
+        if (stamp == null) {
+            return copies(analysis).stream().toList();
+        }
+        // With a coarser stamp, several refreshes rightly share one.
+        if (stamp.step() > period) {
+            return List.of();
+        }
+        String query = query(stamp, analysis, lastSuccess.getEpochSecond() - PERIODS * period);
+        List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
+        List<Finding> findings = new ArrayList<>();
+        repeated(clause, stamp, snapshots).ifPresent(findings::add);
+        skipped(clause, stamp, analysis, snapshots).ifPresent(findings::add);
+        return findings.stream()
+                .map(finding -> finding.withEvidence(Evidence.of(query)))
+                .toList();
+    }
+
+    private Optional<Stamp> stamp(ViewAnalysis analysis) {
+        for (ColumnInfo column : target.columns()) {
+            Expression value = analysis.output(column.name())
+                    .map(output -> output.value().expression())
+                    .orElse(column.expression());
+            DataType type = column.type() == null ? null : column.type().unwrapped();
+            if (value == null
+                    || type == null
+                    || !column.isStored()
+                    || !(type.isDate() || type.isDateTime())
+                    || !Expressions.freeNames(value).isEmpty()) {
+                continue;
+            }
+            List<String> clocks = Expressions.find(value, Expression.Call.class).stream()
+                    .map(Expression.Call::name)
+                    .filter(CLOCK.asMatchPredicate())
+                    .toList();
+            if (!clocks.isEmpty()) {
+                boolean daily = type.isDate() || clocks.stream().anyMatch(name -> name.matches("(?i).*(day|date)"));
+                return Optional.of(new Stamp(column, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A query that shows all its GROUP BY keys writes each key once in a snapshot. */
+    private boolean writesKeysOnce(ViewAnalysis analysis) {
+        return analysis.has(ViewAnalysis.Feature.GROUPED)
+                && !analysis.has(ViewAnalysis.Feature.UNION)
+                && !target.kind().merges()
+                && analysis.outputs().stream()
+                        .noneMatch(output -> output.value().isLookedUp()
+                                || (output.isAggregated()
+                                        && Sql.print(output.local()).contains("arrayJoin(")))
+                && keys(analysis).stream().map(Output::value).toList().containsAll(analysis.groupKeys())
+                && analysis.groupKeys().stream().noneMatch(SourceExpression::isLookedUp);
+    }
+
+    private List<Output> keys(ViewAnalysis analysis) {
+        return analysis.outputs().stream()
+                .filter(output -> !output.isAggregated()
+                        && target.column(output.name())
+                                .filter(ColumnInfo::isStored)
+                                .isPresent())
+                .toList();
+    }
+
+    private static String distinct(List<Output> outputs) {
+        return outputs.stream()
+                .map(output -> ", t." + Quoting.identifier(output.name()))
+                .collect(Collectors.joining("", "uniqExact(tuple(0", "))"));
+    }
+
+    /** Without a stamp, a query over all of a source that keeps its rows appends the same groups with each refresh. */
+    private Optional<Finding> copies(ViewAnalysis analysis) {
+        boolean sameRowsAgain =
+                analysis.filters().stream().noneMatch(filter -> filter.isVolatile() || filter.isLookedUp())
+                        && lineage.source(view)
+                                .filter(source -> source.kind().hasParts())
+                                .isPresent();
+        if (!sameRowsAgain || !writesKeysOnce(analysis)) {
+            return Optional.empty();
+        }
+        List<Output> values = analysis.outputs().stream()
+                .filter(output -> target.column(output.name())
+                        .filter(column -> column.isStored() && !(column.type() instanceof AggregateFunctionType))
+                        .isPresent())
+                .toList();
+        String query = "SELECT 0 AS time, count() AS row_count, %s AS keys FROM (SELECT * FROM %s LIMIT %d) AS t"
+                .formatted(distinct(values), target.name().sql(), MOST_UNSTAMPED_ROWS);
+        Snapshot all = connection.rows(query, Snapshot.class).get(0);
+        return all.rowCount() == all.keys()
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                                FindingCode.SURPLUS_ROWS,
+                                Severity.CRITICAL,
+                                "snapshots",
+                                name() + " holds " + Figures.count(all.rowCount() - all.keys(), "repeated row")
+                                        + ": each refresh appends the whole result again.",
+                                "Remove APPEND, so that a refresh replaces the rows, or add a column with now() that tells the snapshots apart.")
+                        .withEvidence(Evidence.of(query)));
+    }
+
+    private String query(Stamp stamp, ViewAnalysis analysis, long since) {
+        String column = "t." + Quoting.identifier(stamp.column().name());
+        String time = Objects.requireNonNull(stamp.column().type()).unwrapped().isDate()
+                ? "toInt64(toInt32(" + column + ")) * 86400"
+                : "toInt64(" + column + ")";
+        return "SELECT %s AS time, count() AS row_count, %s AS keys FROM %s AS t WHERE %s >= toDateTime(%d) GROUP BY time ORDER BY time"
+                .formatted(
+                        time,
+                        writesKeysOnce(analysis) ? distinct(keys(analysis)) : "row_count",
+                        target.name().sql(),
+                        column,
+                        Math.max(0, since));
+    }
+
+    private Optional<Finding> repeated(RefreshClause clause, Stamp stamp, List<Snapshot> snapshots) {
+        String advice =
+                "Delete the extra rows. A restart or SYSTEM REFRESH VIEW runs a view out of turn; a ReplacingMergeTree target with a rounded time absorbs that.";
+        List<Snapshot> doubled = snapshots.stream()
+                .filter(snapshot -> snapshot.rowCount() > snapshot.keys())
+                .toList();
+        if (!doubled.isEmpty()) {
+            return Optional.of(Finding.of(
+                    FindingCode.SURPLUS_ROWS,
+                    Severity.CRITICAL,
+                    "snapshots",
+                    name() + " holds " + Figures.count(doubled.size(), "snapshot") + " more than once, the last from "
+                            + time(doubled.get(doubled.size() - 1)) + ".",
+                    advice));
+        }
+        RefreshSchedule schedule = new RefreshSchedule(clause);
+        if (stamp.step() > 1 || !schedule.spread().isZero()) {
+            return Optional.empty();
+        }
+        List<Snapshot> extra = IntStream.range(1, snapshots.size())
+                .filter(index -> time(snapshots.get(index))
+                        .plusSeconds(1)
+                        .isBefore(schedule.nextAfter(time(snapshots.get(index - 1)))))
+                .mapToObj(snapshots::get)
+                .filter(snapshot -> time(snapshot).isAfter(view.changedAt()))
+                .toList();
+        return extra.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                        FindingCode.SURPLUS_ROWS,
+                        Severity.WARNING,
+                        "snapshots",
+                        name() + " holds " + Figures.count(extra.size(), "snapshot")
+                                + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1))
+                                + ".",
+                        advice));
+    }
+
+    private Optional<Finding> skipped(
+            RefreshClause clause, Stamp stamp, ViewAnalysis analysis, List<Snapshot> snapshots) {
+        RefreshSchedule schedule = new RefreshSchedule(clause);
+        List<Integer> gaps = new ArrayList<>();
+        boolean onThisSchedule = false;
+        for (int index = 1; index < snapshots.size(); index++) {
+            Instant earlier = time(snapshots.get(index - 1));
+            // A rounded stamp lies off its slot, so slots cannot be counted from it; a whole period must be missing.
+            Instant limit = stamp.step() > 1 && clause.period().months() == 0
+                    ? earlier.plusSeconds(2 * clause.period().seconds() - stamp.step() / 2)
+                    : schedule.nextAfter(
+                            schedule.nextAfter(earlier.plus(schedule.spread()).plusSeconds(stamp.step() - 1)));
+            boolean late = !time(snapshots.get(index)).isBefore(limit);
+            // Before its last change the view may have had a longer period.
+            onThisSchedule |= !late || !earlier.isBefore(view.changedAt());
+            if (late && onThisSchedule) {
+                gaps.add(index);
+            }
+        }
+        if (gaps.isEmpty()) {
+            return Optional.empty();
+        }
+        // AFTER counts from the end of a refresh, however long that took, and a filter may leave a snapshot empty.
+        boolean certain = clause.kind() == RefreshClause.Kind.EVERY
+                && clause.dependsOn().isEmpty()
+                && !view.queryText().contains(" HAVING ")
+                && (analysis.filters().isEmpty()
+                        || (analysis.has(ViewAnalysis.Feature.GROUPED)
+                                && analysis.groupKeys().isEmpty()));
+        int last = gaps.get(gaps.size() - 1);
+        return Optional.of(Finding.of(
+                        FindingCode.REFRESH_MISSED,
+                        certain ? Severity.WARNING : Severity.INFO,
+                        "snapshots",
+                        name() + " has " + Figures.count(gaps.size(), "gap") + " between its snapshots, the last from "
+                                + time(snapshots.get(last - 1)) + " to " + time(snapshots.get(last)) + ".",
+                        "ClickHouse does not make up for missed refreshes: insert the snapshots by hand if they can still be computed.")
+                .withCause("The view was probably stopped, failing or slower than its period, or the server was down"
+                        + (certain ? "." : "; or the query returned no rows.")));
+    }
+
+    private String name() {
+        return lineage.displayName(target.name());
+    }
+
+    private static Instant time(Snapshot snapshot) {
+        return Instant.ofEpochSecond(snapshot.time());
+    }
+}

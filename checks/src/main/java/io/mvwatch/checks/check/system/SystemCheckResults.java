@@ -1,0 +1,59 @@
+package io.mvwatch.checks.check.system;
+
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.check.SystemTables;
+import io.mvwatch.checks.check.kafka.KafkaCheck;
+import io.mvwatch.checks.check.refresh.RefreshCheck;
+import io.mvwatch.checks.check.refresh.RefreshStatus;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.finding.ConsumerState;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.engine.sql.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * One round of the cheap checks on one node. It takes a fixed number of queries, however many views there are.
+ *
+ * @param findings by view
+ * @param consumers by view
+ * @param refreshes by view
+ * @param abandoned the stall of each Kafka table that has lost its views
+ * @param leftOut the checks that could not run, each named by the labels of its codes
+ */
+public record SystemCheckResults(
+        Map<TableName, List<Finding>> findings,
+        Map<TableName, ConsumerState> consumers,
+        Map<TableName, RefreshStatus> refreshes,
+        Map<TableName, Finding> abandoned,
+        List<Omission> leftOut,
+        SystemCheckState memory) {
+
+    public static SystemCheckResults read(
+            Connection connection,
+            Lineage lineage,
+            Collection<MaterializedView> views,
+            SystemCheckOptions options,
+            SystemCheckState earlier) {
+        SystemTables round = new SystemTables(connection, lineage, views);
+        RefreshCheck.Result refreshes = RefreshCheck.run(round, options.refreshGrace(), earlier.refreshes());
+        KafkaCheck.Result kafka = KafkaCheck.run(round, options.kafka(), earlier.queues());
+        LogCheck.run(round, options.activity());
+        Map<String, GrowthHistory> growth = PartsCheck.run(round, options.activity(), earlier.growth());
+        return new SystemCheckResults(
+                views.stream().collect(Collectors.toMap(MaterializedView::name, view -> round.findings(view.name()))),
+                kafka.consumers(),
+                refreshes.statuses(),
+                kafka.abandoned(),
+                round.leftOut(),
+                new SystemCheckState(kafka.history(), refreshes.history(), growth));
+    }
+
+    public List<Finding> of(TableName view) {
+        return findings.getOrDefault(view, List.of());
+    }
+}

@@ -1,0 +1,40 @@
+package io.mvwatch.checks.compare.query;
+
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.Records;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.query.QueryRunner;
+import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.sql.Sql;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs a comparison's SQL: on the server, or on the reference engine. */
+public interface Evaluator {
+    /** {@code selection} is what the SQL picks, so that no more than that has to be fetched. */
+    <T> List<T> rows(String sql, Selection selection, Class<T> type);
+
+    static Evaluator on(Connection connection) {
+        return new Evaluator() {
+            @Override
+            public <T> List<T> rows(String sql, Selection selection, Class<T> type) {
+                return connection.rows(sql, type);
+            }
+        };
+    }
+
+    /** The reference engine, over the tables that {@code tables} gives for a selection. */
+    static Evaluator replaying(Function<Selection, Catalog> tables, Environment environment) {
+        long memoryLimit = Runtime.getRuntime().maxMemory() / 4;
+        return new Evaluator() {
+            @Override
+            public <T> List<T> rows(String sql, Selection selection, Class<T> type) {
+                return Records.of(
+                        new QueryRunner(tables.apply(selection), environment, memoryLimit)
+                                .run(Sql.query(sql))
+                                .toBlock(),
+                        type);
+            }
+        };
+    }
+}

@@ -1,4 +1,0 @@
-package io.mvwatch.checks.finding;
-
-/** Proof that a result depends on how rows were batched: the same rows as one insert and as two. */
-public record Witness(TextTable firstInsert, TextTable secondInsert, TextTable asOneInsert, TextTable asTwoInserts) {}

@@ -1,5 +1,0 @@
-/** Takes the looks at a target's data: by which method, in what batches, and how a difference is confirmed. */
-@NullMarked
-package io.mvwatch.checks.look;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Whether refreshable views run, on time, and leave what they should. */
-@NullMarked
-package io.mvwatch.checks.refresh;
-
-import org.jspecify.annotations.NullMarked;

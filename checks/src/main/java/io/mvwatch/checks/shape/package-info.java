@@ -1,5 +1,0 @@
-/** What a view's query means: each output and filter, traced back to the columns of the view's source. */
-@NullMarked
-package io.mvwatch.checks.shape;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Turns compared slices into findings, with their likely causes, and says how far a view was verified. */
-@NullMarked
-package io.mvwatch.checks.verdict;
-
-import org.jspecify.annotations.NullMarked;

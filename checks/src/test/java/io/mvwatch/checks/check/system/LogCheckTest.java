@@ -1,0 +1,108 @@
+package io.mvwatch.checks.check.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.sandbox.Sandbox;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.time.Duration;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The sandbox keeps no logs, so the test writes them, with the documented columns. */
+class LogCheckTest {
+    private static final String THROWN =
+            "Code: 6. DB::Exception: Cannot parse string ''free'' as UInt32: while pushing to view %s.`odd view` "
+                    + "(6fcd32aa-2ac1-4401-9c33-79344ef16565). (CANNOT_PARSE_TEXT)";
+
+    @AutoClose
+    private static final Sandbox SERVER = Sandbox.start();
+
+    private final TestDatabase database = TestDatabase.create(SERVER);
+    private final Watcher watcher = new Watcher(database, SystemCheckOptions.DEFAULT);
+
+    @BeforeEach
+    void createLogsAndViews() {
+        database.execute("""
+                CREATE TABLE IF NOT EXISTS system.query_views_log (event_date Date DEFAULT toDate(event_time), event_time DateTime,
+                    view_duration_ms UInt64, initial_query_id String, view_name String, read_rows UInt64, written_rows UInt64,
+                    status Enum8('QueryStart' = 1, 'QueryFinish' = 2, 'ExceptionBeforeStart' = 3, 'ExceptionWhileProcessing' = 4),
+                    exception_code Int32, exception String) ENGINE = Memory;
+                CREATE TABLE IF NOT EXISTS system.query_log (event_date Date DEFAULT toDate(event_time), event_time DateTime,
+                    type Enum8('QueryStart' = 1, 'QueryFinish' = 2, 'ExceptionBeforeStart' = 3, 'ExceptionWhileProcessing' = 4),
+                    query_kind LowCardinality(String), query_duration_ms UInt64, views Array(LowCardinality(String))) ENGINE = Memory;
+                CREATE TABLE rides (id UInt64) ENGINE = Null;
+                CREATE MATERIALIZED VIEW `odd view` ENGINE = Memory AS SELECT id FROM rides;
+                CREATE MATERIALIZED VIEW sibling ENGINE = Memory AS SELECT id FROM rides""");
+    }
+
+    @Test
+    void blamesOnlyTheViewThatThrewAndLetsItRecover() {
+        log("`odd view`", 2, 60, 1, 6, THROWN);
+        log("sibling", 2, 60, 1, 6, THROWN);
+        log("sibling", 2, 60, 1, 394, "Code: 394. DB::Exception: Query was cancelled");
+
+        assertThat(watcher.findings("sibling")).isEmpty();
+        Finding errors = watcher.untilFinding("odd view", FindingCode.VIEW_ERRORS, Severity.CRITICAL, "2 of 2 inserts");
+        assertThat(errors.summary()).contains("CANNOT_PARSE_TEXT").doesNotContain("free");
+        assertThat(database.query(errors.evidence().query())).hasLineCount(2);
+
+        log("`odd view`", 1, 5, 1, 0, "");
+        assertThat(watcher.findings("odd view")).extracting(Finding::severity).containsExactly(Severity.WARNING);
+        assertThat(within(Duration.ofSeconds(30)).findings("odd view")).isEmpty();
+    }
+
+    @Test
+    void tellsEachViewsShareOfInsertTime() {
+        log("`odd view`", 20, 600, 1_500, 0, "");
+        log("sibling", 20, 600, 60, 0, "");
+        database.execute(
+                "INSERT INTO system.query_log (event_time, type, query_kind, query_duration_ms, views) SELECT now() - 600, 'QueryFinish', 'Insert', 2000, "
+                        + "[currentDatabase() || '.`odd view`', currentDatabase() || '.sibling'] FROM numbers(20)");
+
+        assertThat(watcher.findings("odd view"))
+                .extracting(Finding::code, Finding::severity, Finding::summary)
+                .containsExactly(tuple(
+                        FindingCode.INSERT_OVERHEAD,
+                        Severity.WARNING,
+                        "The view takes 1,500 ms for each insert, 75% of the insert's time."));
+        assertThat(watcher.findings("sibling")).isEmpty();
+
+        log("`odd view`", 20, 5, 10, 0, "");
+        assertThat(within(Duration.ofMinutes(5)).findings("odd view")).isEmpty();
+    }
+
+    @Test
+    void anAbsentLogCostsOnlyItsChecks() {
+        database.execute("DROP TABLE system.query_views_log");
+
+        assertThat(watcher.round().leftOut()).singleElement().satisfies(omission -> {
+            assertThat(omission.what()).isEqualTo("view-errors, insert-overhead");
+            assertThat(omission.why()).contains("GRANT SELECT ON system.query_views_log TO default");
+        });
+    }
+
+    private Watcher within(Duration window) {
+        return new Watcher(
+                database, SystemCheckOptions.DEFAULT.withActivity(new ActivityOptions(window, window, window, 1, 0)));
+    }
+
+    private void log(String view, int runs, int secondsAgo, int millis, int code, String exception) {
+        database.execute(
+                "INSERT INTO system.query_views_log (event_time, view_duration_ms, view_name, status, exception_code, exception) "
+                        + "SELECT now() - %d, %d, '%s.%s', '%s', %d, '%s' FROM numbers(%d)"
+                                .formatted(
+                                        secondsAgo,
+                                        millis,
+                                        database.name(),
+                                        view,
+                                        code == 0 ? "QueryFinish" : "ExceptionWhileProcessing",
+                                        code,
+                                        exception.replace("%s", database.name()),
+                                        runs));
+    }
+}
