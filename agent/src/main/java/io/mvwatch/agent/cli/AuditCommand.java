@@ -8,7 +8,7 @@ import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.check.kafka.KafkaOptions;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Status;

@@ -8,7 +8,7 @@ import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.audit.KeyListing;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.compare.plan.CannotCompare;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.TimeRange;

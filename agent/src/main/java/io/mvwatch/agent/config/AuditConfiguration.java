@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.ViewOptions;
 import io.mvwatch.checks.clickhouse.QueryLimits;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;

@@ -21,6 +21,11 @@ public final class AggregateName {
         return CASE_INSENSITIVE.contains(lower) ? lower : base;
     }
 
+    /** The name that gives the result itself: {@code sumIf} for {@code sumIfState} and for {@code sumStateIf}. */
+    public static String finished(String written) {
+        return base(written) + combinators(written).replace("SimpleState", "").replace("State", "");
+    }
+
     public static boolean isConditional(String written) {
         return combinators(written).contains("If");
     }

@@ -1,11 +1,14 @@
 package io.mvwatch.checks.analysis;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Query;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The meaning of a view's query. Of a UNION it describes the first branch, which is the one that inserts trigger.
@@ -42,6 +45,14 @@ public record ViewAnalysis(
                         Identifier.of(name)))
                 .toList();
         return new ViewAnalysis(outputs, List.of(), List.of(), Set.of(Feature.CROSSES_KEYS));
+    }
+
+    /** The columns of the source that the result depends on. */
+    public Set<String> sourceColumns() {
+        return Stream.of(outputs.stream().map(Output::value), groupKeys.stream(), filters.stream())
+                .flatMap(values -> values)
+                .flatMap(value -> value.sourceColumns().stream())
+                .collect(toSet());
     }
 
     public boolean hasAggregates() {

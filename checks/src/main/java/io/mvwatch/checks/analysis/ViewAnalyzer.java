@@ -1,5 +1,7 @@
 package io.mvwatch.checks.analysis;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.mvwatch.checks.analysis.ViewAnalysis.Feature;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Aliased;
@@ -182,9 +184,21 @@ final class ViewAnalyzer {
         return new Scope(
                 names.columns(table.name()).stream()
                         .map(name -> new Scope.Entry(
-                                table.visibleName(), name, Identifier.of(name), inAsterisk.contains(name)))
+                                table.visibleName(), name, stored(table.name(), name), inAsterisk.contains(name)))
                         .toList(),
                 false);
+    }
+
+    /** A column in terms of stored ones. ClickHouse refuses ALIAS columns that depend on each other in a circle. */
+    private Expression stored(TableName table, String column) {
+        return names.aliasExpression(table, column)
+                .map(value -> Expressions.substitute(value, Expressions.freeNames(value).stream()
+                        .collect(toMap(read -> read, read -> stored(table, read)))))
+                .map(SourceExpression::new)
+                // The column's own name stays where it can, since only that has the column's type.
+                .filter(value -> !value.isPerSourceRow())
+                .map(SourceExpression::expression)
+                .orElse(Identifier.of(column));
     }
 
     private Scope derivedScope(Query query, String qualifier) {

@@ -16,16 +16,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Audits the materialized views of one server or cluster. It only reads, and is thread-safe. */
 public final class Auditor implements AutoCloseable {
-    private static final int COMPARISONS_PER_NODE = 2;
-    /** More than can compare at once, since a target waits between its two looks. */
+    
+    /** More than can compare at once, since a target waits before a difference is read again. */
     private static final int TARGETS_AT_ONCE = 16;
 
     private static final int BUSY_QUERIES = 50;
@@ -38,7 +38,7 @@ public final class Auditor implements AutoCloseable {
     private final @Nullable String cluster;
     private final AuditOptions options;
     private final Map<String, Node> members = new ConcurrentHashMap<>();
-    private final Map<String, Semaphore> permits = new ConcurrentHashMap<>();
+    
 
     /**
      * Connects on first use.
@@ -58,6 +58,11 @@ public final class Auditor implements AutoCloseable {
 
     /** One whole audit; {@code progress} is told the share that is done. */
     public AuditReport audit(ClusterSnapshot snapshot, DoubleConsumer progress) {
+        return snapshot.report(checkAll(snapshot, verdict -> verdict, progress));
+    }
+
+    /** The verdict on every target, each passed through {@code then} as soon as it is final. */
+    public List<TargetVerdict> checkAll(ClusterSnapshot snapshot, UnaryOperator<TargetVerdict> then, DoubleConsumer progress) {
         List<Target> targets = snapshot.targets();
         Map<Target, Double> done = new ConcurrentHashMap<>();
         BiConsumer<Target, Double> advance = (target, share) -> {
@@ -65,11 +70,11 @@ public final class Auditor implements AutoCloseable {
             progress.accept(
                     done.values().stream().mapToDouble(Double::doubleValue).sum() / targets.size());
         };
-        return snapshot.report(Parallel.map(targets, TARGETS_AT_ONCE, target -> {
-            TargetVerdict verdict = check(snapshot, target, null, null, share -> advance.accept(target, share * 0.9));
+        return Parallel.map(targets, TARGETS_AT_ONCE, target -> {
+            TargetVerdict verdict = then.apply(check(snapshot, target, null, null, share -> advance.accept(target, share * 0.9)));
             advance.accept(target, 1.0);
             return verdict;
-        }));
+        });
     }
 
     /**
@@ -119,11 +124,7 @@ public final class Auditor implements AutoCloseable {
             @Nullable TargetVerdict previous,
             @Nullable TimeRange forced,
             DoubleConsumer progress) {
-        Semaphore nodePermits =
-                permits.computeIfAbsent(target.node(), unused -> new Semaphore(COMPARISONS_PER_NODE, true));
-        NodeSnapshot node = snapshot.node(target);
-        return new OwnAudits(node, options, nodePermits, previous, forced != null)
-                .complete(new TargetAudit(snapshot, target, options, nodePermits, previous).run(forced, progress));
+        return new TargetAudit(snapshot, target, options, previous, forced).run(progress);
     }
 
     /** What an audit would compare and how, from the definitions alone. */

@@ -1,12 +1,15 @@
 package io.mvwatch.checks.audit;
 
-import io.mvwatch.checks.check.incremental.SliceAssurance;
+import io.mvwatch.checks.finding.Assurance;
+import io.mvwatch.checks.finding.Coverage;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.SliceReport;
+import io.mvwatch.checks.finding.StatusPolicy;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
 import java.time.Instant;
@@ -73,8 +76,7 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                 finding.cause(),
                 finding.evidence(),
                 finding.repair().isEmpty() ? finding.advice() : finding.advice() + " Run it on " + nodes.get(0) + ".",
-                finding.repair(),
-                null);
+                finding.repair(), finding.repairCommand());
     }
 
     private List<Finding> drift(Map<String, ViewReport> onNodes) {
@@ -110,55 +112,31 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
     }
 
     private Verification verification(Map<String, ViewReport> onNodes) {
-        // Replicas share one verdict, which counts once.
-        List<Verification> shares = onNodes.values().stream()
-                .map(ViewReport::verification)
-                .distinct()
-                .toList();
-        String reason = Stream.concat(
-                        deadNodes.entrySet().stream()
-                                .map(dead -> "the share of " + dead.getKey() + " was not checked: " + dead.getValue()),
-                        onNodes.entrySet().stream()
-                                .filter(entry -> entry.getValue().verification().reason() != null
-                                        && (holdsRows(entry.getValue().verification())
-                                                || shares.stream().noneMatch(ClusterReport::holdsRows)))
-                                .map(entry -> "on " + entry.getKey() + ", "
-                                        + entry.getValue().verification().reason()))
-                .findFirst()
-                .orElse(null);
-        long compared = shares.stream().mapToLong(Verification::sourceRows).sum();
-        double comparable = shares.stream()
-                .filter(share -> share.coverage() > 0)
-                .mapToDouble(share -> share.sourceRows() / share.coverage())
-                .sum();
-        double reached = (double) byNode.size() / (byNode.size() + deadNodes.size());
-        return new Verification(
-                shares.stream()
-                        .map(Verification::method)
-                        .filter(method -> method != Method.NONE)
-                        .max(Comparator.naturalOrder())
-                        .orElse(Method.NONE),
-                reason,
-                null,
-                null,
-                comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
-                comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
-                compared,
-                shares.stream()
-                        .map(Verification::verifiedAt)
-                        .filter(Objects::nonNull)
-                        .min(Comparator.naturalOrder())
-                        .orElse(null),
-                slices(shares),
-                shares.stream()
-                        .flatMap(share -> share.leftOut().stream())
-                        .distinct()
-                        .toList());
+        // Replicas share one verdict, which counts once. A shard that is known to be empty has no share to verify.
+        List<Verification> shares = onNodes.values().stream().map(ViewReport::verification).distinct().toList();
+        boolean anyRows = shares.stream().anyMatch(share -> share.reasonCode() != ReasonCode.NO_ROWS);
+        List<Assurance> assurances = new ArrayList<>(List.of(new Assurance.Verified(coverage(shares))));
+        deadNodes.forEach((node, error) -> assurances.add(Assurance.Inconclusive.of(ReasonCode.ERROR, "the share of " + node + " was not checked: " + error)));
+        onNodes.forEach((node, view) -> {
+            if (view.verification().assurance() instanceof Assurance.Inconclusive doubt && !(anyRows && doubt.code() == ReasonCode.NO_ROWS)) {
+                assurances.add(Assurance.Inconclusive.of(doubt.code(), "on " + node + ", " + doubt.why()).withNextStep(doubt.nextStep()));
+            }
+        });
+        return StatusPolicy.verification(assurances);
     }
 
-    /** A shard that is known to be empty has no share to verify. */
-    private static boolean holdsRows(Verification share) {
-        return !String.valueOf(share.reason()).endsWith(SliceAssurance.NO_ROWS);
+    private Coverage coverage(List<Verification> shares) {
+        long compared = shares.stream().mapToLong(Verification::sourceRows).sum();
+        double comparable = shares.stream().filter(share -> share.coverage() > 0).mapToDouble(share -> share.sourceRows() / share.coverage()).sum();
+        double reached = (double) byNode.size() / (byNode.size() + deadNodes.size());
+        return new Coverage(
+                shares.stream().map(Verification::method).filter(method -> method != Method.NONE).max(Comparator.naturalOrder()).orElse(Method.NONE),
+                comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
+                reached * shares.stream().filter(share -> share.reasonCode() != ReasonCode.NO_ROWS).mapToDouble(Verification::totalled).average().orElse(0),
+                compared,
+                shares.stream().map(Verification::verifiedAt).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null),
+                slices(shares),
+                shares.stream().flatMap(share -> share.leftOut().stream()).distinct().toList());
     }
 
     private static List<SliceReport> slices(List<Verification> shares) {
@@ -166,7 +144,7 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                 SliceReport.State.DIFFERS,
                 SliceReport.State.UNSETTLED,
                 SliceReport.State.NOT_CHECKED,
-                SliceReport.State.CANNOT_CHECK,
+                SliceReport.State.CANNOT_CHECK, SliceReport.State.TOTALS_AGREE,
                 SliceReport.State.AGREES);
         Map<Instant, SliceReport> byStart = new TreeMap<>();
         shares.stream()
@@ -182,8 +160,7 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                                 one.sourceRows() + other.sourceRows(),
                                 one.expectedRows() + other.expectedRows(),
                                 one.actualRows() + other.actualRows(),
-                                one.checkedAt(),
-                                List.of())));
+                                one.checkedAt(), Stream.concat(one.differingColumns().stream(), other.differingColumns().stream()).distinct().toList())));
         return List.copyOf(byStart.values());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.compare.run.NodeAccess;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.engine.sql.TableName;
@@ -108,7 +109,15 @@ public final class ClusterSnapshot {
                         .toList());
     }
 
-    NodeSnapshot node(Target target) {
+    public AuditOptions options() {
+        return options;
+    }
+
+    public NodeAccess access(NodeSnapshot node) {
+        return new NodeAccess(node.connection(), node.lineage(), node.rangeReader(), nodes.stream().map(NodeSnapshot::connection).toList(), node.permits());
+    }
+
+    public NodeSnapshot node(Target target) {
         return nodes.stream()
                 .filter(node -> node.name().equals(target.node()))
                 .findFirst()

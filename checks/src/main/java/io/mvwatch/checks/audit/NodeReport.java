@@ -1,29 +1,30 @@
 package io.mvwatch.checks.audit;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.check.refresh.RefreshStatus;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.finding.StatusPolicy;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.engine.sql.TableName;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts together what is known of the views of one node. */
@@ -70,36 +71,23 @@ record NodeReport(NodeSnapshot node, AuditOptions options, Function<TableName, O
     private ViewReport report(MaterializedView view, Pipeline pipeline) {
         Optional<TargetVerdict.OfView> data =
                 verdicts.apply(node.lineage().local(view.target())).flatMap(verdict -> verdict.view(view.name()));
-        List<Finding> findings =
-                new ArrayList<>(data.map(TargetVerdict.OfView::findings).orElse(List.of()));
-        Set<String> measured = findings.stream()
-                .filter(finding -> finding.subject().startsWith("headroom of "))
-                .map(finding -> finding.subject().substring("headroom of ".length()))
-                .collect(toSet());
-        for (DefinitionIssue issue : node.issuesOf(view)) {
-            boolean superseded = issue.finding().severity() == Severity.INFO
-                    && !issue.columns().isEmpty()
-                    && measured.containsAll(issue.columns());
-            if (!superseded
-                    && findings.stream()
-                            .noneMatch(finding -> finding.code()
-                                            == issue.finding().code()
-                                    && finding.subject().equals(issue.finding().subject()))) {
-                findings.add(issue.finding());
-            }
-        }
-        for (Finding sign : node.systemChecks().of(view.name())) {
-            findings.add(
-                    options.hideRowValues() ? sign.withEvidence(sign.evidence().withoutRowValues()) : sign);
-        }
+        List<CheckResult> results = Stream.concat(
+                        data.stream().map(known -> new CheckResult(known.findings(), known.verification().assurance())),
+                        Stream.of(node.definitions(), node.systemChecks()).map(check -> check.run(view)))
+                .toList();
         Set<FindingCode> ignored = options.perView().apply(view.name()).ignored();
-        findings.removeIf(finding -> ignored.contains(finding.code()));
-        Verification verification = data.map(TargetVerdict.OfView::verification)
-                .orElseGet(() -> Verification.none(ReasonCode.NOT_COMPARED_YET, "its data has not been compared yet"));
-        String unchecked = node.unchecked().get(view.name());
-        if (unchecked != null && verification.reason() == null) {
-            verification = verification.withReason(ReasonCode.UNSUPPORTED, unchecked);
-        }
+        Map<Boolean, List<Finding>> byIgnored = Finding.firstOfEach(results.stream().flatMap(result -> result.findings().stream()).toList()).stream()
+                .map(finding -> options.hideRowValues() ? finding.withEvidence(finding.evidence().withoutRowValues()) : finding)
+                .collect(Collectors.partitioningBy(finding -> ignored.contains(finding.code())));
+        List<Finding> findings = requireNonNull(byIgnored.get(false));
+        List<Finding> dropped = requireNonNull(byIgnored.get(true));
+        Stream<Assurance> ignoredDifferences = dropped.stream()
+                .filter(finding -> finding.code().isDataDifference() || finding.evidence().difference() != null)
+                .map(finding -> Assurance.Inconclusive.of(ReasonCode.IGNORED, "its data differs, and the configuration ignores every " + finding.code().label() + " finding"));
+        Verification verification = StatusPolicy.verification(Stream.concat(results.stream().map(CheckResult::assurance), ignoredDifferences).toList())
+                .withLeftOut(ignored.stream().sorted()
+                        .map(code -> new Omission(Omission.Kind.CHECK, code.label(), "the configuration ignores it"))
+                        .toList());
         RefreshStatus refresh = node.systemChecks().refreshes().get(view.name());
         return new ViewReport(
                 view.name().database(),

@@ -6,11 +6,11 @@ import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.PlannedColumn;
 import io.mvwatch.checks.compare.plan.Planning;
-import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.query.ComparisonQuery;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.finding.Figures;
-import java.util.List;
+import io.mvwatch.engine.sql.Sql;
 import java.util.function.BiConsumer;
 
 /** Writes out the plan for one target. It reads no table data. */
@@ -24,17 +24,17 @@ final class PlanText {
                 "  %-10s %s\n", label, value.toString().replace("\n", "\n" + " ".repeat(13))));
         Planning planning = node.planner().plan(target.table());
         if (planning instanceof Planning.Impossible impossible) {
-            impossible.reasons().forEach((view, reason) -> line.accept("skipped", view + ": " + reason));
+            impossible.reasons().forEach((view, reason) -> line.accept("skipped", view + ": " + reason.why()));
             return text.toString();
         }
         AuditPlan plan = ((Planning.Planned) planning).plan();
-        ComparisonSql sql = new ComparisonSql(
+        ComparisonQuery sql = new ComparisonQuery(
                 plan,
                 options.perView().apply(plan.inputs().get(0).view().name()).tolerance());
         plan.inputs()
                 .forEach(input -> line.accept(
                         "view", input.view().name() + ", from " + input.source().name()));
-        plan.unknownWriters().forEach((view, reason) -> line.accept("skipped", view + ": " + reason));
+        plan.unknownWriters().forEach((view, reason) -> line.accept("skipped", view + ": " + reason.why()));
         line.accept(
                 "keys",
                 plan.comparison().keys().stream().map(PlannedColumn::name).collect(joining(", ")));
@@ -47,7 +47,7 @@ final class PlanText {
                                 : "along " + plan.timeKey().key().name())
                         + (options.full()
                                 ? "; all of them"
-                                : "; a sample of " + Figures.count(options.budget(), "source row")));
+                                : "; the totals of all, and a sample of " + Figures.count(options.budget(), "source row")));
         line.accept(
                 "method",
                 switch (options.method()) {
@@ -62,10 +62,7 @@ final class PlanText {
         boolean timed = plan.timeKey() != null && plan.timeKey().isInstant();
         line.accept(
                 timed ? "for today" : "query",
-                sql.tallies(
-                        timed
-                                ? Selection.EVERYTHING.withRanges(List.of(new Range(today, today + TimeSteps.DAY)))
-                                : Selection.EVERYTHING));
+                Sql.print(sql.counts(timed ? Selection.of(new Range(today, today + TimeSteps.DAY)) : Selection.EVERYTHING)));
         return text.toString();
     }
 }

@@ -1,255 +1,183 @@
 package io.mvwatch.checks.audit;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Iterables;
+import com.google.common.hash.Hashing;
+import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
-import io.mvwatch.checks.catalog.Schema;
-import io.mvwatch.checks.check.incremental.DataFindings;
-import io.mvwatch.checks.check.incremental.SliceAssurance;
-import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.check.Check;
+import io.mvwatch.checks.check.CheckResult;
+import io.mvwatch.checks.check.DefinitionIssue;
+import io.mvwatch.checks.check.incremental.DictionaryCheck;
+import io.mvwatch.checks.check.incremental.IncrementalViewCheck;
+import io.mvwatch.checks.check.kafka.KafkaReplayCheck;
+import io.mvwatch.checks.check.kafka.TopicReplay;
+import io.mvwatch.checks.check.refresh.RefreshContentsCheck;
 import io.mvwatch.checks.clickhouse.QueryFailure;
-import io.mvwatch.checks.compare.plan.AuditPlan;
-import io.mvwatch.checks.compare.plan.Planning;
-import io.mvwatch.checks.compare.plan.ViewInput;
-import io.mvwatch.checks.compare.query.ComparisonSql;
-import io.mvwatch.checks.compare.recheck.BatchRunner;
-import io.mvwatch.checks.compare.recheck.EvaluatorSelector;
-import io.mvwatch.checks.compare.recheck.MismatchRecheck;
-import io.mvwatch.checks.compare.recheck.PendingWrites;
-import io.mvwatch.checks.compare.sampling.Chunk;
-import io.mvwatch.checks.compare.sampling.Outcome;
+import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.compare.run.ComparisonOptions;
+import io.mvwatch.checks.compare.run.NodeAccess;
 import io.mvwatch.checks.compare.sampling.SliceCheckpoint;
-import io.mvwatch.checks.compare.sampling.SliceTracker;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.FindingCode;
-import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.StatusPolicy;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.checks.repair.Repairs;
 import io.mvwatch.engine.error.EngineException;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.TableName;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
-import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Audits the data of one target. Whatever goes wrong makes its views unverified, and stops nothing else. */
+/** Runs the checks that read the data of one target. Whatever goes wrong makes its views unverified, and stops nothing else. */
 final class TargetAudit {
     private static final Logger LOG = LoggerFactory.getLogger(TargetAudit.class);
+    /** Even a target whose tables have not changed is looked at this often, for what falls due with time. */
+    private static final Duration IDLE_INTERVAL = Duration.ofHours(1);
 
     private final NodeSnapshot node;
-    private final List<Connection> peers;
+    private final NodeAccess access;
     private final Target target;
-    private final AuditOptions options;
-    private final Semaphore permits;
+    private final ComparisonOptions options;
+    private final AuditOptions audit;
     private final @Nullable TargetVerdict previous;
     private final List<MaterializedView> writers;
+    private final Instant now;
 
-    TargetAudit(
-            ClusterSnapshot snapshot,
-            Target target,
-            AuditOptions options,
-            Semaphore permits,
-            @Nullable TargetVerdict previous) {
+    TargetAudit(ClusterSnapshot snapshot, Target target, AuditOptions audit, @Nullable TargetVerdict previous, @Nullable TimeRange forced) {
         node = snapshot.node(target);
-        peers = snapshot.nodes().stream().map(NodeSnapshot::connection).toList();
+        access = snapshot.access(node);
         this.target = target;
-        this.options = options;
-        this.permits = permits;
+        this.audit = audit;
         this.previous = previous;
         writers = node.lineage().writers(target.table());
+        options = audit.comparing(writers, forced);
+        now = node.lineage().schema().now();
     }
 
-    TargetVerdict run(@Nullable TimeRange forced, DoubleConsumer progress) {
+    TargetVerdict run(DoubleConsumer progress) {
         try {
-            Planning planning = node.planner().plan(target.table());
-            if (planning instanceof Planning.Impossible impossible) {
-                return unverified(view -> requireNonNull(impossible.reasons().get(view.name())), false);
+            String tables = tablesDigest();
+            if (previous != null && previous.complete() && options.forced() == null && !tables.isEmpty() && tables.equals(previous.tables())
+                    && previous.checkedAt().plus(IDLE_INTERVAL).isAfter(now)) {
+                return previous.withViews(view -> view.withVerification(view.verification().unchangedAt(now)));
             }
-            AuditPlan plan = ((Planning.Planned) planning).plan();
-            try {
-                return compare(plan, forced, progress);
-            } catch (QueryFailure | io.mvwatch.engine.error.ExecutionException failure) {
-                if (failure instanceof QueryFailure refused && refused.kind() != QueryFailure.Kind.BAD_VALUE) {
-                    throw failure;
-                }
-                Map<Integer, Finding> errors = ViewErrors.find(
-                        new ComparisonSql(plan, ViewOptions.DEFAULT_TOLERANCE),
-                        node.connection(),
-                        options.hideRowValues());
-                if (errors.isEmpty() && (plan.timeKey() == null || !(failure instanceof QueryFailure))) {
-                    throw failure;
-                }
-                return errors.isEmpty() ? compare(plan.withoutTimeKey(), forced, progress) : throwing(plan, errors);
-            }
-        } catch (QueryFailure | EngineException | CancellationException failure) {
-            boolean quotesRows = failure instanceof io.mvwatch.engine.error.ExecutionException
-                    || (failure instanceof QueryFailure refused && refused.kind() == QueryFailure.Kind.BAD_VALUE);
-            return unverified(
-                    view -> "the comparison failed: "
-                            + (quotesRows && options.hideRowValues()
-                                    ? "a function refused a value"
-                                    : failure.getMessage()),
-                    true);
-        } catch (RuntimeException bug) {
-            LOG.warn("The audit of {} failed; please report this", target.id(), bug);
-            return unverified(view -> "mvwatch itself failed: " + bug.getClass().getSimpleName(), true);
+            return check(tables, progress);
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+            Assurance.Inconclusive reason = reason(failure);
+            return new TargetVerdict(target, writers.stream().map(view -> unverified(view, reason)).toList(), earlierCheckpoints(), true, "", now);
         }
     }
 
-    private TargetVerdict compare(AuditPlan plan, @Nullable TimeRange forced, DoubleConsumer progress) {
-        ComparisonSchedule sweep = ComparisonSchedule.of(
-                node, plan, options, previous == null ? SliceCheckpoint.EMPTY : previous.memory(), forced);
-        SliceTracker tracker = sweep.tracker();
-        Schema schema = node.lineage().schema();
-        EvaluatorSelector methods =
-                new EvaluatorSelector(sweep.sql(), node.connection(), schema, options.method(), permits);
-        MismatchRecheck confirmation =
-                new MismatchRecheck(methods, new PendingWrites(peers, tablesOnTheWay(plan)), options.settleTime());
-        Map<Chunk, Outcome> outcomes = new BatchRunner(plan, methods, confirmation, options.budget(), sweep.sampling())
-                .compare(sweep.chunks(), sweep.keyLimit(), progress);
-        for (Chunk chunk : sweep.chunks()) {
-            Outcome outcome = requireNonNull(outcomes.get(chunk));
-            tracker.record(
-                    chunk,
-                    sweep.sampler().steps(chunk),
-                    options.hideRowValues() ? outcome.withoutExamples() : outcome,
-                    schema.now());
-        }
-        List<Omission> notes = new ArrayList<>();
-        methods.fallback()
-                .ifPresent(reason -> notes.add(new Omission(
-                        Omission.Kind.METHOD,
-                        "a replay",
-                        options.hideRowValues()
-                                ? "the reference engine declined"
-                                : reason.replaceFirst("^The ", "the "))));
-        sweep.unbounded(options.budget())
-                .ifPresent(why -> notes.add(new Omission(Omission.Kind.METHOD, "a bound on the rows read", why)));
-        Repairs repairs = new Repairs(
-                node.connection(), node.lineage(), node.planner(), lower -> node.history(lower, options.budget()));
-        DataFindings findings =
-                new DataFindings(tracker, sweep.sql(), node.lineage(), repairs, options.hideRowValues());
-        SliceAssurance coverage = new SliceAssurance(tracker, sweep.zones(), schema.now());
-        return verdict(
-                plan,
-                (view, input) -> TargetVerdict.OfView.of(
-                        view.name(),
-                        coverage.of(input, notes),
-                        findings.of(input, issues(view), issue -> hasHappened(issue, plan))),
-                tracker.memory(sweep.digest()),
-                tracker.isComplete());
-    }
-
-    /** The view's own flaws first. A broken view's explain nothing here, since its rows are not expected. */
-    private List<DefinitionIssue> issues(MaterializedView view) {
-        return Stream.concat(
-                        node.issuesOf(view).stream(),
-                        writers.stream()
-                                .filter(other -> !other.equals(view))
-                                .flatMap(other -> node.issuesOf(other).stream())
-                                .filter(issue -> issue.finding().code() != FindingCode.BROKEN_VIEW
-                                        && issue.finding().severity() != Severity.INFO))
-                .toList();
-    }
-
-    /** A joined table that was written once, and not since, explains nothing. */
-    private boolean hasHappened(DefinitionIssue issue, AuditPlan plan) {
-        return issue.finding().code() != FindingCode.STALE_JOIN
-                || plan.inputs().stream()
-                        .flatMap(input -> node.lineage().lookups(input.view()).stream())
-                        .flatMap(name -> node.lineage().schema().table(name).stream())
-                        .anyMatch(node.extents()::mayHaveChanged);
-    }
-
-    /** The target, its sources, and every table whose inserts reach them. */
-    private Set<TableName> tablesOnTheWay(AuditPlan plan) {
-        Set<TableName> tables = new TreeSet<>(Set.of(plan.target().name()));
-        for (ViewInput input : plan.inputs()) {
-            tables.addAll(List.of(
-                    input.source().name(),
-                    node.lineage().local(input.source().name()),
-                    input.view().target(),
-                    node.lineage().local(input.view().target())));
-            Stream.concat(Stream.of(input.view()), node.lineage().upstream(input.view()).stream())
-                    .map(MaterializedView::source)
-                    .filter(Objects::nonNull)
-                    .forEach(tables::add);
-        }
-        return tables;
-    }
-
-    private TargetVerdict throwing(AuditPlan plan, Map<Integer, Finding> errors) {
-        Verification none = Verification.none(
-                ReasonCode.NOT_COMPARED_YET,
-                "the query of "
-                        + plan.inputs()
-                                .get(errors.keySet().iterator().next())
-                                .view()
-                                .name()
-                        + " throws, so the target's rows cannot be computed");
-        return verdict(
-                plan,
-                (view, input) -> TargetVerdict.OfView.of(
-                        view.name(), none, Stream.ofNullable(errors.get(input)).toList()),
-                SliceCheckpoint.EMPTY,
-                true);
-    }
-
-    private TargetVerdict verdict(
-            AuditPlan plan,
-            BiFunction<MaterializedView, Integer, TargetVerdict.OfView> ofFeed,
-            SliceCheckpoint memory,
-            boolean complete) {
+    private TargetVerdict check(String tables, DoubleConsumer progress) {
+        Map<TableName, List<DefinitionIssue>> tested = new HashMap<>();
+        Function<MaterializedView, List<DefinitionIssue>> issues = view -> tested.computeIfAbsent(view.name(), unused -> node.testedIssues(view));
+        IncrementalViewCheck incremental = new IncrementalViewCheck(access, issues);
+        incremental.compare(target.table(), node.planner(), options, earlierCheckpoints(), progress);
+        Check refreshes = new RefreshContentsCheck(access, node.planner(), options, node.systemChecks().refreshes());
+        Check topics = new KafkaReplayCheck(access, node.planner(), audit.systemChecks().kafka(), options, node.systemChecks().consumers(), issues, this::earlier);
+        Check dictionaries = new DictionaryCheck(node.connection(), node.lineage(), 10 * options.budget());
         List<TargetVerdict.OfView> views = new ArrayList<>();
         for (MaterializedView view : writers) {
-            String unknown = plan.unknownWriters().get(view.name());
-            views.add(
-                    unknown != null
-                            ? TargetVerdict.OfView.of(
-                                    view.name(), Verification.none(ReasonCode.NOT_COMPARED_YET, unknown), List.of())
-                            : ofFeed.apply(
-                                    view,
-                                    IntStream.range(0, plan.inputs().size())
-                                            .filter(input ->
-                                                    plan.inputs().get(input).standsFor(view))
-                                            .findFirst()
-                                            .orElseThrow()));
+            try {
+                // A refresh and a topic are better witnesses of their own views than any stored table.
+                CheckResult data = (audit.wanted().test(view.name()) ? Stream.of(refreshes, topics, incremental) : Stream.<Check>of(incremental))
+                        .map(check -> check.run(view))
+                        .filter(result -> !result.equals(CheckResult.NOT_APPLICABLE))
+                        .findFirst()
+                        .orElseThrow();
+                List<Finding> findings = Stream.of(
+                                data.findings().stream(),
+                                dictionaries.run(view).findings().stream(),
+                                issues.apply(view).stream().filter(issue -> issue.refutation() != null).map(DefinitionIssue::finding))
+                        .flatMap(each -> each)
+                        .map(finding -> options.hideRowValues() ? finding.withEvidence(finding.evidence().withoutRowValues()) : finding)
+                        .toList();
+                views.add(new TargetVerdict.OfView(view.name().database(), view.name().name(), StatusPolicy.verification(List.of(data.assurance())),
+                        Finding.firstOfEach(findings), incremental.discrepancies(view)));
+            } catch (RuntimeException failure) {
+                views.add(unverified(view, reason(failure)));
+            }
         }
-        return new TargetVerdict(target, views, memory, complete);
+        boolean passing = views.stream().map(view -> view.verification().reasonCode())
+                .anyMatch(code -> code == ReasonCode.ERROR || code == ReasonCode.ACCESS || code == ReasonCode.UNSETTLED);
+        return new TargetVerdict(target, views, incremental.checkpoints().isEmpty() && passing ? earlierCheckpoints() : incremental.checkpoints(),
+                incremental.isComplete(), passing ? "" : tables, now);
     }
 
-    /** After a passing failure, what was known stays known: nothing resolves because it could not be looked at. */
-    private TargetVerdict unverified(Function<MaterializedView, String> reason, boolean passing) {
-        Optional<TargetVerdict> kept = Optional.ofNullable(previous)
-                .filter(unused -> passing || writers.stream().anyMatch(node.planner()::isUndescribed));
-        return new TargetVerdict(
-                target,
-                writers.stream()
-                        .map(view -> TargetVerdict.OfView.of(
-                                view.name(),
-                                Verification.none(ReasonCode.NOT_COMPARED_YET, reason.apply(view)),
-                                kept.flatMap(verdict -> verdict.view(view.name()))
-                                        .map(TargetVerdict.OfView::findings)
-                                        .orElse(List.of())))
-                        .toList(),
-                kept.map(TargetVerdict::memory).orElse(SliceCheckpoint.EMPTY),
-                true);
+    /** Covers all that a verdict can rest on: every table above the target, the views between them, and the options. */
+    private String tablesDigest() {
+        Lineage lineage = node.lineage();
+        Set<MaterializedView> views = new LinkedHashSet<>(writers);
+        writers.forEach(view -> views.addAll(lineage.upstream(view)));
+        List.copyOf(views).forEach(view -> lineage.source(view).filter(source -> source.kind().keepsNoRows()).ifPresent(source -> views.addAll(lineage.readers(source.name()))));
+        StringBuilder state = new StringBuilder(options.toString());
+        for (MaterializedView view : views) {
+            Query query = view.query();
+            if (query == null || TopicReplay.readsKafka(view, lineage)) {
+                return "";
+            }
+            state.append(view.definition()).append(view.detached()).append(view.changedAt()).append(node.definitions().issues(view).size())
+                    .append(Optional.ofNullable(node.systemChecks().refreshes().get(view.name())).map(status -> status.state().lastAttempt()));
+            for (TableName table : Iterables.concat(lineage.reads(query, view.name().database()), List.of(view.target()))) {
+                Optional<String> version = node.tableVersions().get().of(table);
+                if (version.isEmpty()) {
+                    return "";
+                }
+                state.append(version.get());
+            }
+        }
+        return Hashing.murmur3_128().hashUnencodedChars(state).toString();
+    }
+
+    private Assurance.Inconclusive reason(Throwable failure) {
+        if (failure instanceof CannotCompare obstacle) {
+            return obstacle.inconclusive();
+        }
+        if (!(failure instanceof QueryFailure || failure instanceof EngineException || failure instanceof CancellationException)) {
+            LOG.warn("The audit of {} failed; please report this", target.id(), failure);
+            return Assurance.Inconclusive.of(ReasonCode.ERROR, "mvwatch itself failed: " + failure.getClass().getSimpleName());
+        }
+        QueryFailure.Kind kind = failure instanceof QueryFailure refused ? refused.kind() : null;
+        boolean quotesRows = failure instanceof io.mvwatch.engine.error.ExecutionException || kind == QueryFailure.Kind.BAD_VALUE;
+        String why = "the comparison failed: " + (quotesRows && options.hideRowValues() ? "a function refused a value" : failure.getMessage());
+        if (failure instanceof EngineException) {
+            return Assurance.Inconclusive.of(ReasonCode.UNSUPPORTED, why).withNextStep("Audit with --method auto, which lets the server stand in.");
+        }
+        return Assurance.Inconclusive.of(kind == QueryFailure.Kind.DENIED ? ReasonCode.ACCESS : ReasonCode.ERROR, why);
+    }
+
+    /** What was found before stays known: a finding does not resolve because its range could not be read. */
+    private TargetVerdict.OfView unverified(MaterializedView view, Assurance.Inconclusive reason) {
+        Verification none = StatusPolicy.verification(List.of(reason));
+        return Optional.ofNullable(previous)
+                .flatMap(verdict -> verdict.view(view.name()))
+                .map(known -> known.withVerification(none))
+                .orElse(new TargetVerdict.OfView(view.name().database(), view.name().name(), none, List.of(), List.of()));
+    }
+
+    private Optional<CheckResult> earlier(MaterializedView view) {
+        return Optional.ofNullable(previous)
+                .filter(unused -> options.forced() == null)
+                .flatMap(verdict -> verdict.view(view.name()))
+                .map(known -> new CheckResult(known.findings(), known.verification().assurance()));
+    }
+
+    private List<SliceCheckpoint> earlierCheckpoints() {
+        return previous == null ? List.of() : previous.checkpoints();
     }
 }

@@ -36,6 +36,11 @@ public record ColumnInfo(
         return kind != Kind.ALIAS && kind != Kind.EPHEMERAL;
     }
 
+    /** Whether it is a date or a time. */
+    public boolean holdsTime() {
+        return type != null && (type.unwrapped().isDate() || type.unwrapped().isDateTime());
+    }
+
     public boolean inAsterisk() {
         return kind == Kind.ORDINARY || kind == Kind.DEFAULT;
     }

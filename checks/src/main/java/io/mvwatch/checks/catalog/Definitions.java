@@ -12,20 +12,16 @@ import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads stored DDL. What the parser cannot read is kept with as much as can be told without it. */
+/** Reads stored DDL. */
 final class Definitions {
-    private static final String NAME = "(?:`(?:[^`\\\\]++|\\\\.)*+`|\\w+)";
-    private static final Pattern TO = Pattern.compile("\\bTO (" + NAME + "\\." + NAME + ")");
     static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
 
     private Definitions() {}
 
     static TableInfo table(StoredTable stored) {
-        Statement statement = parse(stored).orElse(null);
+        Statement statement = parse(stored.ddl()).orElse(null);
         EngineClause engine = null;
         Query query = null;
         TableElements elements = TableElements.NONE;
@@ -55,39 +51,25 @@ final class Definitions {
     /** {@code trigger} is the table that lists the view among its dependents. */
     static MaterializedView view(StoredTable stored, @Nullable TableName trigger) {
         String definition = Secrets.mask(stored.ddl());
-        Instant changedAt = Instant.ofEpochSecond(stored.changedAt());
-        if (parse(stored).orElse(null) instanceof Statement.CreateMaterializedView view) {
-            Query query = Queries.qualify(view.query(), stored.database());
-            return new MaterializedView(
-                    stored.tableName(),
-                    definition,
-                    Sql.print(query),
-                    query,
-                    Queries.source(query).map(Relation.Table::name).orElse(null),
-                    view.to() == null ? innerTable(stored) : view.to().orIn(stored.database()),
-                    view.to() == null,
-                    view.refresh(),
-                    view.refresh() != null,
-                    view.elements().columns().stream().map(ColumnInfo::of).toList(),
-                    changedAt,
-                    stored.detached());
-        }
-        int columnsStart = stored.ddl().indexOf(" (`");
-        String head = columnsStart < 0 ? stored.ddl() : stored.ddl().substring(0, columnsStart);
-        Matcher to = TO.matcher(head);
-        boolean inner = !to.find();
+        Statement whole = parse(stored.ddl()).orElse(null);
+        // A view whose query cannot be parsed still writes its target, which other views may share.
+        Statement head = whole != null || stored.queryText().isEmpty()
+                ? whole
+                : parse(stored.ddl().replace(stored.queryText(), "SELECT 1")).orElse(null);
+        Statement.CreateMaterializedView view = head instanceof Statement.CreateMaterializedView created ? created : null;
+        Query query = whole == null || view == null ? null : Queries.qualify(view.query(), stored.database());
+        TableName to = view == null ? null : view.to();
         return new MaterializedView(
                 stored.tableName(),
                 definition,
-                stored.queryText(),
-                null,
-                trigger,
-                inner ? innerTable(stored) : Sql.tableName(to.group(1)),
-                inner,
-                null,
-                head.contains(" REFRESH "),
-                List.of(),
-                changedAt,
+                query == null ? stored.queryText() : Sql.print(query),
+                query,
+                query == null ? trigger : Queries.source(query).map(Relation.Table::name).orElse(null),
+                to == null ? innerTable(stored) : to.orIn(stored.database()),
+                to == null,
+                view == null ? null : view.refresh(),
+                view == null ? List.of() : view.elements().columns().stream().map(ColumnInfo::of).toList(),
+                Instant.ofEpochSecond(stored.changedAt()),
                 stored.detached());
     }
 
@@ -99,9 +81,9 @@ final class Definitions {
                         : ".inner_id." + view.uuid());
     }
 
-    private static Optional<Statement> parse(StoredTable stored) {
+    private static Optional<Statement> parse(String ddl) {
         try {
-            return Optional.of(Sql.statement(stored.ddl()));
+            return Optional.of(Sql.statement(ddl));
         } catch (EngineException unreadable) {
             return Optional.empty();
         }

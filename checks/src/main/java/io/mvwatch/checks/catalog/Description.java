@@ -1,5 +1,6 @@
 package io.mvwatch.checks.catalog;
 
+import io.mvwatch.checks.finding.ReasonCode;
 import java.util.List;
 
 /** What a view's query returns with the tables as they are now. */
@@ -10,5 +11,5 @@ public sealed interface Description {
     record Invalid(String error) implements Description {}
 
     /** It could not be found out. */
-    record Unknown(String reason) implements Description {}
+    record Unknown(ReasonCode code, String reason) implements Description {}
 }

@@ -1,5 +1,8 @@
 package io.mvwatch.checks.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
@@ -24,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -35,8 +39,11 @@ public final class Lineage {
     private final Map<TableName, List<MaterializedView>> writers = new TreeMap<>();
     private final Map<TableName, List<MaterializedView>> readers = new HashMap<>();
 
+    private final Supplier<List<TableName>> forwarders;
+
     public Lineage(Schema schema) {
         this.schema = schema;
+        forwarders = Suppliers.memoize(() -> schema.tableNames().filter(name -> forwardsTo(name).isPresent()).toList());
         for (MaterializedView view : schema.views()) {
             writers.computeIfAbsent(local(view.target()), unused -> new ArrayList<>())
                     .add(view);
@@ -79,9 +86,20 @@ public final class Lineage {
     }
 
     public TableName local(TableName name) {
+        if (forwardsTo(name).isEmpty()) {
+            return name;
+        }
         return Iterables.getLast(Traverser.<TableName>forGraph(
                         table -> forwardsTo(table).stream().toList())
                 .breadthFirst(name));
+    }
+
+    /** These tables, those that store their rows, and every Distributed or Buffer table before one of them. */
+    public Set<TableName> withForwarders(Set<TableName> tables) {
+        Set<TableName> stored = tables.stream().map(this::local).collect(toSet());
+        return Stream.of(tables.stream(), stored.stream(), forwarders.get().stream().filter(name -> stored.contains(local(name))))
+                .flatMap(names -> names)
+                .collect(toSet());
     }
 
     /** The table that a Distributed or Buffer table names, if this node has it. */
@@ -130,18 +148,9 @@ public final class Lineage {
     public Optional<TableInfo> onAllShards(TableInfo table) {
         TableInfo local = local(table);
         return Stream.concat(Stream.of(table.name()), schema.distributedTables())
-                .filter(name -> !name.equals(local.name()) && local(name).equals(local.name()))
+                .filter(name -> schema.isDistributed(name) && !name.equals(local.name()) && local(name).equals(local.name()))
                 .findFirst()
-                .map(name -> new TableInfo(
-                        name,
-                        local.uuid(),
-                        local.engineName(),
-                        local.definition(),
-                        local.engine(),
-                        local.columns(),
-                        local.projections(),
-                        null,
-                        Set.of()));
+                .map(local::readAs);
     }
 
     /** The incremental views that inserts into a table should trigger. */

@@ -26,7 +26,11 @@ public record MaterializedView(
         TableName target,
         boolean hasInnerTable,
         @Nullable RefreshClause refresh,
-        boolean refreshable,
+        
         List<ColumnInfo> columns,
         Instant changedAt,
-        boolean detached) {}
+        boolean detached) {
+    public boolean refreshable() {
+        return refresh != null;
+    }
+}

@@ -1,6 +1,8 @@
 package io.mvwatch.checks.catalog;
 
 import io.mvwatch.checks.analysis.NameResolver;
+import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -31,6 +33,7 @@ public final class Schema implements NameResolver {
     private final Predicate<String> aggregates;
     private final Instant now;
     private final ZoneId zone;
+    private boolean showsEveryView = true;
 
     /** What is unchanged since {@code previous} is not parsed again; {@code aggregates} knows names without combinators. */
     public Schema(
@@ -54,6 +57,15 @@ public final class Schema implements NameResolver {
     /** The server's clock when the snapshot was taken. */
     public Instant now() {
         return now;
+    }
+
+    /** Whether the user may list the tables of every database, so that no view is hidden. */
+    public boolean showsEveryView() {
+        return showsEveryView;
+    }
+
+    void markPartial() {
+        showsEveryView = false;
     }
 
     public ZoneId zone() {
@@ -131,6 +143,14 @@ public final class Schema implements NameResolver {
                 .flatMap(table -> table.columns().stream())
                 .map(ColumnInfo::name)
                 .toList();
+    }
+
+    @Override
+    public Optional<Expression> aliasExpression(TableName name, String column) {
+        return table(name)
+                .flatMap(table -> table.column(column))
+                .filter(found -> found.kind() == ColumnDeclaration.Kind.ALIAS)
+                .map(ColumnInfo::expression);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.mvwatch.checks.catalog;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,6 +51,8 @@ public final class SchemaReader {
 
     private record Time(long now) {}
 
+    private record Exists(long result) {}
+
     private final Connection connection;
     private final Set<String> aggregates = new HashSet<>();
     private final Set<String> aggregatesInAnyCase = new HashSet<>();
@@ -87,6 +90,11 @@ public final class SchemaReader {
             leftOut.accept(new Omission(Omission.Kind.CHECK, "detached views", failure.getMessage()));
         }
         Schema schema = new Schema(rows, this::isAggregate, now, connection.zone(), previous);
+        if (!mayListEveryTable()) {
+            schema.markPartial();
+            leftOut.accept(new Omission(Omission.Kind.CHECK, "views in other databases",
+                    "this user cannot see them: run GRANT SHOW TABLES ON *.* TO " + Quoting.identifier(connection.user())));
+        }
         previous = schema;
         return schema;
     }
@@ -110,6 +118,19 @@ public final class SchemaReader {
             }
         }
         rows.replaceAll(row -> row.withUuid(uuids.getOrDefault(row.tableName(), row.uuid())));
+    }
+
+    /** Only a grant on all databases covers one that does not exist. */
+    private boolean mayListEveryTable() {
+        try {
+            connection.rows("EXISTS TABLE `mvwatch: no such database`.t", Exists.class);
+            return true;
+        } catch (QueryFailure failure) {
+            if (failure.kind() != QueryFailure.Kind.DENIED) {
+                throw failure;
+            }
+            return false;
+        }
     }
 
     private boolean isAggregate(String name) {

@@ -2,6 +2,7 @@ package io.mvwatch.checks.catalog;
 
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Aliased;
 import io.mvwatch.engine.sql.Expression.Call;
@@ -67,19 +68,17 @@ public final class ServerDescriber implements Describer {
         boolean fromQueue = source != null && source.kind() == TableKind.QUEUE;
         Query query = view.query();
         if (query == null) {
-            return source != null
-                            && source.kind().isAuditable()
-                            && !view.queryText().matches("(?s).*\\b(JOIN|FROM\\b.*\\bFROM)\\b.*")
-                    ? ask(view.queryText(), true)
-                    : new Description.Unknown(
-                            "mvwatch cannot parse its query, and so cannot tell which tables it would read");
+            return new Description.Unknown(ReasonCode.UNSUPPORTED, "mvwatch cannot parse its query, so neither its definition nor its data was checked");
+        }
+        if (ViewQueries.holdsMaskedSecret(query, view.name().database(), lineage)) {
+            return new Description.Unknown(ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
         }
         if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));
         }
         Optional<String> refusal = ViewQueries.whyNotRun(query, view.name().database(), lineage);
         return refusal.isPresent()
-                ? new Description.Unknown(refusal.get())
+                ? new Description.Unknown(ReasonCode.NOT_REPEATABLE, refusal.get())
                 : ask(Sql.print(ViewQueries.withoutNeedlessSettings(query)), !fromQueue);
     }
 
@@ -92,7 +91,13 @@ public final class ServerDescriber implements Describer {
         } catch (QueryFailure failure) {
             return errorsCount && failure.kind() == QueryFailure.Kind.INVALID_QUERY
                     ? new Description.Invalid(failure.getMessage())
-                    : new Description.Unknown(failure.getMessage());
+                    : new Description.Unknown(
+                            switch (failure.kind()) {
+                                case DENIED -> ReasonCode.ACCESS;
+                                case INVALID_QUERY, UNKNOWN_TABLE -> ReasonCode.UNSUPPORTED;
+                                default -> ReasonCode.ERROR;
+                            },
+                            failure.getMessage());
         }
     }
 

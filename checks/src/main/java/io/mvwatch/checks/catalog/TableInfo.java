@@ -41,6 +41,11 @@ public record TableInfo(
         return TableKind.of(engineName);
     }
 
+    /** This table's engine and columns, under the name of a Distributed or Buffer table that reads it. */
+    public TableInfo readAs(TableName other) {
+        return new TableInfo(other, uuid, engineName, definition, engine, columns, projections, null, Set.of());
+    }
+
     public boolean isReplicated() {
         return engineName.startsWith("Replicated") || engineName.startsWith("Shared");
     }
@@ -57,6 +62,16 @@ public record TableInfo(
 
     public List<Expression> partitionKey() {
         return engine == null ? List.of() : engine.partitionKey();
+    }
+
+    /** The dates and times that the partition key reads. */
+    public List<ColumnInfo> partitionTimeColumns() {
+        return partitionKey().stream()
+                .flatMap(key -> Expressions.freeNames(key).stream())
+                .distinct()
+                .flatMap(name -> column(name).stream())
+                .filter(ColumnInfo::holdsTime)
+                .toList();
     }
 
     /** Rows merge only if they agree in all of these. */

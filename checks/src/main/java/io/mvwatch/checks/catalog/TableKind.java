@@ -43,6 +43,11 @@ public enum TableKind {
         };
     }
 
+    /** Whether rows only pass through it to its views. */
+    public boolean keepsNoRows() {
+        return this == NULL || this == QUEUE;
+    }
+
     public boolean hasParts() {
         return this == MERGE_TREE || this == OTHER_MERGE_TREE || merges();
     }

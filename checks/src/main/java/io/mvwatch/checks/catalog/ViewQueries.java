@@ -1,12 +1,19 @@
 package io.mvwatch.checks.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.checks.sql.SqlTemplate;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,7 +42,9 @@ public final class ViewQueries {
                 return Optional.of("it reads " + name + ", which does not exist or is hidden from this user");
             }
             boolean opaqueView = table.kind() == TableKind.VIEW && table.query() == null;
-            if (table.kind() == TableKind.QUEUE || table.kind() == TableKind.OTHER || opaqueView) {
+            // The tables behind a Merge table are among those that the query reads.
+            boolean foreign = table.kind() == TableKind.OTHER && !table.engineName().equals("Merge");
+            if (table.kind() == TableKind.QUEUE || foreign || opaqueView) {
                 return Optional.of(
                         "it reads " + name + ", a " + table.engineName() + " table, which mvwatch never selects from");
             }
@@ -47,6 +56,18 @@ public final class ViewQueries {
                 .filter(function -> !LOCAL_FUNCTIONS.contains(function.toLowerCase(Locale.ROOT)))
                 .findFirst()
                 .map(function -> "it reads the table function " + function + ", which mvwatch never calls");
+    }
+
+    /** Whether the server has put a placeholder in place of a key, in the query or in a plain view that it reads. */
+    public static boolean holdsMaskedSecret(Query query, String database, Lineage lineage) {
+        return Stream.concat(
+                        Stream.of(query),
+                        lineage.reads(query, database).stream()
+                                .flatMap(name -> lineage.schema().table(name).map(TableInfo::query).stream()))
+                .flatMap(each -> Queries.selects(each).stream())
+                .flatMap(select -> Queries.expressions(select).stream())
+                .flatMap(Expressions::walk)
+                .anyMatch(Literal.of("[HIDDEN]")::equals);
     }
 
     public static Query withoutNeedlessSettings(Query query) {
@@ -64,6 +85,34 @@ public final class ViewQueries {
                                 !NEEDLESS_SETTING.matcher(setting.name()).matches())
                         .toList())
                 .build();
+    }
+
+    /** The query over at most {@code limit} rows of a table that meet a condition. The limit also keeps its own filters out. */
+    public static Query overSomeRows(Query query, TableInfo table, Expression condition, long limit) {
+        Set<String> named = namedColumns(query, table);
+        List<Expression> columns = table.columns().stream().map(ColumnInfo::name).filter(named::contains).map(SqlTemplate::name).toList();
+        return reading(query, table.name(), SqlTemplate.select("SELECT _1 FROM _2 WHERE _3 LIMIT _4",
+                columns.isEmpty() ? List.of(SqlTemplate.TRUE) : columns, table.name(), condition, limit));
+    }
+
+    /** The columns of the table that a query may read. */
+    public static Set<String> namedColumns(Query query, TableInfo table) {
+        Set<String> names = new HashSet<>();
+        boolean all = false;
+        for (Select select : Queries.selects(query)) {
+            all |= select.items().stream().anyMatch(Expression.Asterisk.class::isInstance);
+            for (Expression expression : Queries.expressions(select)) {
+                for (Identifier name : Expressions.find(expression, Identifier.class)) {
+                    names.add(name.name());
+                    names.addAll(name.parts());
+                }
+            }
+        }
+        boolean asterisk = all;
+        return table.columns().stream()
+                .filter(column -> names.contains(column.name()) || (asterisk && column.inAsterisk()))
+                .map(ColumnInfo::name)
+                .collect(toSet());
     }
 
     /** The query reading a subquery in place of a table. */

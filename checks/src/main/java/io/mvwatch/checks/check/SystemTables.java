@@ -108,6 +108,11 @@ public final class SystemTables {
                 codes);
     }
 
+    /** Reads a table that was read before. A failure is the caller's. */
+    public <T> List<T> readAgain(String table, Function<Set<String>, String> sql, Class<T> type) {
+        return connection.rows(sql.apply(columns().getOrDefault(table, Set.of())), type);
+    }
+
     public void report(MaterializedView view, Finding finding) {
         findings.computeIfAbsent(view.name(), unused -> new ArrayList<>()).add(finding);
     }

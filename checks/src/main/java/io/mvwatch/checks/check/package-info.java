@@ -1,4 +1,4 @@
-/** What the checks that read only system tables share: one look at a server, and what it found. */
+/** What all checks share: the interface, its result, and one read of the system tables. */
 @NullMarked
 package io.mvwatch.checks.check;
 

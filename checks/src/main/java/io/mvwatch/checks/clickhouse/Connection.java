@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 public final class Connection implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
     private static final Duration GRACE = Duration.ofSeconds(3);
-    private static final Pattern READS = Pattern.compile("(?is)[\\s(]*(SELECT|WITH|DESCRIBE|SHOW|EXPLAIN)\\b.*");
+    private static final Pattern READS = Pattern.compile("(?is)[\\s(]*(SELECT|WITH|DESCRIBE|SHOW|EXISTS|EXPLAIN)\\b.*");
     private static final int OLDEST_YEAR = 24;
     private static final int OLDEST_MONTH = 8;
     private static final int ERROR_TAIL_BYTES = 16_384;

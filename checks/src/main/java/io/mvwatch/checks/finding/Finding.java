@@ -1,5 +1,8 @@
 package io.mvwatch.checks.finding;
 
+import static java.util.stream.Collectors.toMap;
+
+import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,13 @@ public record Finding(
 
     public static Finding of(FindingCode code, Severity severity, String subject, String summary, String advice) {
         return new Finding(code, severity, subject, summary, null, Evidence.NONE, advice, List.of(), null);
+    }
+
+    /** Of findings with one code and subject, only the first. */
+    public static List<Finding> firstOfEach(List<Finding> findings) {
+        return List.copyOf(findings.stream()
+                .collect(toMap(finding -> List.of(finding.code(), finding.subject()), finding -> finding, (first, later) -> first, LinkedHashMap::new))
+                .values());
     }
 
     public Finding withSeverity(Severity newSeverity) {

@@ -47,6 +47,15 @@ public record Verification(
         return of(compared(), Assurance.Inconclusive.of(code, why));
     }
 
+    public Verification withLeftOut(List<Omission> more) {
+        return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt, slices, compared().withLeftOut(more).leftOut());
+    }
+
+    /** The same knowledge, once the tables are found not to have changed. */
+    public Verification unchangedAt(Instant time) {
+        return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt == null ? null : time, slices, leftOut);
+    }
+
     public Coverage compared() {
         return new Coverage(method, coverage, totalled, sourceRows, verifiedAt, slices, leftOut);
     }

@@ -7,10 +7,13 @@ import io.mvwatch.checks.compare.plan.CannotCompare;
 import io.mvwatch.checks.compare.plan.Planner;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
-import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.query.ComparisonQuery;
+import io.mvwatch.checks.compare.query.DifferenceKind;
 import io.mvwatch.checks.compare.query.Evaluator;
+import io.mvwatch.checks.compare.query.KeyTables;
 import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.column.Block;
@@ -19,6 +22,7 @@ import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.OrderItem;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.Setting;
@@ -108,31 +112,30 @@ public final class ExpectedTable {
         if (hasStates()
                 && schema.engine().folds()
                 && scratch.table(ACTUAL).rows() < actual.block().rows()) {
-            throw new CannotCompare(
-                    "it has several rows for one key, and finished aggregates cannot be merged: export the table with FINAL");
+            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "it has several rows for one key, and finished aggregates cannot be merged: export the table with FINAL");
         }
         List<String> compared = given.stream()
                 .filter(column -> !unrepeatable.containsKey(column))
                 .toList();
         if (compared.isEmpty()) {
-            throw new CannotCompare("each of its columns depends on the clock or on chance");
+            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "each of its columns depends on the clock or on chance");
         }
         AuditPlan plan = Planner.planCopy(
                 EXPECTED,
                 new EngineCatalog(scratch).lineage().schema().table(ACTUAL).orElseThrow(),
                 compared);
-        ComparisonSql sql = new ComparisonSql(plan, FLOAT_TOLERANCE);
+        ComparisonQuery sql = new ComparisonQuery(plan, FLOAT_TOLERANCE);
         Comparer comparer = new Comparer(sql, new Evaluator() {
             @Override
-            public <T> List<T> rows(String query, Selection selection, Class<T> type) {
-                return Records.of(scratch.query(query), type);
+            public <T> List<T> rows(Query query, Selection selection, Class<T> type) {
+                return Records.of(scratch.query(Sql.print(query)), type);
             }
         });
-        ComparisonCounts counts = comparer.tallies(Selection.EVERYTHING).get(0);
+        ComparisonCounts counts = comparer.counts(Selection.EVERYTHING).get(0);
         return new Outcome(
                 counts.keys(),
-                counts.mismatch().keys(),
-                Comparer.table(sql, comparer.differingKeys(Selection.EVERYTHING, limit), column -> true),
+                counts.mismatch(DifferenceKind.ALL).keys(),
+                KeyTables.of(sql, comparer.differingKeys(Selection.EVERYTHING, DifferenceKind.ALL, limit).stream().limit(limit).toList(), column -> true),
                 leftOut(given, plan));
     }
 
@@ -151,7 +154,7 @@ public final class ExpectedTable {
                 .filter(column -> !given.contains(column))
                 .toList();
         if (schema.engine().folds() && !missing.isEmpty()) {
-            throw new CannotCompare("it lacks " + String.join(", ", missing) + ", by which the table merges its rows");
+            throw new CannotCompare(ReasonCode.UNSUPPORTED, "it lacks " + String.join(", ", missing) + ", by which the table merges its rows");
         }
     }
 

@@ -3,7 +3,7 @@ package io.mvwatch.checks.audit;
 import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.ViewReport;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.clickhouse.QueryLimits;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;

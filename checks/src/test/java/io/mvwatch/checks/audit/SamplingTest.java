@@ -3,7 +3,7 @@ package io.mvwatch.checks.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.SliceReport;

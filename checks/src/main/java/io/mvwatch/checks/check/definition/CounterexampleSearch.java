@@ -4,8 +4,8 @@ import com.google.common.cache.CacheBuilder;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.ViewQueries;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Counterexample;
-import io.mvwatch.checks.finding.DefinitionIssue;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
@@ -109,10 +109,7 @@ final class CounterexampleSearch {
                 context.target().definition(),
                 new TreeSet<>(issue.columns()).toString());
         return KNOWN.computeIfAbsent(key, unused -> new CounterexampleSearch(context, source, issue.columns()).search())
-                .map(witness -> new DefinitionIssue(
-                        finding.withEvidence(new Evidence(List.of(), null, witness, null)),
-                        issue.damage(),
-                        issue.columns()))
+                .map(found -> issue.withFinding(finding.withEvidence(new Evidence(List.of(), null, found, null))))
                 .orElse(issue);
     }
 

@@ -5,7 +5,7 @@ import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableKind;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -40,6 +40,11 @@ final class DuplicateView implements DefinitionRule {
                         "Each refresh of " + other.name() + " replaces all that this view wrote into "
                                 + context.targetName() + ".",
                         "Give each view a target of its own, or join their queries with UNION ALL."));
+            } else if (replaces(context.view()) || replaces(other)) {
+                MaterializedView replacing = replaces(other) ? other : context.view();
+                found.add(issue(Severity.WARNING, other,
+                        "Each refresh of " + replacing.name() + " wipes what " + (replaces(other) ? context.view() : other).name() + " writes into " + context.targetName() + ".",
+                        "Drop the view that is no longer needed, or give each view a target of its own."));
             } else if (!context.view().refreshable()
                     && !other.refreshable()
                     && Objects.equals(other.source(), context.view().source())) {
@@ -150,6 +155,6 @@ final class DuplicateView implements DefinitionRule {
     private static DefinitionIssue issue(Severity severity, MaterializedView other, String summary, String advice) {
         return DefinitionIssue.of(
                 Finding.of(FindingCode.DUPLICATE_VIEW, severity, other.name().toString(), summary, advice),
-                DefinitionIssue.Damage.ANY);
+                DefinitionIssue.Damage.SURPLUS_ROWS);
     }
 }

@@ -4,7 +4,7 @@ import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -74,7 +74,9 @@ final class KeyMismatch implements DefinitionRule {
                 .withCause("Rows with equal "
                         + Sql.print(Expressions.tuple(context.target().mergeKey()))
                         + " become one row, which keeps the other columns of just one of them.");
-        return DefinitionIssue.of(finding, DefinitionIssue.Damage.ANY);
+        boolean byRows = columns.stream().flatMap(name -> context.analysis().output(name).stream()).noneMatch(output -> differsInSibling(context, output));
+        return DefinitionIssue.of(finding, DefinitionIssue.Damage.COLLAPSED_KEYS)
+                .refutedBy(new Refutations(context).followFromKey(columns).filter(unused -> meantApart && byRows));
     }
 
     /** A view without totals that writes a Replacing table means the latest row to win. */

@@ -3,7 +3,7 @@ package io.mvwatch.checks.check.definition;
 import io.mvwatch.checks.analysis.AggregateName;
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.ColumnInfo;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -75,9 +75,12 @@ final class LossyCasts implements DefinitionRule {
                                 + Wording.list(columns) + ".",
                         advice)
                 .withCause(losses.stream().map(Loss::what).collect(Collectors.joining(" ")));
-        return inKey || severity == Severity.CRITICAL
-                ? DefinitionIssue.of(finding, DefinitionIssue.Damage.ANY)
+        DefinitionIssue issue = inKey || severity == Severity.CRITICAL
+                ? DefinitionIssue.of(finding, severity == Severity.CRITICAL ? DefinitionIssue.Damage.ANY : DefinitionIssue.Damage.COLLAPSED_KEYS)
                 : DefinitionIssue.ofColumns(finding, Set.copyOf(columns));
+        boolean onlyFractions = severity == Severity.WARNING && columns.stream()
+                .allMatch(name -> context.typeOf(name).filter(type -> type.unwrapped().isNumber()).isPresent());
+        return issue.refutedBy(new Refutations(context).areWhole(columns).filter(unused -> onlyFractions));
     }
 
     private static Optional<Loss> loss(ViewContext context, ColumnInfo output, ColumnInfo column) {
@@ -160,6 +163,9 @@ final class LossyCasts implements DefinitionRule {
     private static boolean isRounded(Expression value) {
         return value instanceof Expression.Call call
                 && (ROUNDS.matcher(call.name()).matches()
+                        || (call.name().matches("multiply|plus|minus")
+                                && call.arguments().stream().anyMatch(LossyCasts::isRounded)
+                                && call.arguments().stream().allMatch(argument -> argument instanceof Literal.Whole || isRounded(argument)))
                         || (AggregateName.base(call.name()).matches("sum|min|max|any")
                                 && !call.arguments().isEmpty()
                                 && isRounded(call.arguments().get(0))));

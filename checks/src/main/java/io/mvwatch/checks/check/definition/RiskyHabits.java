@@ -2,7 +2,7 @@ package io.mvwatch.checks.check.definition;
 
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;

@@ -6,7 +6,7 @@ import io.mvwatch.checks.catalog.Description;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -131,7 +131,7 @@ final class SchemaDrift implements DefinitionRule {
                         context.selectsAsterisk()
                                 ? "The columns behind SELECT * have probably changed since the view was created."
                                 : "ClickHouse matches outputs to columns by name, not by position.");
-        return DefinitionIssue.of(finding, unfed.isEmpty() ? DefinitionIssue.Damage.NONE : DefinitionIssue.Damage.ANY);
+        return new DefinitionIssue(finding, unfed.isEmpty() ? DefinitionIssue.Damage.NONE : DefinitionIssue.Damage.EMPTY_COLUMNS, unfed, null);
     }
 
     private static Optional<DefinitionIssue> expiry(ViewContext context, Set<String> unfed) {

@@ -3,7 +3,7 @@ package io.mvwatch.checks.check.definition;
 import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.TableInfo;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;

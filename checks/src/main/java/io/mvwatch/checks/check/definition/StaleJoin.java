@@ -1,13 +1,14 @@
 package io.mvwatch.checks.check.definition;
 
 import io.mvwatch.checks.analysis.ViewAnalysis;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.engine.sql.TableName;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Notes that looked-up values are frozen at insert time. That is how such views are meant to work, so only a
@@ -16,7 +17,8 @@ import java.util.Set;
 final class StaleJoin implements DefinitionRule {
     @Override
     public List<DefinitionIssue> check(ViewContext context) {
-        Set<TableName> lookups = context.lineage().lookups(context.view());
+        Set<TableName> lookups = new TreeSet<>(context.lineage().lookups(context.view()));
+        lookups.remove(context.view().target());
         if (context.view().refreshable()
                 || lookups.isEmpty()
                 || context.analysis().has(ViewAnalysis.Feature.UNION)) {
@@ -34,6 +36,6 @@ final class StaleJoin implements DefinitionRule {
                 filters
                         ? "Load the joined table first, or use a LEFT JOIN and filter when reading."
                         : "If readers need current values, store the join key and look the values up when reading.");
-        return List.of(DefinitionIssue.of(finding, filters ? DefinitionIssue.Damage.ANY : DefinitionIssue.Damage.NONE));
+        return List.of(DefinitionIssue.of(finding, filters ? DefinitionIssue.Damage.FILTERED_ROWS : DefinitionIssue.Damage.NONE));
     }
 }

@@ -6,7 +6,7 @@ import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
-import io.mvwatch.checks.finding.DefinitionIssue;
+import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;

@@ -1,4 +1,4 @@
-/** Turns compared slices into findings, with their likely causes, and says how far a view was verified. */
+/** Checks the rows of the views that inserts trigger. */
 @NullMarked
 package io.mvwatch.checks.check.incremental;
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds Kafka tables that have stopped consuming or fall behind. It never selects from one. */
 public final class KafkaCheck {
-    private final SystemTables round;
+    private final SystemTables tables;
     private final Schema schema;
     private final KafkaOptions options;
     private final long now;
@@ -44,15 +44,15 @@ public final class KafkaCheck {
             Map<TableName, Finding> abandoned,
             Map<String, QueueHistory> history) {}
 
-    private KafkaCheck(SystemTables round, KafkaOptions options) {
-        this.round = round;
-        this.schema = round.lineage().schema();
+    private KafkaCheck(SystemTables tables, KafkaOptions options) {
+        this.tables = tables;
+        this.schema = tables.lineage().schema();
         this.options = options;
-        this.now = round.now().getEpochSecond();
+        this.now = tables.now().getEpochSecond();
     }
 
-    public static Result run(SystemTables round, KafkaOptions options, Map<String, QueueHistory> earlier) {
-        KafkaCheck check = new KafkaCheck(round, options);
+    public static Result run(SystemTables tables, KafkaOptions options, Map<String, QueueHistory> earlier) {
+        KafkaCheck check = new KafkaCheck(tables, options);
         try {
             return check.check(earlier);
         } finally {
@@ -62,7 +62,7 @@ public final class KafkaCheck {
 
     private Result check(Map<String, QueueHistory> earlier) {
         Map<TableName, List<MaterializedView>> consuming = new TreeMap<>();
-        for (MaterializedView view : round.views()) {
+        for (MaterializedView view : tables.views()) {
             TableName source = view.source();
             if (source != null
                     && !view.refreshable()
@@ -75,7 +75,7 @@ public final class KafkaCheck {
         if (consuming.isEmpty()) {
             return result;
         }
-        Map<TableName, List<ConsumerRow>> rows = round
+        Map<TableName, List<ConsumerRow>> rows = tables
                 .read(
                         "kafka_consumers",
                         columns -> ConsumerRow.query(columns, SystemTables.inDatabasesOf(consuming.keySet())),
@@ -85,7 +85,7 @@ public final class KafkaCheck {
                 .orElse(List.of())
                 .stream()
                 .collect(Collectors.groupingBy(ConsumerRow::name));
-        Supplier<Map<String, String>> macros = Suppliers.memoize(() -> Macros.read(round));
+        Supplier<Map<String, String>> macros = Suppliers.memoize(() -> Macros.read(tables));
         consuming.forEach((name, views) -> {
             QueueHistory history = earlier.getOrDefault(name.sql(), QueueHistory.NONE);
             List<ConsumerRow> consumers = rows.get(name);
@@ -122,7 +122,7 @@ public final class KafkaCheck {
                 .min()
                 .orElse(now);
         long able = Math.max(
-                round.serverStart().getEpochSecond(),
+                tables.serverStart().getEpochSecond(),
                 Math.max(firstView, schema.changedAt(table.name()).getEpochSecond()));
         Diagnosis diagnosis = new Diagnosis(table, consumers, now, able);
         Lag lag = new Lag(positions(table, consumers), earlier, now);
@@ -146,7 +146,7 @@ public final class KafkaCheck {
             lag.stuck()
                     .flatMap(symptom -> symptom.finding(table.name(), QueueHistory.NONE, now, options.stallAfter()))
                     .or(() -> lag.finding(table.name(), options, read / (double) Math.max(1, now - able)))
-                    .ifPresent(finding -> views.forEach(view -> round.report(view, finding)));
+                    .ifPresent(finding -> views.forEach(view -> tables.report(view, finding)));
         }
         ConsumerState state = new ConsumerState(
                 table.name().toString(),
@@ -164,7 +164,7 @@ public final class KafkaCheck {
         Optional<Finding> stall = symptoms.stream()
                 .flatMap(symptom -> symptom.finding(table, history, now, options.stallAfter()).stream())
                 .min(Comparator.comparing(Finding::severity));
-        stall.ifPresent(finding -> views.forEach(view -> round.report(view, finding)));
+        stall.ifPresent(finding -> views.forEach(view -> tables.report(view, finding)));
         result.history()
                 .put(
                         table.sql(),
@@ -204,10 +204,10 @@ public final class KafkaCheck {
             try {
                 return brokers.computeIfAbsent(access, Broker::new).positions(table);
             } catch (BrokerFailure failure) {
-                round.leaveOut(failure.getMessage(), FindingCode.KAFKA_LAG);
+                tables.leaveOut(failure.getMessage(), FindingCode.KAFKA_LAG);
             }
         } else if (consumers.stream().allMatch(consumer -> consumer.groupState().isEmpty())) {
-            round.leaveOut(
+            tables.leaveOut(
                     "some Kafka tables report no statistics: set statistics_interval_ms in the server's <kafka> section, or configure access to the brokers",
                     FindingCode.KAFKA_LAG);
         }

@@ -14,9 +14,9 @@ final class Macros {
 
     private Macros() {}
 
-    static Map<String, String> read(SystemTables round) {
+    static Map<String, String> read(SystemTables tables) {
         return byName(
-                round.read("macros", QUERY, Macro.class, FindingCode.KAFKA_LAG).orElse(List.of()));
+                tables.read("macros", QUERY, Macro.class, FindingCode.KAFKA_LAG).orElse(List.of()));
     }
 
     static Map<String, String> byName(List<Macro> macros) {

@@ -1,5 +1,6 @@
 package io.mvwatch.checks.check.kafka;
 
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.compare.plan.CannotCompare;
 import io.mvwatch.engine.column.Block;
@@ -65,7 +66,7 @@ final class Messages implements Table {
                 .findFirst()
                 .ifPresent(name -> {
                     throw new CannotCompare(
-                            "its Kafka table sets " + name + ", which may change how messages are read");
+                            ReasonCode.UNSUPPORTED, "its Kafka table sets " + name + ", which may change how messages are read");
                 });
         this.format = InputFormat.named(table.setting("kafka_format"));
         this.zone = zone;

@@ -1,15 +1,18 @@
 package io.mvwatch.checks.check.kafka;
 
-import io.mvwatch.checks.check.Compared;
-import io.mvwatch.checks.check.ComparisonOptions;
+import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.query.ComparedKey;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
-import io.mvwatch.checks.compare.query.ComparisonMode;
-import io.mvwatch.checks.compare.query.HashBucket;
+import io.mvwatch.checks.compare.query.DifferenceKind;
+import io.mvwatch.checks.compare.query.KeyTables;
 import io.mvwatch.checks.compare.query.Mismatch;
-import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.query.Selection;
+import io.mvwatch.checks.compare.recheck.MismatchRecheck;
+import io.mvwatch.checks.compare.recheck.Outcome;
+import io.mvwatch.checks.finding.Assurance;
+import io.mvwatch.checks.finding.Coverage;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Figures;
@@ -17,11 +20,14 @@ import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Verification;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -33,91 +39,78 @@ import java.util.stream.Collectors;
  */
 record ReplayVerdict(
         Comparer comparer, List<TopicReader.Span> spans, boolean byOffset, boolean lossCounts, String target) {
-    private static final Selection LACKING =
-            new Selection(List.of(Range.ALL), HashBucket.WHOLE, ComparisonMode.MISSING_ONLY);
     private static final int SPANS_SHOWN = 8;
+    private static final Set<DifferenceKind> LOSSES = Set.of(DifferenceKind.LACKS);
 
-    Compared reach(ComparisonOptions depth, Messages messages, long retained, Instant now) {
-        ComparisonCounts counts = comparer.tallies(Selection.EVERYTHING).get(0);
-        Mismatch mismatch = counts.mismatch();
-        List<Finding> findings = List.of();
-        if ((lossCounts && mismatch.keys() > mismatch.orphans()) || repeats(mismatch) > 0) {
-            findings = findings(mismatch);
-            if (!findings.isEmpty()) {
-                depth.settle();
-                counts = comparer.tallies(Selection.EVERYTHING).get(0);
-                mismatch = counts.mismatch();
-                findings = findings(mismatch);
-            }
-        }
+    CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
+        Set<DifferenceKind> examined = byOffset ? Set.of(DifferenceKind.LACKS, DifferenceKind.EXCEEDS, DifferenceKind.VALUES) : LOSSES;
+        Outcome outcome = recheck.compare(Selection.EVERYTHING, examined, Method.REPLAY);
+        ComparisonCounts counts = outcome.counts();
+        Mismatch mismatch = counts.mismatch(DifferenceKind.ALL);
+        List<Finding> findings = findings(outcome, counts.mismatch(examined));
         long agreeing = counts.keys() - (mismatch.keys() - mismatch.orphans());
-        List<Omission> leftOut = new ArrayList<>(comparer.sql().plan().leftOut());
+        List<Omission> leftOut = new ArrayList<>(comparer.query().plan().leftOut());
         if (!byOffset) {
-            leftOut.add(new Omission(
-                    Omission.Kind.METHOD, "repeated messages", "the target does not store _partition and _offset"));
+            leftOut.add(new Omission(Omission.Kind.METHOD, "repeated messages", "the target does not store _partition and _offset"));
         }
         if (messages.unparsedCount() > 0) {
-            leftOut.add(new Omission(
-                    Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
+            leftOut.add(new Omission(Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
         }
-        String reason = !findings.isEmpty()
-                ? null
-                : !lossCounts && mismatch.lacking() > 0
-                        ? "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group"
-                        : agreeing <= 0 ? "no key of its target is fed by the replayed messages alone" : null;
-        double share =
-                (double) spans.stream().mapToLong(TopicReader.Span::length).sum() / Math.max(1, retained);
+        double share = (double) spans.stream().mapToLong(TopicReader.Span::length).sum() / Math.max(1, retained);
         double judged = !findings.isEmpty() || counts.keys() == 0 ? 1 : (double) Math.max(0, agreeing) / counts.keys();
-        return new Compared(
-                new Verification(
-                        Method.REPLAY,
-                        reason,
-                        null,
-                        null,
-                        Math.min(1, share * judged),
-                        Math.min(1, share * judged),
-                        messages.decoded(),
-                        now,
-                        List.of(),
-                        leftOut),
-                findings);
+        double compared = Math.min(1, share * judged);
+        Coverage coverage = new Coverage(Method.REPLAY, compared, compared, messages.decoded(), now, List.of(), leftOut);
+        return new CheckResult(findings, doubt(outcome, mismatch, agreeing)
+                .filter(unused -> findings.isEmpty())
+                .<Assurance>map(doubt -> doubt.withCoverage(coverage))
+                .orElse(new Assurance.Verified(coverage)));
     }
 
-    private List<Finding> findings(Mismatch mismatch) {
+    private Optional<Assurance.Inconclusive> doubt(Outcome outcome, Mismatch mismatch, long agreeing) {
+        Outcome.Unsettled unsettled = outcome.unsettled();
+        if (unsettled != null) {
+            return Optional.of(Assurance.Inconclusive.of(ReasonCode.UNSETTLED, "the target differs from the topic, but " + unsettled.why()));
+        }
+        if (!lossCounts && mismatch.lacking() > 0) {
+            return Optional.of(Assurance.Inconclusive.of(ReasonCode.NOT_STORED,
+                            "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group")
+                    .withNextStep("Audit all servers of the consumer group together, as one cluster."));
+        }
+        return Optional.of(Assurance.Inconclusive.of(ReasonCode.LIMIT, "no key of its target is fed by the replayed messages alone"))
+                .filter(unused -> agreeing <= 0);
+    }
+
+    private List<Finding> findings(Outcome outcome, Mismatch mismatch) {
         List<Finding> findings = new ArrayList<>();
-        Selection losses = byOffset ? Selection.EVERYTHING : LACKING;
-        Mismatch lost = byOffset ? mismatch : comparer.tallies(LACKING).get(0).mismatch();
-        long wrong = lost.keys() - lost.exceeding();
+        long wrong = mismatch.keys() - mismatch.exceeding();
         if (lossCounts && wrong > 0) {
-            boolean altered = byOffset && (lost.orphans() > 0 || lost.lacking() < wrong);
+            boolean altered = byOffset && (mismatch.orphans() > 0 || mismatch.lacking() < wrong);
             findings.add(finding(
                     altered ? FindingCode.VALUE_MISMATCH : FindingCode.MISSING_ROWS,
-                    target
-                            + (altered
-                                    ? " holds other values than the topic for "
-                                    : " lacks what committed messages give for ")
-                            + Figures.count(wrong, rowOrKey()) + ".",
-                    altered
-                            ? "The target was probably mutated, or the view's query changed, after the messages were consumed."
-                            : "The view was probably detached while other views consumed, offsets were committed although the write failed, or rows were deleted.",
+                    target + (altered ? " holds other values than the topic for " : " lacks what committed messages give for ") + Figures.count(wrong, rowOrKey()) + ".",
+                    "Nothing on the server shows why. " + (altered
+                            ? "Usually the target was mutated, or the view's query changed, after the messages were consumed."
+                            : "Usually the view was detached while other views consumed, offsets were committed although the write failed, or rows were deleted."),
                     "Consume the offsets again, through a second Kafka table with a group of its own, before the topic's retention ends.",
-                    Compared.difference(comparer, losses, wrong, lost.missingRows(), key -> key.exceeding() == 0)));
+                    difference(outcome, wrong, mismatch.missingRows(), key -> key.exceeding() == 0)));
         }
         if (repeats(mismatch) > 0) {
             findings.add(finding(
                     FindingCode.SURPLUS_ROWS,
-                    target + " holds " + Figures.count(repeats(mismatch), rowOrKey())
-                            + " more often than the topic does.",
+                    target + " holds " + Figures.count(repeats(mismatch), rowOrKey()) + " more often than the topic does.",
                     "A block was probably written but not committed, after a failing view, a rebalance or a restart, and then consumed again.",
-                    "Remove the repeats with OPTIMIZE TABLE … DEDUPLICATE, and mend the targets downstream. A ReplacingMergeTree sorted by partition and offset absorbs them.",
-                    Compared.difference(
-                            comparer,
-                            Selection.EVERYTHING,
-                            repeats(mismatch),
-                            mismatch.surplusRows(),
-                            key -> key.exceeding() > key.orphans())));
+                    "Remove the repeats with OPTIMIZE TABLE … DEDUPLICATE, and fix the targets downstream. A ReplacingMergeTree sorted by partition and offset absorbs them.",
+                    difference(outcome, repeats(mismatch), mismatch.surplusRows(), key -> key.exceeding() > key.orphans())));
         }
         return findings;
+    }
+
+    private Difference difference(Outcome outcome, long keys, long rows, Predicate<Mismatch> shown) {
+        List<ComparedKey> examples = outcome.examples().stream().filter(key -> shown.test(key.mismatch())).toList();
+        boolean wholeRows = comparer.query().plan().comparison() instanceof Comparison.Rows;
+        return new Difference(null, keys, comparer.query().countsRows() ? rows : null,
+                wholeRows ? List.of() : examples.stream().flatMap(key -> key.mismatch().columns().stream()).distinct().toList(),
+                KeyTables.of(comparer.query(), examples, column -> true));
     }
 
     private long repeats(Mismatch mismatch) {
@@ -125,7 +118,7 @@ record ReplayVerdict(
     }
 
     private String rowOrKey() {
-        return comparer.sql().plan().comparison() instanceof Comparison.Rows ? "row" : "key";
+        return comparer.query().plan().comparison() instanceof Comparison.Rows ? "row" : "key";
     }
 
     private Finding finding(FindingCode code, String summary, String cause, String advice, Difference difference) {

@@ -1,5 +1,9 @@
 package io.mvwatch.checks.check.kafka;
 
+import static io.mvwatch.checks.sql.SqlTemplate.all;
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
+import static io.mvwatch.checks.sql.SqlTemplate.select;
+
 import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.Schema;
@@ -9,16 +13,18 @@ import io.mvwatch.checks.compare.plan.CannotCompare;
 import io.mvwatch.checks.compare.plan.PlannedColumn;
 import io.mvwatch.checks.compare.plan.ViewInput;
 import io.mvwatch.checks.compare.query.Comparer;
-import io.mvwatch.checks.compare.query.ComparisonSql;
+import io.mvwatch.checks.compare.query.ComparisonQuery;
 import io.mvwatch.checks.compare.query.Evaluator;
 import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.compare.query.ServerTables;
 import io.mvwatch.checks.finding.Figures;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.source.Catalog;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TtlRule;
 import io.mvwatch.engine.type.DataType;
@@ -35,7 +41,7 @@ final class Replayed {
 
     private final Connection connection;
     private final Schema schema;
-    private final ComparisonSql sql;
+    private final ComparisonQuery sql;
     private final ViewInput input;
     private final Catalog queue;
     private final Environment environment;
@@ -44,7 +50,7 @@ final class Replayed {
 
     private record Count(long rows) {}
 
-    Replayed(Connection connection, Schema schema, ComparisonSql sql, Messages messages) {
+    Replayed(Connection connection, Schema schema, ComparisonQuery sql, Messages messages) {
         this.connection = connection;
         this.schema = schema;
         this.sql = sql;
@@ -55,42 +61,35 @@ final class Replayed {
     }
 
     /** Compares with the target's rows that meet a condition, which are read anew for each question. */
-    Comparer comparer(String condition) {
+    Comparer comparer(Expression condition) {
         TableInfo target = sql.plan().target();
-        long rows = connection
-                .rows("SELECT count() AS rows FROM " + target.name().sql() + " WHERE " + condition, Count.class)
-                .get(0)
+        long rows = connection.rows(Sql.print(select("SELECT count() AS rows FROM _1 WHERE _2", target.name(), condition)), Count.class).get(0)
                 .rows();
         if (rows > MOST_TARGET_ROWS) {
-            throw new CannotCompare("the rows of the replayed messages cannot be told from "
-                    + Figures.count(rows, "other") + " in its target; store _partition and _offset there");
+            throw new CannotCompare(ReasonCode.LIMIT, "the rows of the replayed messages cannot be told from "
+                    + Figures.count(rows, "other") + " in its target", "Store _partition and _offset in the target.");
         }
         Table stored =
-                new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING).table(target.name(), condition);
+                new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING, ServerTables.RowsInParts.UNKNOWN).table(target.name(), condition);
         return new Comparer(
                 sql.forReplay(), Evaluator.replaying(selection -> queue.replacing(target.name(), stored), environment));
     }
 
     /** A condition on the target that keeps the range of each time or whole number in the keys. */
-    String keyBounds() {
-        List<String> conditions = new ArrayList<>(List.of("1"));
+    Expression keyBounds() {
+        List<Expression> conditions = new ArrayList<>();
         for (PlannedColumn key : sql.plan().comparison().keys()) {
             DataType type = key.type().plain();
             if (key.isNarrowed()
                     || !(type.isDate() || type.isDateTime() || (type.isNativeInteger() && type != Types.BOOL))) {
                 continue;
             }
-            UnaryOperator<String> number = value -> type.isInteger() ? value : "toInt64(" + value + ")";
-            String value = number.apply(Sql.print(key.expected().get(0)));
-            Bounds bounds = ask(
-                    "SELECT toString(min(%1$s)) AS mvw_least, toString(max(%1$s)) AS mvw_most FROM (%2$s)"
-                            .formatted(value, input.sql()),
-                    "mvw_least AS least, mvw_most AS most",
-                    Bounds.class);
-            conditions.add(
-                    number.apply(Sql.print(key.actual())) + " BETWEEN " + bounds.least() + " AND " + bounds.most());
+            UnaryOperator<Expression> number = value -> type.isInteger() ? value : expression("toInt64(_1)", value);
+            Bounds bounds = ask(select("SELECT mvw_least AS least, mvw_most AS most FROM _1",
+                    select("SELECT toString(min(_1)) AS mvw_least, toString(max(_1)) AS mvw_most FROM _2", number.apply(key.expected().get(0)), input.query())), Bounds.class);
+            conditions.add(expression("_1 >= _2 AND _1 <= _3", number.apply(key.actual()), Sql.expression(bounds.least()), Sql.expression(bounds.most())));
         }
-        return String.join(" AND ", conditions);
+        return all(conditions);
     }
 
     /** Whether the target's TTL may have removed some of the rows. */
@@ -111,11 +110,7 @@ final class Replayed {
                                     .filter(output -> !output.value().isVolatile())
                                     .isPresent());
             if (!repeatable
-                    || ask(
-                                            "SELECT count() AS mvw_rows FROM (%s) WHERE toDateTime(%s) <= now() + 3600"
-                                                    .formatted(input.sql(), Sql.print(expiry)),
-                                            "mvw_rows AS rows",
-                                            Count.class)
+                    || ask(select("SELECT mvw_rows AS rows FROM _1", select("SELECT count() AS mvw_rows FROM _1 WHERE toDateTime(_2) <= now() + 3600", input.query(), expiry)), Count.class)
                                     .rows()
                             > 0) {
                 return true;
@@ -124,10 +119,8 @@ final class Replayed {
         return false;
     }
 
-    /** The result is renamed outside the query, where no alias can capture an output of the view. */
-    private <T> T ask(String query, String renamed, Class<T> type) {
-        return Evaluator.replaying(selection -> queue, environment)
-                .rows("SELECT " + renamed + " FROM (" + query + ")", Selection.EVERYTHING, type)
+    private <T> T ask(Query query, Class<T> type) {
+        return Evaluator.replaying(selection -> queue, environment).rows(query, Selection.EVERYTHING, type)
                 .get(0);
     }
 }

@@ -72,9 +72,9 @@ record RefreshJudge(
         return findings;
     }
 
-    RefreshStatus status() {
+    RefreshState state() {
         RefreshClause clause = view.refresh();
-        RefreshState state = new RefreshState(
+        return new RefreshState(
                 clause == null ? "unknown" : Sql.print(clause),
                 row.status(),
                 row.attemptedAt() == 0 ? null : Instant.ofEpochSecond(row.attemptedAt()),
@@ -82,14 +82,7 @@ record RefreshJudge(
                 history == null ? null : history.lastMillis(),
                 isPlanned() ? Instant.ofEpochSecond(row.nextAt()) : due().orElse(null),
                 row.failed());
-        Instant start = Instant.ofEpochSecond(row.succeededAt());
-        boolean settled = row.succeededAt() > 0 && row.error().isEmpty() && !row.isRunning();
-        return new RefreshStatus(
-                state,
-                settled
-                        ? new RefreshStatus.Run(
-                                start, start.plusMillis(row.successMillis()).plusSeconds(1), row.writtenRows())
-                        : null);
+        
     }
 
     private Finding failure() {

@@ -1,6 +1,8 @@
 package io.mvwatch.checks.check.refresh;
 
 import io.mvwatch.engine.sql.TableName;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,12 +25,12 @@ record RefreshRow(
         long writtenRows) {
     private static final String CANCELLED = "cancelled";
 
-    /** Before 24.10 the table had other columns, and the outcome stood beside an exception that was never cleared. */
+    /** Before 24.10 the table had other columns, dated a success by its end, and never cleared an exception. */
     static String query(Set<String> columns, String filter) {
         boolean old = columns.contains("last_refresh_result");
         return """
                 SELECT database, view, status,
-                    toUnixTimestamp(ifNull(last_success_time, toDateTime(0))) AS succeeded_at,
+                    greatest(toInt64(ifNull(last_success_time, toDateTime(0))) - %s, 0) AS succeeded_at,
                     %s AS success_millis,
                     %s AS attempted_at,
                     toUnixTimestamp(ifNull(next_refresh_time, toDateTime(0))) AS next_at,
@@ -36,7 +38,8 @@ record RefreshRow(
                     %s AS failed_attempts,
                     ifNull(written_rows, 0) AS written_rows
                 FROM system.view_refreshes WHERE %s""".formatted(
-                old ? "if(last_refresh_result = 'Finished', duration_ms, 0)" : "ifNull(last_success_duration_ms, 0)",
+                old ? "intDiv(success_millis, 1000)" : "0",
+                        old ? "if(last_refresh_result = 'Finished', duration_ms, 0)" : "ifNull(last_success_duration_ms, 0)",
                 (old ? "if(status = 'Running', toUnixTimestamp(now()) - toInt64(elapsed), %s)" : "%s")
                         .formatted("toInt64(ifNull(last_refresh_time, toDateTime(0)))"),
                 (old
@@ -50,6 +53,13 @@ record RefreshRow(
 
     TableName name() {
         return new TableName(database, view);
+    }
+
+    /** The refresh that the target still holds, if the last attempt succeeded and none is running. */
+    Optional<RefreshStatus.Run> lastRun() {
+        Instant start = Instant.ofEpochSecond(succeededAt);
+        return Optional.of(new RefreshStatus.Run(start, start.plusMillis(successMillis).plusSeconds(1), writtenRows))
+                .filter(unused -> succeededAt > 0 && error.isEmpty() && !isRunning());
     }
 
     boolean failed() {

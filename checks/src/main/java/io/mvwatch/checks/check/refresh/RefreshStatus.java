@@ -2,14 +2,15 @@ package io.mvwatch.checks.check.refresh;
 
 import io.mvwatch.checks.finding.RefreshState;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * How a refreshable view stands.
  *
- * @param settled the refresh that the target still holds, if the last attempt succeeded and none is running
+ * @param lastRun reads anew which refresh the target holds; empty while one is running, and after one that failed
  */
-public record RefreshStatus(RefreshState state, @Nullable Run settled) {
-    /** One successful refresh, with its end rounded up. */
+public record RefreshStatus(RefreshState state, Supplier<Optional<Run>> lastRun) {
+    /** One successful refresh, with its start rounded down and its end rounded up. */
     public record Run(Instant start, Instant end, long writtenRows) {}
 }

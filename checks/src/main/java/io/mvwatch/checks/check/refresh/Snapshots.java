@@ -8,19 +8,27 @@ import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.finding.Assurance;
+import io.mvwatch.checks.finding.Coverage;
+import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.TextTable;
+import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.engine.refresh.RefreshSchedule;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.RefreshClause;
 import io.mvwatch.engine.sql.Sql;
-import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,12 +38,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds skipped and repeated snapshots in the target of an APPEND view. */
 record Snapshots(Connection connection, Lineage lineage, MaterializedView view, TableInfo target) {
     private static final int PERIODS = 24;
-    private static final int MOST_UNSTAMPED_ROWS = 100_000;
+    
     private static final Pattern CLOCK = Pattern.compile(
             "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
 
@@ -44,30 +51,47 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
 
     private record Snapshot(long time, long rowCount, long keys) {}
 
-    List<Finding> check(RefreshClause clause, @Nullable Instant lastSuccess) {
-        ViewAnalysis analysis = ViewAnalysis.of(Objects.requireNonNull(view.query()), lineage.schema());
+    /** Empty if no column of the target records the time of a refresh. */
+    Optional<CheckResult> check(RefreshClause clause, RefreshStatus.Run run) {
+        Query definition = view.query();
+        ViewAnalysis analysis = definition == null ? null : ViewAnalysis.of(definition, lineage.schema());
+        Stamp stamp = analysis == null ? null : stamp(analysis).orElse(null);
+        if (analysis == null || stamp == null) {
+            return Optional.empty();
+        }
         long period = clause.period().shortestSeconds();
-        if (lastSuccess == null
-                || !target.kind().isAuditable()
-                || lineage.writers(target.name()).size() > 1) {
-            return List.of();
-        }
-        Stamp stamp = stamp(analysis).orElse(null);
-        if (stamp == null) {
-            return copies(analysis).stream().toList();
-        }
-        // With a coarser stamp, several refreshes rightly share one.
-        if (stamp.step() > period) {
-            return List.of();
-        }
-        String query = query(stamp, analysis, lastSuccess.getEpochSecond() - PERIODS * period);
+        String query = query(stamp, analysis, run.start().getEpochSecond() - PERIODS * period - stamp.step());
         List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
         List<Finding> findings = new ArrayList<>();
-        repeated(clause, stamp, snapshots).ifPresent(findings::add);
-        skipped(clause, stamp, analysis, snapshots).ifPresent(findings::add);
-        return findings.stream()
-                .map(finding -> finding.withEvidence(Evidence.of(query)))
-                .toList();
+        // With a coarser stamp, several refreshes rightly share one.
+        if (stamp.step() <= period) {
+            repeated(clause, stamp, snapshots).ifPresent(findings::add);
+            skipped(clause, stamp, analysis, snapshots).ifPresent(findings::add);
+        }
+        lastIsShort(stamp, run, snapshots).ifPresent(findings::add);
+        return Optional.of(new CheckResult(
+                findings.stream().map(finding -> finding.withEvidence(new Evidence(List.of(), finding.evidence().difference(), null, query))).toList(),
+                new Assurance.Verified(new Coverage(Method.NONE, 0, 1, 0, lineage.schema().now(), List.of(), List.of(new Omission(Omission.Kind.RANGE,
+                        "the values of its rows", "each snapshot keeps what the sources held then; the snapshots were counted, and the last one's rows"))))));
+    }
+
+    /** The target must hold as many rows as the last refresh wrote, or some of them where merges combine rows. */
+    private Optional<Finding> lastIsShort(Stamp stamp, RefreshStatus.Run run, List<Snapshot> snapshots) {
+        // A stamp such as yesterday() lies before the refresh, so the newest snapshot stands for it.
+        long held = snapshots.isEmpty() ? 0 : snapshots.get(snapshots.size() - 1).rowCount();
+        boolean countable = !target.kind().merges() && lineage.readers(target.name()).isEmpty() && !target.isReplicated();
+        if (held >= run.writtenRows() || (!countable && held > 0)) {
+            return Optional.empty();
+        }
+        long missing = run.writtenRows() - held;
+        return Optional.of(Finding.of(FindingCode.MISSING_ROWS, Severity.CRITICAL, "snapshots",
+                        name() + " lacks " + Figures.count(missing, "row") + " that its last refresh wrote.",
+                        "Find what removes rows from the target, and insert the snapshot by hand if it can still be computed.")
+                .withEvidence(rows(new TimeRange(run.start().minusSeconds(stamp.step()), run.end()), missing)));
+    }
+
+    private static Evidence rows(TimeRange range, long rows) {
+        return new Evidence(List.of(), new Difference(range, rows, rows, List.of(), new TextTable(List.of(), List.of())), null, null);
     }
 
     private Optional<Stamp> stamp(ViewAnalysis analysis) {
@@ -123,36 +147,6 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                 .collect(Collectors.joining("", "uniqExact(tuple(0", "))"));
     }
 
-    /** Without a stamp, a query over all of a source that keeps its rows appends the same groups with each refresh. */
-    private Optional<Finding> copies(ViewAnalysis analysis) {
-        boolean sameRowsAgain =
-                analysis.filters().stream().noneMatch(filter -> filter.isVolatile() || filter.isLookedUp())
-                        && lineage.source(view)
-                                .filter(source -> source.kind().hasParts())
-                                .isPresent();
-        if (!sameRowsAgain || !writesKeysOnce(analysis)) {
-            return Optional.empty();
-        }
-        List<Output> values = analysis.outputs().stream()
-                .filter(output -> target.column(output.name())
-                        .filter(column -> column.isStored() && !(column.type() instanceof AggregateFunctionType))
-                        .isPresent())
-                .toList();
-        String query = "SELECT 0 AS time, count() AS row_count, %s AS keys FROM (SELECT * FROM %s LIMIT %d) AS t"
-                .formatted(distinct(values), target.name().sql(), MOST_UNSTAMPED_ROWS);
-        Snapshot all = connection.rows(query, Snapshot.class).get(0);
-        return all.rowCount() == all.keys()
-                ? Optional.empty()
-                : Optional.of(Finding.of(
-                                FindingCode.SURPLUS_ROWS,
-                                Severity.CRITICAL,
-                                "snapshots",
-                                name() + " holds " + Figures.count(all.rowCount() - all.keys(), "repeated row")
-                                        + ": each refresh appends the whole result again.",
-                                "Remove APPEND, so that a refresh replaces the rows, or add a column with now() that tells the snapshots apart.")
-                        .withEvidence(Evidence.of(query)));
-    }
-
     private String query(Stamp stamp, ViewAnalysis analysis, long since) {
         String column = "t." + Quoting.identifier(stamp.column().name());
         String time = Objects.requireNonNull(stamp.column().type()).unwrapped().isDate()
@@ -179,8 +173,9 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                     Severity.CRITICAL,
                     "snapshots",
                     name() + " holds " + Figures.count(doubled.size(), "snapshot") + " more than once, the last from "
-                            + time(doubled.get(doubled.size() - 1)) + ".",
-                    advice));
+                            + time(doubled.get(doubled.size() - 1)) + ".", advice)
+                    .withEvidence(rows(new TimeRange(time(doubled.get(0)), time(doubled.get(doubled.size() - 1)).plusSeconds(stamp.step())),
+                            doubled.stream().mapToLong(snapshot -> snapshot.rowCount() - snapshot.keys()).sum())));
         }
         RefreshSchedule schedule = new RefreshSchedule(clause);
         if (stamp.step() > 1 || !schedule.spread().isZero()) {
@@ -200,9 +195,9 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                         Severity.WARNING,
                         "snapshots",
                         name() + " holds " + Figures.count(extra.size(), "snapshot")
-                                + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1))
-                                + ".",
-                        advice));
+                                + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1)) + ".", advice)
+                        .withEvidence(rows(new TimeRange(time(extra.get(0)), time(extra.get(extra.size() - 1)).plusSeconds(1)),
+                                extra.stream().mapToLong(Snapshot::rowCount).sum())));
     }
 
     private Optional<Finding> skipped(

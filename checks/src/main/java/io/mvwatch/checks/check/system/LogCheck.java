@@ -56,16 +56,16 @@ public final class LogCheck {
 
     private LogCheck() {}
 
-    public static void run(SystemTables round, ActivityOptions options) {
+    public static void run(SystemTables tables, ActivityOptions options) {
         List<MaterializedView> views =
-                round.views().stream().filter(view -> !view.refreshable()).toList();
+                tables.views().stream().filter(view -> !view.refreshable()).toList();
         if (views.isEmpty()) {
             return;
         }
-        String since = "toDateTime(" + round.now().minus(options.logWindow()).getEpochSecond() + ")";
+        String since = "toDateTime(" + tables.now().minus(options.logWindow()).getEpochSecond() + ")";
         String recent = "event_date >= toDate(" + since + ") AND event_time >= " + since;
         Map<TableName, Runs> runs = byView(
-                round.read(
+                tables.read(
                         "query_views_log",
                         columns -> VIEWS.formatted(recent),
                         Runs.class,
@@ -75,7 +75,7 @@ public final class LogCheck {
         Map<TableName, Inserts> inserts = runs.values().stream().noneMatch(LogCheck::isNotable)
                 ? Map.of()
                 : byView(
-                        round.read(
+                        tables.read(
                                 "query_log",
                                 columns -> INSERTS.formatted(recent),
                                 Inserts.class,
@@ -84,11 +84,11 @@ public final class LogCheck {
         for (MaterializedView view : views) {
             Runs own = runs.get(view.name());
             if (own != null && own.failures() > 0) {
-                round.report(view, errors(own, options.logWindow()));
+                tables.report(view, errors(own, options.logWindow()));
             }
             Inserts whole = inserts.get(view.name());
             if (own != null && whole != null && isNotable(own)) {
-                overhead(own, whole).ifPresent(finding -> round.report(view, finding));
+                overhead(own, whole).ifPresent(finding -> tables.report(view, finding));
             }
         }
     }

@@ -39,40 +39,40 @@ public final class PartsCheck {
 
     private record Disk(String name, long freeSpace, long totalSpace) {}
 
-    private final SystemTables round;
+    private final SystemTables tables;
     private final Lineage lineage;
     private final ActivityOptions options;
     private final Map<TableName, TableParts> parts;
 
-    private PartsCheck(SystemTables round, ActivityOptions options, Map<TableName, TableParts> parts) {
-        this.round = round;
-        this.lineage = round.lineage();
+    private PartsCheck(SystemTables tables, ActivityOptions options, Map<TableName, TableParts> parts) {
+        this.tables = tables;
+        this.lineage = tables.lineage();
         this.options = options;
         this.parts = parts;
     }
 
     /** Returns the history for the next round, by the target's name as SQL. */
     public static Map<String, GrowthHistory> run(
-            SystemTables round, ActivityOptions options, Map<String, GrowthHistory> earlier) {
-        Set<TableName> tables = new HashSet<>();
-        round.views().stream().map(MaterializedView::target).distinct().forEach(target -> {
-            tables.add(target);
-            round.lineage()
+            SystemTables tables, ActivityOptions options, Map<String, GrowthHistory> earlier) {
+        Set<TableName> names = new HashSet<>();
+        tables.views().stream().map(MaterializedView::target).distinct().forEach(target -> {
+            names.add(target);
+            tables.lineage()
                     .writers(target)
-                    .forEach(writer -> round.lineage().source(writer).ifPresent(source -> tables.add(source.name())));
+                    .forEach(writer -> tables.lineage().source(writer).ifPresent(source -> names.add(source.name())));
         });
-        if (tables.isEmpty()) {
+        if (names.isEmpty()) {
             return Map.of();
         }
-        Instant settled = round.now().minus(Collections.min(List.of(TIME_TO_ARRIVE, options.staleAfter())));
-        return round.read(
+        Instant settled = tables.now().minus(Collections.min(List.of(TIME_TO_ARRIVE, options.staleAfter())));
+        return tables.read(
                         "parts",
-                        TableParts.query(tables, settled),
+                        TableParts.query(names, settled),
                         TableParts.class,
                         FindingCode.GROWTH_ANOMALY,
                         FindingCode.PROJECTION_GAP)
                 .map(rows -> new PartsCheck(
-                                round,
+                                tables,
                                 options,
                                 rows.stream()
                                         .filter(row -> tables.contains(row.name()))
@@ -84,7 +84,7 @@ public final class PartsCheck {
     private Map<String, GrowthHistory> check(Map<String, GrowthHistory> earlier) {
         List<Disk> full = fullDisks();
         Map<String, GrowthHistory> histories = new TreeMap<>();
-        for (MaterializedView view : round.views()) {
+        for (MaterializedView view : tables.views()) {
             TableInfo target = lineage.schema().table(view.target()).orElse(null);
             lineage.source(view).ifPresent(source -> projections(view, source));
             if (target == null || !target.kind().hasParts()) {
@@ -93,11 +93,11 @@ public final class PartsCheck {
             projections(view, target);
             disks(view, full);
             Optional<Finding> stale = freshness(view, target);
-            stale.ifPresent(finding -> round.report(view, finding));
+            stale.ifPresent(finding -> tables.report(view, finding));
             GrowthHistory history =
                     histories.computeIfAbsent(target.name().sql(), name -> growth(target, earlier.get(name)));
             if (history != null && stale.isEmpty()) {
-                history.anomaly(lineage.displayName(target.name())).ifPresent(finding -> round.report(view, finding));
+                history.anomaly(lineage.displayName(target.name())).ifPresent(finding -> tables.report(view, finding));
             }
         }
         return histories;
@@ -116,7 +116,7 @@ public final class PartsCheck {
         }
         // What the target received may have expired since and left no part.
         boolean mayLeaveNoPart = !target.expiries().isEmpty()
-                && source.insertedAt() < round.now().minus(options.logWindow()).getEpochSecond();
+                && source.insertedAt() < tables.now().minus(options.logWindow()).getEpochSecond();
         if (mayLeaveNoPart || !writesForEveryInsert(view, target)) {
             return Optional.empty();
         }
@@ -179,14 +179,14 @@ public final class PartsCheck {
                 written == null ? 0 : written.rowCount(),
                 written == null ? 0 : written.byteCount());
         if (earlier == null || changedAt.isAfter(earlier.markedAt())) {
-            return GrowthHistory.start(round.now(), sizes);
+            return GrowthHistory.start(tables.now(), sizes);
         }
-        return earlier.after(round.now(), sizes, options.growthInterval());
+        return earlier.after(tables.now(), sizes, options.growthInterval());
     }
 
     private List<Disk> fullDisks() {
         // Object storage reports no size, or the largest number there is.
-        return round
+        return tables
                 .read(
                         "disks",
                         "SELECT name, free_space, total_space FROM system.disks WHERE total_space BETWEEN 1 AND 1e18",
@@ -209,7 +209,7 @@ public final class PartsCheck {
         TableParts written = parts.get(view.target());
         for (Disk disk : full) {
             if (written != null && written.disks().contains(disk.name())) {
-                round.report(
+                tables.report(
                         view,
                         Finding.of(
                                         FindingCode.GROWTH_ANOMALY,
@@ -234,7 +234,7 @@ public final class PartsCheck {
         TableParts stored = parts.get(table.name());
         for (String projection : table.projections()) {
             if (stored != null && stored.partsWithout(projection) > 0) {
-                round.report(
+                tables.report(
                         view,
                         Finding.of(
                                 FindingCode.PROJECTION_GAP,

@@ -2,11 +2,14 @@ package io.mvwatch.checks.check.system;
 
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.check.Check;
+import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.check.SystemTables;
 import io.mvwatch.checks.check.kafka.KafkaCheck;
 import io.mvwatch.checks.check.refresh.RefreshCheck;
 import io.mvwatch.checks.check.refresh.RefreshStatus;
 import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Omission;
@@ -31,7 +34,7 @@ public record SystemCheckResults(
         Map<TableName, RefreshStatus> refreshes,
         Map<TableName, Finding> abandoned,
         List<Omission> leftOut,
-        SystemCheckState memory) {
+        SystemCheckState memory) implements Check {
 
     public static SystemCheckResults read(
             Connection connection,
@@ -39,21 +42,23 @@ public record SystemCheckResults(
             Collection<MaterializedView> views,
             SystemCheckOptions options,
             SystemCheckState earlier) {
-        SystemTables round = new SystemTables(connection, lineage, views);
-        RefreshCheck.Result refreshes = RefreshCheck.run(round, options.refreshGrace(), earlier.refreshes());
-        KafkaCheck.Result kafka = KafkaCheck.run(round, options.kafka(), earlier.queues());
-        LogCheck.run(round, options.activity());
-        Map<String, GrowthHistory> growth = PartsCheck.run(round, options.activity(), earlier.growth());
+        SystemTables tables = new SystemTables(connection, lineage, views);
+        RefreshCheck.Result refreshes = RefreshCheck.run(tables, options.refreshGrace(), earlier.refreshes());
+        KafkaCheck.Result kafka = KafkaCheck.run(tables, options.kafka(), earlier.queues());
+        LogCheck.run(tables, options.activity());
+        Map<String, GrowthHistory> growth = PartsCheck.run(tables, options.activity(), earlier.growth());
         return new SystemCheckResults(
-                views.stream().collect(Collectors.toMap(MaterializedView::name, view -> round.findings(view.name()))),
+                views.stream().collect(Collectors.toMap(MaterializedView::name, view -> tables.findings(view.name()))),
                 kafka.consumers(),
                 refreshes.statuses(),
                 kafka.abandoned(),
-                round.leftOut(),
+                tables.leftOut(),
                 new SystemCheckState(kafka.history(), refreshes.history(), growth));
     }
 
-    public List<Finding> of(TableName view) {
-        return findings.getOrDefault(view, List.of());
+    /** System tables can show a fault, but never that a view is right. */
+    @Override
+    public CheckResult run(MaterializedView view) {
+        return new CheckResult(findings.getOrDefault(view.name(), List.of()), Assurance.NOT_APPLICABLE);
     }
 }

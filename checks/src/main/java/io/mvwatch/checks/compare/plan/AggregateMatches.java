@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 final class AggregateMatches {
     private static final List<Map.Entry<Pattern, Match>> BY_BASE = List.of(
             rule(
-                    "(count|sum|sumKahan|sumWithOverflow|min|max|groupBit(And|Or|Xor))(Array|ForEach|Map|MappedArrays|Distinct)?"
+                    "(min|max|groupBit(And|Or|Xor))(Array|ForEach|Map|MappedArrays|Distinct)?", Match.EXACT),
+            rule("(count|sum|sumKahan|sumWithOverflow)(Array|ForEach|Map|MappedArrays|Distinct)?"
                             + "|sumMapWithOverflow|avg(Array|ForEach|Map|Distinct|Weighted)|(quantiles?|median)Exact\\w*",
                     Match.VALUE),
             rule("avg", Match.MEAN),

@@ -29,6 +29,8 @@ public record Measure(
         Map<Integer, Expression> helpers) {
     /** When two folded values count as the same. */
     public enum Match {
+        /** Equal to the last bit, as one of the source's own values is. */
+        EXACT,
         /** Equal; floats within the error that another order of addition brings. */
         VALUE,
         /** The same elements in any order. */
@@ -67,6 +69,11 @@ public record Measure(
 
     public boolean isSum() {
         return fold.equals("sum");
+    }
+
+    /** Whether it is a sum or a count, as a number or as a state. */
+    public boolean isAdditive() {
+        return fold.matches("sum|(sum|count)(If)?Merge");
     }
 
     /** Whether a row that arrives twice leaves the value as it is. */

@@ -26,10 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Decides how a column that is not a key is folded and compared. */
-final class MeasurePlanner {
+public final class MeasurePlanner {
     private static final String BY_ORDER = "its value depends on the order of rows";
 
     private final TableInfo target;
@@ -43,7 +42,7 @@ final class MeasurePlanner {
     }
 
     /** The aggregate with which merges combine a column. */
-    static Optional<String> engineFold(TableInfo table, ColumnInfo column) {
+    public static Optional<String> engineFold(TableInfo table, ColumnInfo column) {
         if (!table.combines(column)) {
             return Optional.empty();
         }
@@ -53,7 +52,7 @@ final class MeasurePlanner {
         return Optional.of(column.type() instanceof SimpleAggregateFunctionType simple ? simple.function() : "sum");
     }
 
-    static List<String> parameters(DataType type) {
+    public static List<String> parameters(DataType type) {
         return type instanceof AggregateFunctionType state
                 ? state.parameters()
                 : type instanceof SimpleAggregateFunctionType simple ? simple.parameters() : List.of();
@@ -130,7 +129,7 @@ final class MeasurePlanner {
                 || meant.equals(Optional.of(
                         fold.replaceFirst("^sumWithOverflow$", "sum").replace("MappedArrays", "Map")));
         Judged judged = combinable ? Judged.ALWAYS : engineFold.isPresent() ? Judged.ONE_GROUP : Judged.ONE_ROW;
-        Match match = Stream.of(Match.UNTIED, Match.ELEMENTS, Match.SPREAD)
+        Match match = Stream.of(Match.UNTIED, Match.ELEMENTS, Match.SPREAD, Match.MEAN, Match.VALUE)
                 .filter(written::contains)
                 .findFirst()
                 .orElse(folded);
@@ -231,21 +230,13 @@ final class MeasurePlanner {
 
     private static boolean countsRows(ColumnInfo column, ViewInput input) {
         Output output = input.analysis().output(column.name()).orElse(null);
-        if (output == null || !output.isAggregated()) {
-            return input.analysis().isRowWise()
-                    && isOne(
-                            output == null
-                                    ? column.expression()
-                                    : output.value().expression());
+        if (input.rowCounts().contains(column.name())) {
+            return true;
         }
-        return output.soleAggregate()
-                .filter(call -> !AggregateName.isConditional(call.name()))
-                .filter(call -> switch (AggregateName.base(call.name())) {
-                    case "count" -> true;
-                    case "sum" -> isOne(call.arguments().get(0));
-                    default -> false;
-                })
-                .isPresent();
+        if (output == null || !output.isAggregated()) {
+            return input.analysis().isRowWise() && RowCounts.isOne(output == null ? column.expression() : output.value().expression());
+        }
+        return RowCounts.isCount(output);
     }
 
     private static boolean dividesByConstant(Expression value) {
@@ -254,11 +245,7 @@ final class MeasurePlanner {
                 && call.arguments().get(1) instanceof Literal;
     }
 
-    private static boolean isOne(@Nullable Expression value) {
-        return (value instanceof Call call && call.name().matches("toU?Int\\d+"))
-                ? isOne(call.arguments().get(0))
-                : Literal.of(1).equals(value);
-    }
+    
 
     private static boolean isNonZeroConstant(Output output) {
         return !output.isAggregated()

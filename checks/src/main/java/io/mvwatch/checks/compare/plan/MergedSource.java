@@ -55,7 +55,7 @@ record MergedSource(TableInfo source, Query written, ViewAnalysis analysis, Tabl
                 : null;
     }
 
-    private boolean survivesMerges() {
+    boolean survivesMerges() {
         if (source.kind() == TableKind.COLLAPSING) {
             return !source.engineColumns().isEmpty()
                     && read().anyMatch(column ->
@@ -124,7 +124,7 @@ record MergedSource(TableInfo source, Query written, ViewAnalysis analysis, Tabl
     }
 
     private Stream<ColumnInfo> read() {
-        Set<String> names = NullSourceCopy.namedColumns(written, source);
+        Set<String> names = ViewQueries.namedColumns(written, source);
         return source.columns().stream().filter(column -> names.contains(column.name()));
     }
 

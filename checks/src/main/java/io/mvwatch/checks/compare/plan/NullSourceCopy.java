@@ -1,7 +1,6 @@
 package io.mvwatch.checks.compare.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.analysis.ViewAnalysis;
@@ -10,14 +9,13 @@ import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
+import io.mvwatch.checks.catalog.ViewQueries;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
-import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -29,11 +27,14 @@ import java.util.Set;
  *
  * @param rows a query over that table with the Null table's column names
  */
-record NullSourceCopy(TableInfo table, Query rows) {
+record NullSourceCopy(MaterializedView view, TableInfo table, Query rows) {
     static Optional<NullSourceCopy> find(MaterializedView view, Lineage lineage) {
         TableInfo source = lineage.source(view).orElseThrow();
-        Set<String> needed = namedColumns(requireNonNull(view.query()), source);
+        Set<String> needed = ViewQueries.namedColumns(requireNonNull(view.query()), source);
+        boolean readsVirtualColumn = ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()).sourceColumns().stream()
+                .anyMatch(name -> name.startsWith("_") && source.column(name).isEmpty());
         return lineage.readers(source.name()).stream()
+                .filter(unused -> !readsVirtualColumn)
                 .filter(other -> !other.target().equals(view.target())
                         && lineage.writers(other.target()).size() == 1)
                 .flatMap(other -> copy(other, source, needed, lineage).stream())
@@ -67,8 +68,7 @@ record NullSourceCopy(TableInfo table, Query rows) {
             }
         }
         return !items.isEmpty() && items.keySet().containsAll(needed)
-                ? Optional.of(new NullSourceCopy(
-                        table,
+                ? Optional.of(new NullSourceCopy(other, table,
                         Select.of(
                                 source.columns().stream()
                                         .map(column -> items.get(column.name()))
@@ -91,23 +91,5 @@ record NullSourceCopy(TableInfo table, Query rows) {
                 && kept.type().plain().equals(original.type().plain());
     }
 
-    /** The columns of the table that a query may read. */
-    static Set<String> namedColumns(Query query, TableInfo table) {
-        Set<String> names = new HashSet<>();
-        boolean all = false;
-        for (Select select : Queries.selects(query)) {
-            all |= select.items().stream().anyMatch(Expression.Asterisk.class::isInstance);
-            for (Expression expression : Queries.expressions(select)) {
-                for (Identifier name : Expressions.find(expression, Identifier.class)) {
-                    names.add(name.name());
-                    names.addAll(name.parts());
-                }
-            }
-        }
-        boolean asterisk = all;
-        return table.columns().stream()
-                .filter(column -> names.contains(column.name()) || (asterisk && column.inAsterisk()))
-                .map(ColumnInfo::name)
-                .collect(toSet());
-    }
+    
 }

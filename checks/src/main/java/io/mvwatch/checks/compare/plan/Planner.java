@@ -1,12 +1,15 @@
 package io.mvwatch.checks.compare.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.Describer;
-import io.mvwatch.checks.catalog.Description;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.finding.Assurance;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Query;
@@ -18,57 +21,91 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Derives what to compare from the definitions alone. */
 public final class Planner {
     private final Lineage lineage;
-    private final Describer describer;
+    
     private final ViewInputResolver inputs;
 
     public Planner(Lineage lineage, Describer describer) {
         this.lineage = lineage;
-        this.describer = describer;
+        
         this.inputs = new ViewInputResolver(lineage, describer);
     }
 
     /** Plans the audit of a target with all the views that write it. */
     public Planning plan(TableName targetName) {
+        List<MaterializedView> writers = lineage.writers(targetName);
         List<ViewInput> known = new ArrayList<>();
-        Map<TableName, String> unknown = new TreeMap<>();
-        for (MaterializedView view : lineage.writers(targetName)) {
+        Map<TableName, Assurance.Inconclusive> unknown = new TreeMap<>();
+        for (MaterializedView view : writers) {
             try {
-                ViewInput input = inputs.incremental(view);
+                List<ViewInput> own = inputs.incremental(view);
                 if (known.stream().noneMatch(earlier -> earlier.standsFor(view))) {
-                    known.add(input);
+                    known.addAll(own);
                 }
             } catch (CannotCompare obstacle) {
-                unknown.put(view.name(), obstacle.reason());
+                unknown.put(view.name(), obstacle.inconclusive());
             }
         }
         try {
             if (!known.isEmpty()) {
-                return new Planning.Planned(new ComparisonPlanner(
-                                lineage.isClusterWide(targetName)
-                                        ? ViewInputResolver.onAllShards(target(targetName), lineage)
-                                        : target(targetName),
-                                List.copyOf(known))
-                        .plan(unknown, true));
+                return new Planning.Planned(new ComparisonPlanner(readable(targetName), List.copyOf(known)).plan(unknown, true));
             }
         } catch (CannotCompare obstacle) {
-            lineage.writers(targetName).forEach(view -> unknown.putIfAbsent(view.name(), obstacle.reason()));
+            writers.forEach(view -> unknown.putIfAbsent(view.name(), obstacle.inconclusive()));
         }
-        return new Planning.Impossible(unknown);
+        return writers.stream()
+                .filter(view -> requireNonNull(unknown.get(view.name())).code() == ReasonCode.NOT_STORED)
+                .flatMap(view -> new SiblingTotals(lineage).plan(view).stream())
+                .<Planning>map(Planning.Planned::new)
+                .findFirst()
+                .orElse(new Planning.Impossible(unknown));
+    }
+
+    /** The same comparison with the tables one level further up, for the inputs whose source is a view's target. */
+    public Optional<AuditPlan> planUpstream(AuditPlan plan) {
+        try {
+            List<ViewInput> higher = plan.inputs().stream()
+                    .flatMap(input -> {
+                        List<ViewInput> above = inputs.upstream(input);
+                        return above.isEmpty() ? Stream.of(input) : above.stream();
+                    })
+                    .toList();
+            return higher.equals(plan.inputs())
+                    ? Optional.empty()
+                    : Optional.of(new ComparisonPlanner(plan.target(), higher).plan(plan.unknownWriters(), plan.timeKey() != null))
+                            .filter(found -> Objects.equals(timeColumn(found), timeColumn(plan)));
+        } catch (CannotCompare obstacle) {
+            return Optional.empty();
+        }
     }
 
     /**
-     * Plans one comparison of a view's whole query with its whole target, as after a replacing refresh.
+     * Plans the comparison of a replacing refresh with its query, with the clock stopped at the refresh.
      *
      * @throws CannotCompare if there can be none
      */
-    public AuditPlan planWhole(MaterializedView view) {
-        return new ComparisonPlanner(target(view.target()), List.of(inputs.whole(view))).plan(Map.of(), false);
+    public AuditPlan planRefresh(MaterializedView view, Instant refreshedAt) {
+        Query query = StoppedClock.inFilters(inputs.query(view), refreshedAt);
+        return new ComparisonPlanner(target(view.target()), List.of(inputs.refreshed(view, query, List.of()))).plan(Map.of(), true);
+    }
+
+    /**
+     * Plans the comparison of all that an APPEND refresh has added with its query over all history.
+     *
+     * @throws CannotCompare if there can be none
+     */
+    public AuditPlan planAppend(MaterializedView view) {
+        SelfReference whole = SelfReference.appending(inputs.query(view), view, lineage);
+        return new ComparisonPlanner(target(view.target()), List.of(inputs.refreshed(view, whole.query(), whole.uniqueOutputs()))).plan(Map.of(), true);
     }
 
     /**
@@ -96,15 +133,12 @@ public final class Planner {
                 query,
                 expected,
                 target.name(),
-                false,
-                null,
-                false,
-                kept,
+                false, null, kept,
                 Instant.EPOCH,
                 false);
         return new ComparisonPlanner(
                         target,
-                        List.of(new ViewInput(view, source, query, analysis, ViewInputResolver.types(kept), null)))
+                        List.of(ViewInput.of(view, source, ViewInput.Origin.DIRECT, query, analysis, ViewInputResolver.types(kept))))
                 .plan(Map.of(), false);
     }
 
@@ -117,23 +151,38 @@ public final class Planner {
         return new ComparisonPlanner(target(view.target()), List.of(inputs.queue(view))).plan(Map.of(), false);
     }
 
-    /** Whether the server could not be asked what a view's query returns, which may pass. */
-    public boolean isUndescribed(MaterializedView view) {
-        return describer.describe(view, lineage) instanceof Description.Unknown;
+    /** The target under the name that reads all its rows: those of every shard, or those still in a buffer. */
+    private TableInfo readable(TableName name) {
+        TableInfo target = target(name);
+        if (lineage.isClusterWide(name)) {
+            return inputs.onAllShards(target);
+        }
+        List<TableName> buffers = lineage.writers(name).stream().map(MaterializedView::target).filter(written -> !written.equals(name)).distinct().toList();
+        if (buffers.size() > 1) {
+            throw new CannotCompare(ReasonCode.UNSUPPORTED, "several Buffer tables stand before " + name + ", and no query reads them all");
+        }
+        return buffers.isEmpty() ? target : target.readAs(buffers.get(0));
     }
 
     private TableInfo target(TableName name) {
         TableInfo target = lineage.schema()
                 .table(name)
-                .orElseThrow(
-                        () -> new CannotCompare("its target " + name + " does not exist or is hidden from this user"));
+                .orElseThrow(() -> new CannotCompare(ReasonCode.ACCESS, "its target " + name + " does not exist or is hidden from this user"));
         if (!target.kind().isAuditable()) {
-            throw new CannotCompare(
-                    "its target " + name + " is a " + target.engineName() + " table, whose rows cannot be read back");
+            throw new CannotCompare(ReasonCode.NOT_STORED,
+                    "its target " + name + " is a " + target.engineName() + " table, whose rows cannot be read back",
+                    lineage.readers(name).isEmpty()
+                            ? "Check the rows where they end up."
+                            : "See the views that read " + name + ": they are compared with this view's source.");
         }
         if (target.columns().isEmpty()) {
-            throw new CannotCompare("mvwatch cannot parse the definition of its target " + name);
+            throw new CannotCompare(ReasonCode.UNSUPPORTED, "mvwatch cannot parse the definition of its target " + name);
         }
         return target;
+    }
+
+    private static @Nullable Expression timeColumn(AuditPlan plan) {
+        TimeKey timeKey = plan.timeKey();
+        return timeKey == null ? null : timeKey.key().actual();
     }
 }

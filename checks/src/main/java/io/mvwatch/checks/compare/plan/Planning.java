@@ -1,5 +1,6 @@
 package io.mvwatch.checks.compare.plan;
 
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Map;
 
@@ -8,5 +9,5 @@ public sealed interface Planning {
     record Planned(AuditPlan plan) implements Planning {}
 
     /** Nothing can be compared; each view of the target has its reason. */
-    record Impossible(Map<TableName, String> reasons) implements Planning {}
+    record Impossible(Map<TableName, Assurance.Inconclusive> reasons) implements Planning {}
 }

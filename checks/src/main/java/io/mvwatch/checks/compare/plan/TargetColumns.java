@@ -2,6 +2,7 @@ package io.mvwatch.checks.compare.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.analysis.SourceExpression;
@@ -21,8 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the feeds put into each column of their target: an output of that name, or the column's default. */
@@ -111,8 +114,23 @@ final class TargetColumns {
         return Optional.empty();
     }
 
-    List<Omission> leftOut() {
+    /** Every stored column is either compared or listed here. */
+    List<Omission> leftOut(Comparison comparison) {
+        Set<String> compared = comparison.columns().stream()
+                .flatMap(column -> Expressions.freeNames(column.actual()).stream())
+                .collect(toSet());
+        target.columns().stream()
+                .filter(column -> column.isStored() && !compared.contains(column.name()))
+                .forEach(column -> leaveOut(column, isWritten(column) ? "merges keep any one of its values" : "no view writes it"));
         return List.copyOf(leftOut.values());
+    }
+
+    /** Whether the column gets a value of its own in every row. */
+    boolean isGenerated(ColumnInfo column) {
+        return inputs.stream()
+                .allMatch(input -> Stream.concat(Stream.of(value(column, input)), outputs(column, input).stream().map(output -> output.value().expression()))
+                        .flatMap(value -> Expressions.find(value, Call.class).stream())
+                        .anyMatch(call -> call.name().matches("generate(UUID|ULID|Snowflake|Serial).*")));
     }
 
     private @Nullable String obstacle(ColumnInfo column) {
@@ -140,21 +158,8 @@ final class TargetColumns {
         return null;
     }
 
-    /** Over the feed's outputs; ClickHouse refuses defaults that depend on each other in a circle. */
     private Expression value(ColumnInfo column, ViewInput input) {
-        if (input.analysis().output(column.name()).isPresent()) {
-            return Identifier.of(column.name());
-        }
-        if (column.expression() == null) {
-            return Call.of("defaultValueOfTypeName", Literal.of(column.typeName()));
-        }
-        Map<String, Expression> inputs = new HashMap<>();
-        for (String name : Expressions.freeNames(column.expression())) {
-            target.column(name)
-                    .ifPresent(
-                            read -> inputs.put(name, Call.of("CAST", value(read, input), Literal.of(read.typeName()))));
-        }
-        return Expressions.substitute(column.expression(), inputs);
+        return WrittenValues.of(target, column, input);
     }
 
     private boolean isWritten(ColumnInfo column) {

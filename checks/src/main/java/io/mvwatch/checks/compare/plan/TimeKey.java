@@ -1,11 +1,14 @@
 package io.mvwatch.checks.compare.plan;
 
+import static io.mvwatch.checks.sql.SqlTemplate.FALSE;
+import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
+import static io.mvwatch.checks.sql.SqlTemplate.all;
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
+
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
-import io.mvwatch.engine.sql.Quoting;
-import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTime64Type;
 import io.mvwatch.engine.type.DateTimeType;
@@ -14,7 +17,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -43,33 +45,26 @@ public record TimeKey(PlannedColumn key, long step) {
         return type().isDate() ? TimeSteps.DAY : 1;
     }
 
-    /** SQL for the position of a value of the key. */
-    public String position(String value) {
+    /** The position of a value of the key. */
+    public Expression position(Expression value) {
         if (type() instanceof DateTime64Type) {
             // Before 1970 a plain conversion would round the fraction up.
-            return "toInt64(toStartOfSecond(" + value + "))";
+            return expression("toInt64(toStartOfSecond(_1))", value);
         }
-        return type().isDate() ? "toInt64(toInt32(" + value + ")) * " + TimeSteps.DAY : "toInt64(" + value + ")";
+        return expression(type().isDate() ? "toInt64(toInt32(_1)) * 86400" : "toInt64(_1)", value);
     }
 
-    /** Conditions that keep a value of the key within the positions; bounds beyond its type are left out. */
-    public List<String> within(String value, long from, long to) {
+    /** The condition that keeps a value of the key within the positions; bounds beyond its type are left out. */
+    public Expression within(Expression value, long from, long to) {
         boolean narrow = type() == Types.DATE || type() instanceof DateTimeType;
         long start = !isInstant() ? Long.MIN_VALUE : narrow ? 0 : START_OF_WIDE_TYPES;
-        long end = !isInstant()
-                ? Long.MAX_VALUE
-                : !narrow ? END_OF_WIDE_TYPES : type().isDate() ? END_OF_DATE : END_OF_DATETIME;
-        List<String> conditions = new ArrayList<>();
+        long end = !isInstant() ? Long.MAX_VALUE : !narrow ? END_OF_WIDE_TYPES : type().isDate() ? END_OF_DATE : END_OF_DATETIME;
         if (from >= end || to <= start) {
-            return List.of("0");
+            return FALSE;
         }
-        if (from > start) {
-            conditions.add(value + " >= " + literal(from));
-        }
-        if (to < end) {
-            conditions.add(value + " < " + literal(to));
-        }
-        return conditions;
+        return all(List.of(
+                from > start ? expression("_1 >= _2", value, literal(from)) : TRUE,
+                to < end ? expression("_1 < _2", value, literal(to)) : TRUE));
     }
 
     /** The position for people to read. */
@@ -96,27 +91,21 @@ public record TimeKey(PlannedColumn key, long step) {
 
     /** The value of the key at a position. */
     public Expression valueAt(long position) {
-        return Expression.Call.of(
-                "CAST",
-                Sql.expression(literal(position)),
-                Literal.of(key.storedType().plain().toString()));
+        return expression("CAST(_1, _2)", literal(position), key.storedType().plain());
     }
 
     public @Nullable TimeRange range(long from, long to) {
         return isInstant() ? new TimeRange(Instant.ofEpochSecond(from), Instant.ofEpochSecond(to)) : null;
     }
 
-    private String literal(long position) {
+    private Expression literal(long position) {
         if (!isInstant()) {
-            return Long.toString(position);
+            return Literal.of(position);
         }
         if (type().isDate()) {
-            return Quoting.string(day(-Math.floorDiv(-position, TimeSteps.DAY)));
+            return Literal.of(day(-Math.floorDiv(-position, TimeSteps.DAY)));
         }
-        String text = Quoting.string(SECONDS.format(Instant.ofEpochSecond(position)));
-        return type() instanceof DateTimeType
-                ? "toDateTime(" + text + ", 'UTC')"
-                : "toDateTime64(" + text + ", 0, 'UTC')";
+        return expression(type() instanceof DateTimeType ? "toDateTime(_1, 'UTC')" : "toDateTime64(_1, 0, 'UTC')", SECONDS.format(Instant.ofEpochSecond(position)));
     }
 
     private static String day(long epochDay) {

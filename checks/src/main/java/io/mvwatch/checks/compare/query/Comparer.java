@@ -1,156 +1,79 @@
 package io.mvwatch.checks.compare.query;
 
-import static java.util.stream.Collectors.toCollection;
-
-import io.mvwatch.checks.compare.plan.PlannedColumn;
-import io.mvwatch.checks.finding.TextTable;
+import io.mvwatch.engine.sql.Query;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Compares selections of one plan with one evaluator. It takes one look, and confirms nothing. */
-public record Comparer(ComparisonSql sql, Evaluator evaluator) {
-    /** A row of either query; each fills its own share of the fields. */
-    private record Row(
-            int slice,
-            long keys,
-            long expectedRows,
-            long actualRows,
-            long excused,
-            List<Double> peaks,
-            long identity,
-            long reading,
-            double expectedValue,
-            double actualValue,
-            List<String> keyText,
-            List<String> expectedText,
-            List<String> actualText,
-            long differing,
-            long absent,
-            long orphans,
-            long lacking,
-            long exceeding,
-            long missingRows,
-            long surplusRows,
-            long firstPosition,
-            long lastPosition,
-            long inputs,
-            List<Long> differingColumns) {}
+/** Compares selections of one plan with one evaluator. It reads once, and confirms nothing. */
+public record Comparer(ComparisonQuery query, Evaluator evaluator) {
+    private record Counted(
+            int slice, int kind, long keys, long absent, long orphans, long expectedRows, long actualRows, double balance,
+            long firstPosition, long lastPosition, long inputs, List<Double> peaks, List<Long> differingColumns) {}
+
+    private record Listed(
+            int slice, int kind, long identity, long valueHash, double expectedValue, double actualValue, long expectedRows,
+            long actualRows, long absent, long orphans, long position, long inputs, List<String> keyText,
+            List<String> expectedText, List<String> actualText, List<Long> differingColumns) {
+        Counted counted() {
+            return new Counted(slice, kind, 1, absent, orphans, expectedRows, actualRows, expectedValue - actualValue,
+                    position, position, inputs, List.of(), differingColumns);
+        }
+    }
 
     /** The figures of each of the selection's ranges, in order. */
-    public List<ComparisonCounts> tallies(Selection selection) {
-        List<ComparisonCounts> tallies = selection.ranges().stream()
-                .map(range -> ComparisonCounts.empty(range.from()))
-                .collect(toCollection(ArrayList::new));
-        for (Row row : evaluator.rows(sql.tallies(selection), selection, Row.class)) {
-            tallies.set(
-                    row.slice(),
-                    new ComparisonCounts(
-                            start(selection, row),
-                            row.keys(),
-                            row.expectedRows(),
-                            row.actualRows(),
-                            row.excused(),
-                            row.peaks(),
-                            mismatch(row)));
+    public List<ComparisonCounts> counts(Selection selection) {
+        List<ComparisonCounts> counts = new ArrayList<>(Collections.nCopies(selection.ranges().size(), ComparisonCounts.EMPTY));
+        for (Counted row : evaluator.rows(query.counts(selection), selection, Counted.class)) {
+            DifferenceKind kind = kind(row.kind());
+            counts.set(row.slice(), counts.get(row.slice()).plus(new ComparisonCounts(
+                    row.keys() - row.orphans(), row.expectedRows(), row.actualRows(), row.peaks(),
+                    kind == null ? Map.of() : Map.of(kind, mismatch(row)))));
         }
-        return tallies;
+        return counts;
     }
 
-    /** The first keys that differ, at most {@code limit} of each range. */
-    public List<ComparedKey> differingKeys(Selection selection, int limit) {
-        return keys(selection, limit, false);
+    /** The first keys that differ in these ways, at most {@code limit} of each range and kind. */
+    public List<ComparedKey> differingKeys(Selection selection, Set<DifferenceKind> kinds, int limit) {
+        return keys(selection, query.keys(selection, kinds, false, limit));
     }
 
-    /** The keys that differ and then those that agree, at most {@code limit} of each range. */
+    /** The keys that differ and then those that agree, at most {@code limit} of each range and kind. */
     public List<ComparedKey> allKeys(Selection selection, int limit) {
-        return keys(selection, limit, true);
+        return keys(selection, query.keys(selection, DifferenceKind.ALL, true, limit));
     }
 
-    /** The keys for people to read. With {@code columns}, only those columns stand beside them. */
-    public static TextTable table(ComparisonSql sql, List<ComparedKey> keys, Predicate<String> columns) {
-        List<String> shown = sql.shownColumns();
-        int[] picked = IntStream.range(0, shown.size())
-                .filter(index -> columns.test(shown.get(index)))
-                .toArray();
-        List<String> header =
-                sql.plan().comparison().keys().stream().map(PlannedColumn::name).collect(toCollection(ArrayList::new));
-        Arrays.stream(picked).forEach(index -> header.addAll(List.of(shown.get(index) + " expected", "actual")));
-        if (shown.isEmpty()) {
-            header.addAll(List.of("expected", "actual"));
-        }
-        List<List<String>> rows = new ArrayList<>();
-        for (ComparedKey key : keys) {
-            List<String> row = new ArrayList<>(key.key());
-            Arrays.stream(picked)
-                    .forEach(index -> row.addAll(List.of(cell(key.expected(), index), cell(key.actual(), index))));
-            if (shown.isEmpty()) {
-                row.addAll(List.of(
-                        key.expectedValue() > 0 ? "present" : TextTable.ABSENT,
-                        key.actualValue() > 0 ? "present" : TextTable.ABSENT));
-            }
-            rows.add(row);
-        }
-        return new TextTable(header, rows);
-    }
-
-    /** The keys with all their columns, and a last one that says which of them differ. */
-    public static TextTable marked(ComparisonSql sql, List<ComparedKey> keys) {
-        TextTable plain = table(sql, keys, column -> true);
-        return new TextTable(
-                Stream.concat(plain.columns().stream(), Stream.of("")).toList(),
-                IntStream.range(0, keys.size())
-                        .mapToObj(row -> Stream.concat(
-                                        plain.rows().get(row).stream(),
-                                        Stream.of(keys.get(row).mismatch().keys() > 0 ? "differs" : ""))
-                                .toList())
-                        .toList());
-    }
-
-    private static String cell(List<String> values, int index) {
-        return values.isEmpty() ? TextTable.ABSENT : values.get(index);
-    }
-
-    private List<ComparedKey> keys(Selection selection, int limit, boolean agreeingToo) {
-        return evaluator.rows(sql.keys(selection, limit, agreeingToo), selection, Row.class).stream()
+    private List<ComparedKey> keys(Selection selection, Query keys) {
+        return evaluator.rows(keys, selection, Listed.class).stream()
                 .map(row -> new ComparedKey(
-                        start(selection, row),
-                        row.identity(),
-                        row.reading(),
-                        row.expectedValue(),
-                        row.actualValue(),
-                        row.keyText(),
+                        selection.ranges().get(row.slice()).from(), kind(row.kind()), row.identity(), row.valueHash(),
+                        row.expectedValue(), row.actualValue(), row.keyText(),
                         row.orphans() > 0 ? List.of() : row.expectedText(),
                         row.absent() > 0 ? List.of() : row.actualText(),
-                        mismatch(row)))
+                        row.kind() == 0 ? Mismatch.NONE : mismatch(row.counted())))
                 .toList();
     }
 
-    private static long start(Selection selection, Row row) {
-        return selection.ranges().get(row.slice()).from();
+    private static @Nullable DifferenceKind kind(int number) {
+        return number == 0 ? null : DifferenceKind.values()[number - 1];
     }
 
-    private Mismatch mismatch(Row row) {
-        List<String> names = sql.columnNames();
-        return row.differing() == 0
-                ? Mismatch.NONE
-                : new Mismatch(
-                        row.differing(),
-                        row.absent(),
-                        row.orphans(),
-                        row.lacking(),
-                        row.exceeding(),
-                        row.missingRows(),
-                        row.surplusRows(),
-                        row.firstPosition(),
-                        row.lastPosition(),
-                        row.inputs(),
-                        IntStream.range(0, names.size())
-                                .filter(index -> row.differingColumns().get(index) != 0)
-                                .mapToObj(names::get)
-                                .toList());
+    private Mismatch mismatch(Counted row) {
+        List<String> names = query.columnNames();
+        Map<String, Long> columns = new LinkedHashMap<>();
+        IntStream.range(0, names.size()).forEach(index -> columns.put(names.get(index), row.differingColumns().get(index)));
+        DifferenceKind kind = kind(row.kind());
+        return new Mismatch(
+                row.keys(), row.absent(), row.orphans(),
+                kind == DifferenceKind.LACKS ? row.keys() : 0,
+                kind == DifferenceKind.EXCEEDS ? row.keys() : 0,
+                Math.max(0, row.expectedRows() - row.actualRows()),
+                Math.max(0, row.actualRows() - row.expectedRows()),
+                row.balance(), row.firstPosition(), row.lastPosition(), row.inputs(), columns);
     }
 }

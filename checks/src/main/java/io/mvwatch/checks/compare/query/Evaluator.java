@@ -5,20 +5,23 @@ import io.mvwatch.checks.clickhouse.Records;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Sql;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** Runs a comparison's SQL: on the server, or on the reference engine. */
+/** Runs a comparison's query: on the server, or on the reference engine. */
 public interface Evaluator {
-    /** {@code selection} is what the SQL picks, so that no more than that has to be fetched. */
-    <T> List<T> rows(String sql, Selection selection, Class<T> type);
+    /** {@code selection} is what the query picks, so that no more than that has to be fetched. */
+    <T> List<T> rows(Query query, Selection selection, Class<T> type);
 
     static Evaluator on(Connection connection) {
         return new Evaluator() {
             @Override
-            public <T> List<T> rows(String sql, Selection selection, Class<T> type) {
-                return connection.rows(sql, type);
+            public <T> List<T> rows(Query query, Selection selection, Class<T> type) {
+                return connection.rows(Sql.print(query), type);
             }
         };
     }
@@ -28,12 +31,29 @@ public interface Evaluator {
         long memoryLimit = Runtime.getRuntime().maxMemory() / 4;
         return new Evaluator() {
             @Override
-            public <T> List<T> rows(String sql, Selection selection, Class<T> type) {
-                return Records.of(
-                        new QueryRunner(tables.apply(selection), environment, memoryLimit)
-                                .run(Sql.query(sql))
-                                .toBlock(),
-                        type);
+            public <T> List<T> rows(Query query, Selection selection, Class<T> type) {
+                return Records.of(new QueryRunner(tables.apply(selection), environment, memoryLimit).run(query).toBlock(), type);
+            }
+        };
+    }
+
+    /** The same, waiting for one of a bounded number of permits. */
+    default Evaluator limitedBy(Semaphore permits) {
+        Evaluator unlimited = this;
+        return new Evaluator() {
+            @Override
+            public <T> List<T> rows(Query query, Selection selection, Class<T> type) {
+                try {
+                    permits.acquire();
+                } catch (InterruptedException interrupted) {
+                    Thread.currentThread().interrupt();
+                    throw new CancellationException("the audit was cancelled");
+                }
+                try {
+                    return unlimited.rows(query, selection, type);
+                } finally {
+                    permits.release();
+                }
             }
         };
     }

@@ -1,69 +1,88 @@
 package io.mvwatch.checks.compare.query;
 
-import static java.util.stream.Collectors.joining;
+import static io.mvwatch.checks.sql.SqlTemplate.all;
+import static io.mvwatch.checks.sql.SqlTemplate.any;
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
 
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.PlannedColumn;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.engine.sql.Expression;
-import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTimeType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The keys that one query compares. Every group in it is complete on both sides.
  *
  * @param ranges in order and apart; results are given for each
  */
-public record Selection(List<Range> ranges, HashBucket share, ComparisonMode mode) {
-    public static final Selection EVERYTHING =
-            new Selection(List.of(Range.ALL), HashBucket.WHOLE, ComparisonMode.EXACT);
+public record Selection(List<Range> ranges, HashBucket bucket) {
+    public static final Selection EVERYTHING = of(Range.ALL);
 
-    public Selection withRanges(List<Range> others) {
-        return new Selection(others, share, mode);
+    public static Selection of(Range range) {
+        return new Selection(List.of(range), HashBucket.WHOLE);
     }
 
-    /** The condition that picks these keys, given each key's value in some table; empty if a value is missing. */
-    public Optional<String> condition(AuditPlan plan, Function<PlannedColumn, Optional<Expression>> valueOf) {
-        List<String> conditions = new ArrayList<>();
+    public Selection withRanges(List<Range> others) {
+        return new Selection(others, bucket);
+    }
+
+    /** The condition that picks these keys from the outputs of one input's query. */
+    public Expression onOutputs(AuditPlan plan, int input) {
+        return condition(plan, key -> Optional.of(key.expected().get(input))).orElseThrow();
+    }
+
+    public Expression onTarget(AuditPlan plan) {
+        return condition(plan, key -> Optional.of(key.actual())).orElseThrow();
+    }
+
+    /** The condition that picks the source rows behind these keys, if the keys can be computed there. */
+    public Optional<Expression> onSource(AuditPlan plan, int input) {
+        return condition(plan, key -> key.onSource(plan.inputs(), input));
+    }
+
+    /** The number of the range that a position lies in, from 0. */
+    public Expression rangeNumber(Expression position) {
+        if (ranges.size() == 1) {
+            return expression("toInt64(materialize(0))");
+        }
+        // A range that starts at the lowest number is still the first if it starts just before the second.
+        List<Long> starts = Stream.concat(Stream.of(ranges.get(1).from() - 1), ranges.stream().skip(1).map(Range::from)).toList();
+        return expression("toInt64(indexOf(_1, roundDown(_2, _1))) - 1", expression("CAST([_1], 'Array(Int64)')", starts), position);
+    }
+
+    /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */
+    public static Expression hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
+        List<Expression> values = keys.stream()
+                .map(key -> isPlain(key.type()) ? valueOf.apply(key) : expression("toString(tuple(_1))", valueOf.apply(key)))
+                .toList();
+        return values.isEmpty() ? expression("toUInt64(0)") : expression("cityHash64(_1)", values);
+    }
+
+    private Optional<Expression> condition(AuditPlan plan, Function<PlannedColumn, Optional<Expression>> valueOf) {
+        List<Expression> conditions = new ArrayList<>();
         TimeKey timeKey = plan.timeKey();
         if (timeKey != null) {
-            String value = valueOf.apply(timeKey.key()).map(Sql::print).orElse(null);
+            Expression value = valueOf.apply(timeKey.key()).orElse(null);
             if (value == null) {
                 return Optional.empty();
             }
-            conditions.add(Range.joined(ranges).stream()
-                    .map(range -> all(timeKey.within(value, range.from(), range.to())))
-                    .collect(joining(" OR ", "(", ")")));
+            conditions.add(any(Range.joined(ranges).stream()
+                    .map(range -> timeKey.within(value, range.from(), range.to()))
+                    .toList()));
         }
-        if (share.of() > 1) {
-            conditions.add(hash(plan.sourceKeys(), key -> valueOf.apply(key).orElseThrow()) + " % " + share.of() + " = "
-                    + share.index());
+        if (bucket.of() > 1) {
+            conditions.add(expression("_1 % _2 = _3", hash(plan.sourceKeys(), key -> valueOf.apply(key).orElseThrow()), bucket.of(), bucket.index()));
         }
         return Optional.of(all(conditions));
     }
 
-    /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */
-    public static String hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
-        return keys.stream()
-                .map(key -> {
-                    DataType type = key.type();
-                    String value = Sql.print(valueOf.apply(key));
-                    boolean plain = !type.isNullable()
-                            && (type.isNativeInteger()
-                                    || type.isString()
-                                    || type.isDate()
-                                    || type instanceof DateTimeType);
-                    return plain ? value : "toString(tuple(" + value + "))";
-                })
-                .collect(joining(", ", "cityHash64(", ")"));
-    }
-
-    private static String all(List<String> conditions) {
-        return conditions.isEmpty() ? "1" : String.join(" AND ", conditions);
+    private static boolean isPlain(DataType type) {
+        return !type.isNullable() && (type.isNativeInteger() || type.isString() || type.isDate() || type instanceof DateTimeType);
     }
 }

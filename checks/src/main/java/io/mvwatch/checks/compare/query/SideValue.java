@@ -8,9 +8,9 @@ import java.util.Map;
 sealed interface SideValue {
     record OfColumn(PlannedColumn column) implements SideValue {}
 
-    /** Whether the target has more than one row for this row's key; zero in the feeds. */
+    /** Whether the target has more than one row for this row's key; zero in the views' rows. */
     record Unmerged() implements SideValue {}
 
-    /** A further output of some feeds' queries, as a Float64; zero elsewhere. */
-    record Aid(Map<Integer, Expression> byFeed) implements SideValue {}
+    /** A further output of some inputs' queries, as a Float64; zero elsewhere. */
+    record Helper(Map<Integer, Expression> byInput) implements SideValue {}
 }

@@ -1,58 +1,74 @@
 package io.mvwatch.checks.compare.query;
 
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
+
 import io.mvwatch.checks.analysis.AggregateName;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.type.AggregateFunctionType;
+import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.TupleType;
+import io.mvwatch.engine.type.Types;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** SQL that reads from the bytes of a state what its finished value hides. Tables store these bytes, so they last. */
-final class StateBytes {
+/** Reads from the bytes of a state what its finished value hides. Tables store these bytes, so they last. */
+public final class StateBytes {
     private StateBytes() {}
 
+    /** Whether the state is that of a mean, as a sum in 8 bytes and then a count. */
+    public static boolean isPlainMean(AggregateFunctionType state) {
+        return AggregateName.base(state.function()).equals("avg")
+                && state.arguments().stream().noneMatch(DataType::isNullable)
+                && (state.arguments().get(0).isNativeInteger() || state.arguments().get(0).isFloat());
+    }
+
     /** A number that tells sets apart, at half the cost of their union. */
-    static Optional<UnaryOperator<String>> checksum(DataType type) {
+    static Optional<UnaryOperator<Expression>> checksum(DataType type) {
         if (!(type instanceof AggregateFunctionType state)
                 || !AggregateName.base(state.function()).matches("uniq(Array)?")
-                || state.arguments().toString().contains("Nullable")) {
+                || state.arguments().stream().anyMatch(StateBytes::holdsNulls)) {
             return Optional.empty();
         }
         // One byte, then a hash for each member, in an order that depends on how the set was built.
-        return Optional.of(set -> "(arraySum(%1$s) + length(%1$s))".formatted(list(from(set, "2"), "UInt32")));
+        return Optional.of(set -> expression("arraySum(_1) + length(_1)", list(from(set, 2), Types.UINT32)));
     }
 
     /** Something that is equal for two states of as many values. */
-    static Optional<UnaryOperator<String>> count(DataType type) {
-        if (!(type instanceof AggregateFunctionType state)
-                || state.arguments().stream().anyMatch(DataType::isNullable)) {
+    static Optional<UnaryOperator<Expression>> count(DataType type) {
+        if (!(type instanceof AggregateFunctionType state) || state.arguments().stream().anyMatch(DataType::isNullable)) {
             return Optional.empty();
         }
         String base = AggregateName.base(state.function());
-        if (base.equals("avg")
-                && (state.arguments().get(0).isNativeInteger()
-                        || state.arguments().get(0).isFloat())) {
-            // The sum in 8 bytes, then the count.
-            return Optional.of(mean -> from(mean, "9"));
+        if (isPlainMean(state)) {
+            return Optional.of(mean -> from(mean, 9));
         }
         if (base.matches("(quantiles?|median)(Deterministic)?")) {
             // The size of the sample in 8 bytes, then the count in 8.
-            return Optional.of(sample -> from(sample, "9, 8"));
+            return Optional.of(sample -> expression("substring(CAST(_1, 'String'), 9, 8)", sample));
         }
         if (base.matches("(quantiles?|median)TDigest")) {
             // Pairs of a mean and a weight, both Float32. Past 2^24 the weights are rounded, so all counts are alike.
-            return Optional.of(digest ->
-                    "least(arraySum(arrayMap(mvw_pair -> toFloat64(reinterpretAsFloat32(toUInt32(bitShiftRight(mvw_pair, 32)))), %s)), 16000000)"
-                            .formatted(list(from(digest, "1"), "UInt64")));
+            return Optional.of(digest -> expression(
+                    "least(arraySum(arrayMap(mvw_pair -> toFloat64(reinterpretAsFloat32(toUInt32(bitShiftRight(mvw_pair, 32)))), _1)), 16000000)",
+                    list(from(digest, 1), Types.UINT64)));
         }
         return Optional.empty();
     }
 
-    private static String from(String state, String position) {
-        return "substring(CAST(" + state + ", 'String'), " + position + ")";
+    private static boolean holdsNulls(DataType type) {
+        return type.isNullable()
+                || (type instanceof ArrayType array && holdsNulls(array.element()))
+                || (type instanceof TupleType tuple && tuple.elements().stream().anyMatch(StateBytes::holdsNulls));
+    }
+
+    private static Expression from(Expression state, int position) {
+        return expression("substring(CAST(_1, 'String'), _2)", state, position);
     }
 
     /** A length and that many numbers are also a state of groupArray. */
-    private static String list(String bytes, String element) {
-        return "finalizeAggregation(CAST(" + bytes + ", 'AggregateFunction(groupArray, " + element + ")'))";
+    private static Expression list(Expression bytes, DataType element) {
+        return expression("finalizeAggregation(CAST(_1, _2))", bytes, new AggregateFunctionType("groupArray", List.of(), List.of(element)));
     }
 }

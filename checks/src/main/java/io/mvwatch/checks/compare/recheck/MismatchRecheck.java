@@ -1,119 +1,148 @@
 package io.mvwatch.checks.compare.recheck;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.compare.query.ComparedKey;
+import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
+import io.mvwatch.checks.compare.query.DifferenceKind;
 import io.mvwatch.checks.compare.query.Mismatch;
-import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.query.Selection;
-import io.mvwatch.checks.compare.sampling.Outcome;
 import io.mvwatch.checks.finding.Method;
-import io.mvwatch.checks.finding.SliceReport;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Source and target cannot be read in one snapshot. A key counts as different only if the server finds it unchanged
- * after a wait, or finds the target outside what the source's readings before and after allow.
+ * The one loop that compares, waits and confirms. Source and target cannot be read in one snapshot, so a key that
+ * differs is read again until it agrees once, which clears it, or until no insert on its way can explain it.
  */
 public final class MismatchRecheck {
-    private static final int KEYS_PER_LOOK = 2_000;
+    private static final int KEYS_PER_READ = 2_000;
     private static final int FEWEST_KEYS_PER_RANGE = 10;
+    private static final int FURTHER_READS = 5;
 
-    /** Ranges in which a first look found differences, with the keys that differed on the server just afterwards. */
-    record Suspect(
-            Selection selection, Method method, List<ComparisonCounts> tallies, List<ComparedKey> keys, long seenAt) {}
+    /** Ranges in which a first read found differences, with the keys that differed just afterwards. */
+    public record Suspect(Selection selection, Set<DifferenceKind> kinds, Method method, List<ComparisonCounts> counts, List<ComparedKey> keys, long seenAt) {}
 
-    private final EvaluatorSelector methods;
-    private final PendingWrites unrest;
+    private final Comparer comparer;
+    private final PendingWrites pending;
     private final Duration wait;
 
-    public MismatchRecheck(EvaluatorSelector methods, PendingWrites unrest, Duration wait) {
-        this.methods = methods;
-        this.unrest = unrest;
+    public MismatchRecheck(Comparer comparer, PendingWrites pending, Duration wait) {
+        this.comparer = comparer;
+        this.pending = pending;
         this.wait = wait;
     }
 
-    Suspect suspect(Selection selection, Method method, List<ComparisonCounts> tallies) {
-        List<ComparedKey> keys = differingKeys(selection, selection);
-        return new Suspect(selection, method, tallies, keys, System.nanoTime());
+    /** Compares one range, and confirms the differences of these kinds. */
+    public Outcome compare(Selection selection, Set<DifferenceKind> kinds, Method method) {
+        List<ComparisonCounts> counts = comparer.counts(selection);
+        return counts.get(0).mismatch(kinds).keys() == 0 ? Outcome.of(counts.get(0), method) : decide(suspect(selection, kinds, method, counts)).get(0);
+    }
+
+    /** Starts the wait, so that other work can be done meanwhile. */
+    public Suspect suspect(Selection selection, Set<DifferenceKind> kinds, Method method, List<ComparisonCounts> counts) {
+        return new Suspect(selection, kinds, method, counts, comparer.differingKeys(selection, kinds, limit(selection)), System.nanoTime());
     }
 
     /** The outcome of each of the suspect's ranges, in order. */
-    List<Outcome> decide(Suspect suspect) {
-        Selection selection = suspect.selection();
-        if (!suspect.keys().isEmpty()) {
-            waitSince(suspect.seenAt());
+    public List<Outcome> decide(Suspect suspect) {
+        if (suspect.keys().isEmpty()) {
+            return suspect.counts().stream().map(counts -> Outcome.of(without(counts, suspect.kinds()), suspect.method())).toList();
         }
-        Optional<String> unsettled = unrest.during(Duration.ofNanos(System.nanoTime() - suspect.seenAt()));
-        List<ComparisonCounts> tallies = methods.onServer(server -> server.tallies(selection));
-        List<Range> still = IntStream.range(0, tallies.size())
-                .filter(index -> tallies.get(index).mismatch().keys() > 0)
-                .mapToObj(selection.ranges()::get)
+        waitSince(suspect.seenAt());
+        Optional<String> blocked = pending.during(Duration.ofNanos(System.nanoTime() - suspect.seenAt()));
+        Selection selection = suspect.selection();
+        List<ComparedKey> later = comparer.differingKeys(selection, suspect.kinds(), limit(selection));
+        Map<Long, SuspectKey> keys = suspect.keys().stream().collect(toMap(ComparedKey::identity, SuspectKey::new, (one, other) -> one, LinkedHashMap::new));
+        keys.keySet().retainAll(later.stream().map(ComparedKey::identity).collect(toSet()));
+        later.forEach(key -> Optional.ofNullable(keys.get(key.identity())).ifPresent(known -> known.seenAfterWait(key)));
+        if (blocked.isEmpty()) {
+            followMovingKeys(suspect, keys);
+        }
+        // A list that was cut short shows only that there are at least as many.
+        Set<Long> cutShort = Stream.of(suspect.keys(), later)
+                .flatMap(listed -> listed.stream().collect(groupingBy(key -> List.of(key.slice(), requireNonNull(key.kind())))).values().stream())
+                .filter(listed -> listed.size() >= limit(selection))
+                .map(listed -> listed.get(0).slice())
+                .collect(toSet());
+        List<ComparisonCounts> counts = keys.isEmpty() && cutShort.isEmpty() ? suspect.counts() : comparer.counts(selection);
+        Map<Long, List<SuspectKey>> bySlice = keys.values().stream().collect(groupingBy(key -> key.latest().slice()));
+        return IntStream.range(0, counts.size())
+                .mapToObj(index -> {
+                    long slice = selection.ranges().get(index).from();
+                    return outcome(suspect, counts.get(index), bySlice.getOrDefault(slice, List.of()), cutShort.contains(slice), blocked);
+                })
                 .toList();
-        Map<Long, List<ComparedKey>> later = still.isEmpty()
-                ? Map.of()
-                : differingKeys(selection.withRanges(still), selection).stream()
-                        .collect(groupingBy(ComparedKey::slice));
-        Map<Long, ComparedKey> earlier =
-                suspect.keys().stream().collect(toMap(ComparedKey::identity, key -> key, (first, second) -> first));
-        List<Outcome> outcomes = new ArrayList<>();
-        for (int index = 0; index < tallies.size(); index++) {
-            ComparisonCounts counts = tallies.get(index);
-            List<ComparedKey> keys = later.getOrDefault(counts.slice(), List.of());
-            List<ComparedKey> confirmed = keys.stream()
-                    .filter(key ->
-                            earlier.containsKey(key.identity()) && key.isConfirmedBy(earlier.get(key.identity())))
-                    .toList();
-            if (keys.isEmpty() || suspect.keys().stream().noneMatch(key -> key.slice() == counts.slice())) {
-                outcomes.add(cleared(suspect, index, counts.with(Mismatch.NONE)));
-            } else if (confirmed.isEmpty() || unsettled.isPresent()) {
-                outcomes.add(new Outcome(
-                        SliceReport.State.UNSETTLED,
-                        suspect.method(),
-                        counts.with(Mismatch.NONE),
-                        List.of(),
-                        unsettled.orElse("its rows kept changing")));
-            } else {
-                Mismatch mismatch = confirmed.size() == keys.size()
-                        ? counts.mismatch()
-                        : confirmed.stream().map(ComparedKey::mismatch).reduce(Mismatch.NONE, Mismatch::plus);
-                outcomes.add(new Outcome(
-                        SliceReport.State.DIFFERS, suspect.method(), counts.with(mismatch), confirmed, null));
+    }
+
+    private void followMovingKeys(Suspect suspect, Map<Long, SuspectKey> keys) {
+        for (int read = 0; read < FURTHER_READS; read++) {
+            List<SuspectKey> moving = keys.values().stream().filter(key -> !key.isConfirmed()).toList();
+            if (moving.isEmpty()) {
+                return;
+            }
+            Set<Long> slices = moving.stream().map(key -> key.latest().slice()).collect(toSet());
+            boolean quiet = pending.isQuiet();
+            Map<Long, ComparedKey> again = comparer
+                    .differingKeys(suspect.selection().withRanges(suspect.selection().ranges().stream().filter(range -> slices.contains(range.from())).toList()),
+                            suspect.kinds(), limit(suspect.selection()))
+                    .stream()
+                    .collect(toMap(ComparedKey::identity, key -> key, (one, other) -> one));
+            for (SuspectKey key : moving) {
+                ComparedKey later = again.get(key.latest().identity());
+                if (later == null) {
+                    keys.remove(key.latest().identity());
+                } else {
+                    key.seenAgain(later, quiet);
+                }
             }
         }
-        return outcomes;
     }
 
-    /** The server found the range right. If a replay finds the very same difference again, the fault is the engine's. */
-    private Outcome cleared(Suspect suspect, int index, ComparisonCounts counts) {
-        Mismatch first = suspect.tallies().get(index).mismatch();
-        Selection range = suspect.selection()
-                .withRanges(List.of(suspect.selection().ranges().get(index)));
-        boolean disputed = suspect.method() == Method.REPLAY
-                && suspect.keys().stream().noneMatch(key -> key.slice() == counts.slice())
-                && methods.replay(range)
-                        .filter(again -> again.get(0).equals(suspect.tallies().get(index)) && first.keys() > 0)
-                        .isPresent();
-        Outcome outcome = Outcome.undisputed(counts, disputed ? Method.SERVER : suspect.method());
-        return disputed
-                ? new Outcome(outcome.state(), Method.SERVER, counts, List.of(), BatchRunner.DISPUTED)
-                : outcome;
+    private static Outcome outcome(Suspect suspect, ComparisonCounts counts, List<SuspectKey> keys, boolean cutShort, Optional<String> blocked) {
+        ComparisonCounts cleared = without(counts, suspect.kinds());
+        boolean stillDiffers = !keys.isEmpty() || (cutShort && counts.mismatch(suspect.kinds()).keys() > 0);
+        if (!stillDiffers) {
+            return Outcome.of(cleared, suspect.method());
+        }
+        List<ComparedKey> confirmed = blocked.isPresent() ? List.of() : keys.stream().filter(SuspectKey::isConfirmed).map(SuspectKey::latest).toList();
+        boolean whole = !confirmed.isEmpty() && confirmed.size() == keys.size();
+        Map<DifferenceKind, Mismatch> differences = new TreeMap<>(cleared.differences());
+        confirmed.forEach(key -> differences.merge(requireNonNull(key.kind()), key.mismatch(), Mismatch::plus));
+        if (whole && cutShort) {
+            confirmed.stream().map(ComparedKey::kind).distinct().forEach(kind -> differences.compute(kind, (unused, listed) -> counts.differences().getOrDefault(kind, listed)));
+        }
+        boolean lasting = keys.stream().anyMatch(key -> !key.isConfirmed() && key.keptItsDifference());
+        Outcome.Unsettled unsettled = whole
+                ? null
+                : new Outcome.Unsettled(
+                        blocked.orElse(lasting ? "it was off by the same amount in every read, but its rows never stood still" : "its rows kept changing"),
+                        blocked.isEmpty() && !lasting);
+        return new Outcome(suspect.method(), counts.withDifferences(differences), confirmed, unsettled, Outcome.SecondOpinion.NONE);
     }
 
-    /** Both looks take as many keys of each range, so that they can be matched. */
-    private List<ComparedKey> differingKeys(Selection selection, Selection first) {
-        return methods.onServer(server -> server.differingKeys(
-                selection,
-                Math.max(FEWEST_KEYS_PER_RANGE, KEYS_PER_LOOK / first.ranges().size())));
+    private static ComparisonCounts without(ComparisonCounts counts, Set<DifferenceKind> kinds) {
+        Map<DifferenceKind, Mismatch> rest = new TreeMap<>(counts.differences());
+        rest.keySet().removeAll(kinds);
+        return counts.withDifferences(rest);
+    }
+
+    /** Every read takes as many keys of each range, so that they can be matched. */
+    private static int limit(Selection selection) {
+        return Math.max(FEWEST_KEYS_PER_RANGE, KEYS_PER_READ / selection.ranges().size());
     }
 
     private void waitSince(long start) {

@@ -1,4 +1,4 @@
-/** Takes the looks at a target's data: by which method, in what batches, and how a difference is confirmed. */
+/** Reads a difference again after a wait, to tell a fault from an insert on its way. */
 @NullMarked
 package io.mvwatch.checks.compare.recheck;
 

@@ -4,9 +4,8 @@ import io.mvwatch.checks.compare.query.HashBucket;
 import io.mvwatch.checks.compare.query.Range;
 
 /**
- * One step of a slice: what one look compares.
+ * One step of a slice: what one read compares.
  *
- * @param rowsRead about how many rows the server reads for it; a share of the keys saves none
+ * @param rowsRead about how many rows the server reads for it; a hash bucket saves none
  */
-public record Chunk(
-        Slice cut, int step, Range range, HashBucket share, long sourceRows, long targetRows, long rowsRead) {}
+public record Chunk(Slice slice, int step, int steps, Range range, HashBucket bucket, long sourceRows, long targetRows, long rowsRead) {}

@@ -1,19 +1,14 @@
 package io.mvwatch.checks.compare.sampling;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.TimeKey;
-import io.mvwatch.checks.compare.query.ComparisonMode;
 import io.mvwatch.checks.compare.query.Range;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -26,7 +21,7 @@ public final class Sampler {
 
     public static final long KEYS_IN_REPLAY = 250_000;
 
-    private static final long ROWS_ON_SERVER = 200_000_000;
+    public static final long ROWS_ON_SERVER = 200_000_000;
     /** So that the newest slice, the oldest and that of the view's last change fit into one budget. */
     private static final int PIECES_PER_BUDGET = 3;
 
@@ -36,22 +31,23 @@ public final class Sampler {
     private final SliceTracker tracker;
     private final AuditPlan plan;
     private final Random random;
-    private final Map<Slice, ChunkLayout> steps = new HashMap<>();
+    
 
     public Sampler(SliceTracker tracker, Random random) {
         this.tracker = tracker;
-        this.plan = tracker.history().plan();
+        this.plan = tracker.ranges().plan();
         this.random = random;
     }
 
-    public ChunkLayout steps(Chunk chunk) {
-        return requireNonNull(steps.get(chunk.cut()));
+    /** Every step of these slices, due or not. */
+    public List<Chunk> whole(Set<Slice> slices, long keyLimit) {
+        return tracker.comparable().stream().filter(slices::contains).flatMap(slice -> chunks(slice, ROWS_ON_SERVER, keyLimit).stream()).toList();
     }
 
     /** Every step of the wanted slices. */
     public List<Chunk> all(Predicate<Slice> wanted, long keyLimit) {
         return due().filter(wanted)
-                .flatMap(cut -> chunks(cut, ROWS_ON_SERVER, keyLimit).stream())
+                .flatMap(slice -> chunks(slice, ROWS_ON_SERVER, keyLimit).stream())
                 .toList();
     }
 
@@ -60,9 +56,9 @@ public final class Sampler {
         boolean allFit = tracker.comparable().stream().mapToLong(Slice::rows).sum() <= budget;
         long limit = Math.max(1, allFit || tracker.comparable().size() == 1 ? budget : budget / PIECES_PER_BUDGET);
         List<List<Chunk>> queues =
-                byUrgency(now).stream().map(cut -> chunks(cut, limit, limit)).toList();
+                byUrgency(now).stream().map(slice -> chunks(slice, limit, limit)).toList();
         Instant lastLook = tracker.comparable().stream()
-                .flatMap(cut -> tracker.latest(cut).stream())
+                .flatMap(slice -> tracker.latest(slice).stream())
                 .map(CheckedSlice::checkedAt)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
@@ -92,24 +88,23 @@ public final class Sampler {
         return Math.max(Math.max(chunk.sourceRows(), chunk.targetRows()), chunk.rowsRead() / 2);
     }
 
-    private List<Chunk> chunks(Slice cut, long sourceLimit, long targetLimit) {
-        ChunkLayout of = steps.computeIfAbsent(cut, unused -> ChunkLayout.of(cut, plan, sourceLimit, targetLimit));
+    private List<Chunk> chunks(Slice slice, long sourceLimit, long targetLimit) {
+        ChunkLayout of = ChunkLayout.of(slice, plan, sourceLimit, targetLimit);
         return tracker.chunks(of, random.nextInt(of.count()));
     }
 
     private Stream<Slice> due() {
-        return tracker.comparable().stream().filter(cut -> tracker.need(cut) != SliceTracker.Need.NONE);
+        return tracker.comparable().stream().filter(slice -> tracker.need(slice) != SliceTracker.Need.NONE);
     }
 
-    /** Changed and unchecked slices take turns, so that busy tables do not starve the sweep of history. */
+    /** Changed slices, newest first, take turns with unchecked ones, so that busy tables do not starve the sweep of tables. */
     private List<Slice> byUrgency(Instant now) {
         List<Slice> changed = new ArrayList<>(with(SliceTracker.Need.CHANGED));
-        changed.sort(
-                Comparator.comparing(cut -> tracker.latest(cut).orElseThrow().checkedAt()));
+        Collections.reverse(changed);
         List<Slice> shuffled = new ArrayList<>(with(SliceTracker.Need.UNCHECKED));
         Collections.shuffle(shuffled, random);
-        shuffled.sort(Comparator.comparing((Slice cut) -> cut.mode() != ComparisonMode.EXACT)
-                .thenComparing(cut -> tracker.latest(cut).isPresent()));
+        shuffled.sort(Comparator.comparing((Slice slice) -> !slice.isWhole())
+                .thenComparing(slice -> tracker.latest(slice).isPresent()));
         List<Slice> unchecked = Stream.concat(telling(now).filter(Set.copyOf(shuffled)::contains), shuffled.stream())
                 .distinct()
                 .toList();
@@ -120,7 +115,7 @@ public final class Sampler {
         }
         with(SliceTracker.Need.OLD).stream()
                 .min(Comparator.comparing(
-                        cut -> tracker.latest(cut).orElseThrow().checkedAt()))
+                        slice -> tracker.latest(slice).orElseThrow().checkedAt()))
                 .ifPresent(order::add);
         return order;
     }
@@ -128,7 +123,7 @@ public final class Sampler {
     /** A slice that only one side has, the newest that is over, the oldest, and those around each view's last change. */
     private Stream<Slice> telling(Instant now) {
         List<Slice> exact = tracker.comparable().stream()
-                .filter(cut -> cut.mode() == ComparisonMode.EXACT)
+                .filter(Slice::isWhole)
                 .toList();
         TimeKey timeKey = plan.timeKey();
         if (timeKey == null || exact.isEmpty()) {
@@ -140,13 +135,13 @@ public final class Sampler {
                 .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
                 .boxed()
                 .flatMap(change -> exact.stream()
-                        .filter(cut -> cut.range().overlaps(new Range(change - timeKey.step(), change + 1))));
+                        .filter(slice -> slice.range().overlaps(new Range(change - timeKey.step(), change + 1))));
         return Stream.of(
                         exact.stream()
-                                .filter(cut -> cut.targetRows() == 0 || cut.sourceRows() == 0)
+                                .filter(slice -> slice.targetRows() == 0 || slice.sourceRows() == 0)
                                 .limit(1),
                         exact.stream()
-                                .filter(cut -> cut.range().to() <= present)
+                                .filter(slice -> slice.range().to() <= present)
                                 .reduce((older, newer) -> newer)
                                 .stream(),
                         Stream.of(exact.get(0)),
@@ -156,6 +151,6 @@ public final class Sampler {
     }
 
     private List<Slice> with(SliceTracker.Need need) {
-        return due().filter(cut -> tracker.need(cut) == need).toList();
+        return due().filter(slice -> tracker.need(slice) == need).toList();
     }
 }

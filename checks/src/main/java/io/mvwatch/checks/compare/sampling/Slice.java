@@ -1,23 +1,25 @@
 package io.mvwatch.checks.compare.sampling;
 
-import io.mvwatch.checks.compare.query.ComparisonMode;
+import io.mvwatch.checks.compare.query.DifferenceKind;
 import io.mvwatch.checks.compare.query.Range;
+import java.util.Set;
 
 /**
- * A slice of history as it is now.
+ * A time range of history as it is now.
  *
  * @param occupied the part of the range that holds rows
+ * @param examined the kinds of difference that matter there
+ * @param comparable whether comparing it could show anything
  */
-public record Slice(Range range, Range occupied, ComparisonMode mode, long sourceRows, long targetRows) {
-    /** Whether comparing it could show anything. */
-    public boolean isComparable() {
-        return switch (mode) {
-            case EXACT -> true;
-            case MISSING_ONLY -> sourceRows > 0;
-            case SURPLUS_ONLY -> targetRows > 0;
-            case AGREEMENT_ONLY -> sourceRows > 0 && targetRows > 0;
-            case NONE -> false;
-        };
+public record Slice(Range range, Range occupied, Set<DifferenceKind> examined, boolean comparable, long sourceRows, long targetRows) {
+    /** Whether a fault could show here, so that no view is healthy unless it was compared. */
+    public boolean isRequired() {
+        return comparable && (examined.contains(DifferenceKind.LACKS) || examined.contains(DifferenceKind.EXCEEDS));
+    }
+
+    /** Whether neither side is known to have forgotten rows here. */
+    public boolean isWhole() {
+        return examined.contains(DifferenceKind.LACKS) && examined.contains(DifferenceKind.EXCEEDS);
     }
 
     public long rows() {

@@ -7,6 +7,6 @@ import java.util.List;
  *
  * @param plan a digest of what was compared; under another plan the slices say nothing
  */
-public record SliceCheckpoint(String plan, long width, List<CheckedSlice> slices) {
-    public static final SliceCheckpoint EMPTY = new SliceCheckpoint("", 0, List.of());
+public record SliceCheckpoint(String plan, long width, List<CheckedSlice> slices, List<TotalledSlice> totals) {
+    public static final SliceCheckpoint EMPTY = new SliceCheckpoint("", 0, List.of(), List.of());
 }

@@ -1,26 +1,31 @@
 package io.mvwatch.checks.compare.sampling;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.mvwatch.checks.compare.parts.TableRanges;
+import io.mvwatch.checks.compare.query.DifferenceKind;
 import io.mvwatch.checks.compare.query.Range;
-import io.mvwatch.checks.finding.SliceReport;
+import io.mvwatch.checks.compare.recheck.Outcome;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The slices of one target during one audit: what is known of each, and whether that still holds. */
 public final class SliceTracker {
-    /** Every slice is read again this often, for the changes that leave no trace in its parts. */
-    private static final Duration SWEEP = Duration.ofHours(24);
+    /** The totals of every slice are read again this often, for the changes that leave no trace in its parts. */
+    public static final Duration TOTALS_INTERVAL = Duration.ofHours(24);
 
-    /** Why a slice is due, most urgent first. */
+    /** Why a slice is due to be compared key by key, most urgent first. */
     enum Need {
         DIFFERED,
         CHANGED,
@@ -29,129 +34,159 @@ public final class SliceTracker {
         NONE
     }
 
-    private final TableRanges history;
-    private final SliceLayout grid;
+    private final TableRanges ranges;
+    private final SliceLayout layout;
+    private final List<Slice> comparable;
+    private final Instant now;
     private final Map<Range, CheckedSlice> checked = new HashMap<>();
+    private final Map<Range, TotalledSlice> totalled = new HashMap<>();
     private final Set<Range> outdated = new HashSet<>();
+    private final Set<Range> outdatedTotals = new HashSet<>();
     private final Set<Range> old = new HashSet<>();
 
-    /** What is known of the slices that {@code forced} picks is not relied on. */
-    public SliceTracker(
-            TableRanges history, SliceLayout grid, SliceCheckpoint memory, Predicate<Slice> forced, Instant now) {
-        this.history = history;
-        this.grid = grid;
-        NavigableMap<Long, CheckedSlice> earlier = new TreeMap<>();
-        memory.slices().forEach(slice -> earlier.put(slice.range().from(), slice));
-        for (Slice cut : comparable()) {
-            CheckedSlice slice = earlier.get(cut.range().from());
-            if (slice == null || !slice.range().equals(cut.range()) || slice.mode() != cut.mode()) {
+    /**
+     * @param forced what is known of these slices is not relied on
+     * @param detailInterval how often an unchanged slice is compared key by key again
+     */
+    public SliceTracker(TableRanges ranges, SliceLayout layout, SliceCheckpoint earlier, Predicate<Slice> forced, Duration detailInterval, Instant now) {
+        this.ranges = ranges;
+        this.layout = layout;
+        this.now = now;
+        comparable = layout.slices().stream().filter(Slice::comparable).toList();
+        Map<Range, CheckedSlice> details = earlier.slices().stream().collect(toMap(CheckedSlice::range, slice -> slice, (one, other) -> one));
+        Map<Range, TotalledSlice> totals = earlier.totals().stream().collect(toMap(TotalledSlice::range, slice -> slice));
+        List<CheckedSlice> differing = earlier.slices().stream().filter(CheckedSlice::differs).toList();
+        for (Slice slice : comparable) {
+            Range range = slice.range();
+            CheckedSlice known = details.get(range);
+            if (known == null || !known.examined().containsAll(slice.examined())) {
                 // A difference is kept until the slice that now holds it has been compared.
-                slice = memory.slices().stream()
-                        .filter(each -> each.differs()
-                                && cut.range()
-                                        .contains(each.outcome()
-                                                .counts()
-                                                .mismatch()
-                                                .first()))
-                        .findFirst()
-                        .orElse(null);
-                outdated.add(cut.range());
-            } else if (forced.test(cut)
-                    || slice.outcome().state() == SliceReport.State.UNSETTLED
-                    || history.changedSince(slice.marks(), cut.range())) {
-                outdated.add(cut.range());
-            } else if (slice.checkedAt().plus(SWEEP).isBefore(now)) {
-                old.add(cut.range());
+                known = differing.stream().filter(each -> range.contains(each.outcome().counts().mismatch(each.examined()).first())).findFirst().orElse(null);
+                outdated.add(range);
+            } else if (forced.test(slice) || known.outcome().unsettled() != null || ranges.changedSince(known.versions(), range)) {
+                outdated.add(range);
+            } else if (known.checkedAt().plus(detailInterval).isBefore(now)) {
+                old.add(range);
             }
-            if (slice != null) {
-                checked.put(cut.range(), slice);
+            if (known != null) {
+                checked.put(range, known);
+            }
+            TotalledSlice total = totals.get(range);
+            if (total != null) {
+                totalled.put(range, total);
+                if (forced.test(slice) || ranges.changedSince(total.versions(), range)) {
+                    outdatedTotals.add(range);
+                }
             }
         }
     }
 
-    public TableRanges history() {
-        return history;
+    public TableRanges ranges() {
+        return ranges;
     }
 
     public long width() {
-        return grid.width();
+        return layout.width();
     }
 
-    public List<Slice> cuts() {
-        return grid.cuts();
+    public List<Slice> slices() {
+        return layout.slices();
     }
 
     public List<Slice> comparable() {
-        return grid.cuts().stream().filter(Slice::isComparable).toList();
+        return comparable;
     }
 
-    /** The last that was learnt of a slice, though its rows may have changed since. */
-    public Optional<CheckedSlice> latest(Slice cut) {
-        return Optional.ofNullable(checked.get(cut.range()));
+    /** The last that was learnt of a slice key by key, though its rows may have changed since. */
+    public Optional<CheckedSlice> latest(Slice slice) {
+        return Optional.ofNullable(checked.get(slice.range()));
     }
 
     /** What is known of a slice as it is now. */
-    public Optional<CheckedSlice> current(Slice cut) {
-        return outdated.contains(cut.range()) ? Optional.empty() : latest(cut);
+    public Optional<CheckedSlice> current(Slice slice) {
+        return outdated.contains(slice.range()) ? Optional.empty() : latest(slice);
     }
 
+    public Optional<TotalledSlice> latestTotals(Slice slice) {
+        return Optional.ofNullable(totalled.get(slice.range()));
+    }
+
+    public Optional<TotalledSlice> currentTotals(Slice slice) {
+        return outdatedTotals.contains(slice.range()) ? Optional.empty() : latestTotals(slice);
+    }
+
+    public boolean isComparedInDetail(Slice slice) {
+        return current(slice).filter(CheckedSlice::allStepsDone).isPresent();
+    }
+
+    /** When all of a slice was last read, for its totals or key by key, whether or not it has changed since. */
+    public Optional<Instant> lastReadWhole(Slice slice) {
+        return Stream.concat(latest(slice).filter(CheckedSlice::allStepsDone).map(CheckedSlice::checkedAt).stream(), latestTotals(slice).map(TotalledSlice::checkedAt).stream())
+                .max(Comparator.naturalOrder());
+    }
+
+    public boolean needsTotals(Slice slice) {
+        return slice.isRequired() && ((!isComparedInDetail(slice) && currentTotals(slice).isEmpty())
+                || lastReadWhole(slice).filter(read -> read.plus(TOTALS_INTERVAL).isBefore(now)).isPresent());
+    }
+
+    /** Whether its totals show a difference that no comparison key by key has followed up. */
+    public boolean isSuspect(Slice slice) {
+        return currentTotals(slice)
+                .filter(total -> !Collections.disjoint(total.differences(), slice.examined()))
+                .filter(total -> !isComparedInDetail(slice)
+                        || (latest(slice).orElseThrow().checkedAt().isBefore(total.checkedAt()) && !latest(slice).orElseThrow().differs()))
+                .isPresent();
+    }
+
+    /** Whether another audit at once would read nothing. */
     public boolean isComplete() {
-        return comparable().stream()
-                .allMatch(cut -> current(cut)
-                        .filter(slice -> slice.done() >= slice.steps())
-                        .isPresent());
+        return comparable.stream().allMatch(slice -> need(slice) == Need.NONE && !needsTotals(slice) && !isSuspect(slice)
+                && current(slice).orElseThrow().outcome().unsettled() == null);
     }
 
-    public SliceCheckpoint memory(String plan) {
-        return new SliceCheckpoint(
-                plan,
-                grid.width(),
-                comparable().stream().flatMap(cut -> latest(cut).stream()).toList());
+    public SliceCheckpoint checkpoint(String plan) {
+        return new SliceCheckpoint(plan, layout.width(),
+                comparable.stream().flatMap(slice -> latest(slice).stream()).toList(),
+                comparable.stream().flatMap(slice -> latestTotals(slice).stream()).toList());
     }
 
-    public void record(Chunk chunk, ChunkLayout steps, Outcome outcome, Instant now) {
-        Range range = chunk.cut().range();
+    public void record(Chunk chunk, Outcome outcome) {
+        Range range = chunk.slice().range();
         CheckedSlice before = checked.get(range);
-        if (before != null && continues(steps)) {
+        if (before != null && continues(chunk.slice(), chunk.steps())) {
             checked.put(range, before.continued(chunk, outcome, now));
-        } else if (before == null || !before.differs() || outcome.state() != SliceReport.State.UNSETTLED) {
-            checked.put(
-                    range,
-                    CheckedSlice.started(
-                            chunk,
-                            steps.count(),
-                            outcome,
-                            history.marks(range),
-                            now,
-                            before == null ? null : before.verifiedAt()));
+        } else if (before == null || !before.differs() || outcome.unsettled() == null || outcome.differsIn(chunk.slice().examined())) {
+            checked.put(range, CheckedSlice.started(chunk, outcome, ranges.versions(range), now, before == null ? null : before.agreedAt()));
             outdated.remove(range);
             old.remove(range);
         }
     }
 
-    Need need(Slice cut) {
-        CheckedSlice slice = checked.get(cut.range());
-        if (slice != null && outdated.contains(cut.range())) {
-            return slice.differs() ? Need.DIFFERED : Need.CHANGED;
+    public void recordTotals(Slice slice, Set<DifferenceKind> differences, long expectedRows, long actualRows) {
+        totalled.put(slice.range(), new TotalledSlice(slice.range(), differences, expectedRows, actualRows, ranges.versions(slice.range()), now));
+        outdatedTotals.remove(slice.range());
+    }
+
+    Need need(Slice slice) {
+        CheckedSlice known = checked.get(slice.range());
+        if (known != null && outdated.contains(slice.range())) {
+            return known.differs() ? Need.DIFFERED : Need.CHANGED;
         }
-        return slice == null || slice.done() < slice.steps()
-                ? Need.UNCHECKED
-                : old.contains(cut.range()) ? Need.OLD : Need.NONE;
+        return known == null || !known.allStepsDone() ? Need.UNCHECKED : old.contains(slice.range()) ? Need.OLD : Need.NONE;
     }
 
     /** The steps still to take, in order. */
     List<Chunk> chunks(ChunkLayout steps, int randomStart) {
-        CheckedSlice slice = checked.get(steps.cut().range());
-        boolean continues = slice != null && continues(steps);
-        int first = slice == null ? randomStart : continues ? slice.next() : slice.restart();
-        return IntStream.range(0, steps.count() - (slice != null && continues ? slice.done() : 0))
+        CheckedSlice known = checked.get(steps.slice().range());
+        boolean continues = known != null && continues(steps.slice(), steps.count());
+        int first = known == null ? randomStart : continues ? known.next() : known.restart();
+        return IntStream.range(0, steps.count() - (known != null && continues ? known.done() : 0))
                 .mapToObj(index -> steps.chunk((first + index) % steps.count()))
                 .toList();
     }
 
-    private boolean continues(ChunkLayout steps) {
-        return current(steps.cut())
-                .filter(slice -> slice.steps() == steps.count() && slice.done() < slice.steps())
-                .isPresent();
+    private boolean continues(Slice slice, int steps) {
+        return current(slice).filter(known -> known.steps() == steps && !known.allStepsDone()).isPresent();
     }
 }

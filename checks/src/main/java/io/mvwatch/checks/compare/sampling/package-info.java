@@ -1,4 +1,4 @@
-/** Cuts a target's history into slices, knows which can be compared, and picks those to compare next. */
+/** Cuts history into slices, remembers what is known of each, and picks those to compare. */
 @NullMarked
 package io.mvwatch.checks.compare.sampling;
 

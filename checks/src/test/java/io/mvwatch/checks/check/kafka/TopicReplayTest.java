@@ -6,7 +6,7 @@ import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.check.system.SystemCheckOptions;
 import io.mvwatch.checks.check.system.Watcher;
 import io.mvwatch.checks.check.system.WholeAudit;
-import io.mvwatch.checks.compare.recheck.MethodChoice;
+import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Status;

@@ -1,0 +1,130 @@
+package io.mvwatch.checks.check.data;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mvwatch.checks.compare.parts.TableRanges;
+import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.plan.Measure;
+import io.mvwatch.checks.compare.plan.TimeKey;
+import io.mvwatch.checks.compare.plan.ViewInput;
+import io.mvwatch.checks.compare.query.Mismatch;
+import io.mvwatch.checks.compare.query.Range;
+import io.mvwatch.checks.compare.retention.Retention;
+import io.mvwatch.checks.compare.run.ComparedTarget;
+import io.mvwatch.checks.compare.sampling.Slice;
+import io.mvwatch.checks.finding.FindingCode;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Sorts the slices that differ by what is observed in them: rows missing, rows in surplus, or other values. */
+record DifferenceClassifier(ComparedTarget compared) {
+    List<DifferingSlices> classify() {
+        Map<Slice, Mismatch> differing = new LinkedHashMap<>();
+        compared.tracker().comparable().forEach(slice -> differing.put(slice, compared.mismatch(slice, Retention.Meaning.FAULT)));
+        differing.values().removeIf(mismatch -> mismatch.keys() == 0);
+        if (differing.isEmpty()) {
+            return List.of();
+        }
+        DifferingSlices all = new DifferingSlices(FindingCode.VALUE_MISMATCH, differing);
+        if (isShift(all.mismatch())) {
+            return List.of(all);
+        }
+        Map<FindingCode, DifferingSlices> byCode = new EnumMap<>(FindingCode.class);
+        for (DifferingSlices run : runs(differing)) {
+            DifferingSlices named = run.code() == FindingCode.MISSING_ROWS && isPopulateGap(run) ? new DifferingSlices(FindingCode.POPULATE_GAP, run.slices()) : run;
+            byCode.merge(named.code(), named, DifferingSlices::plus);
+        }
+        return List.copyOf(byCode.values());
+    }
+
+    /** Whether no row is lost or added: they are counted under other keys. */
+    boolean isShift(Mismatch mismatch) {
+        return addsUp() && mismatch.lacking() > 0 && mismatch.exceeding() > 0 && mismatch.balance() == 0;
+    }
+
+    /** Whether the target keeps a figure by which its keys can be set off against each other. */
+    boolean addsUp() {
+        return compared.query().countsRows()
+                || (compared.plan().comparison() instanceof Comparison.Groups groups && groups.monotonicValue().filter(Measure::isAdditive).isPresent());
+    }
+
+    /** Whether no older slice in which the source has keys is known to agree, or may. */
+    boolean opensHistory(Slice slice) {
+        return compared.tracker().comparable().stream()
+                .filter(each -> each.isWhole() || each.equals(slice))
+                .filter(each -> each.equals(slice) || compared.tracker().latest(each).map(known -> known.outcome().counts().keys() > 0).orElse(each.targetRows() > 0))
+                .findFirst()
+                .filter(slice::equals)
+                .isPresent();
+    }
+
+    long expectedKeys(Slice slice) {
+        return compared.tracker().latest(slice).orElseThrow().outcome().counts().keys();
+    }
+
+    private FindingCode observed(Mismatch mismatch) {
+        double balance = mismatch.absent() - mismatch.orphans();
+        if (compared.query().countsRows()) {
+            balance = mismatch.missingRows() - mismatch.surplusRows();
+        } else if (balance == 0 && sourceWasUpdated()) {
+            return FindingCode.VALUE_MISMATCH;
+        } else if (addsUp()) {
+            balance = mismatch.balance();
+        } else if (balance == 0 && (mismatch.lacking() == 0 || mismatch.exceeding() == 0)) {
+            balance = mismatch.lacking() - mismatch.exceeding();
+        }
+        return balance > 0 ? FindingCode.MISSING_ROWS : balance < 0 ? FindingCode.SURPLUS_ROWS : FindingCode.VALUE_MISMATCH;
+    }
+
+    private boolean sourceWasUpdated() {
+        return IntStream.range(0, compared.plan().inputs().size()).anyMatch(input -> compared.ranges().sources().get(input).history().mutations().stream()
+                .anyMatch(mutation -> mutation.updates(compared.plan().inputs().get(input).analysis().sourceColumns())));
+    }
+
+    /** Slices of one kind with no slice between them that is known to agree. */
+    private List<DifferingSlices> runs(Map<Slice, Mismatch> differing) {
+        List<DifferingSlices> runs = new ArrayList<>();
+        FindingCode open = null;
+        for (Slice slice : compared.tracker().comparable()) {
+            Mismatch mismatch = differing.get(slice);
+            if (mismatch != null) {
+                if (observed(mismatch) != open) {
+                    runs.add(new DifferingSlices(observed(mismatch), new LinkedHashMap<>()));
+                }
+                open = observed(mismatch);
+                runs.get(runs.size() - 1).slices().put(slice, mismatch);
+            } else if (compared.tracker().latest(slice).filter(known -> known.agreedAt() != null).isPresent()
+                    || compared.tracker().latestTotals(slice).filter(totals -> totals.differences().isEmpty() && slice.targetRows() > 0).isPresent()) {
+                open = null;
+            }
+        }
+        return runs;
+    }
+
+    private boolean isPopulateGap(DifferingSlices run) {
+        TableRanges ranges = compared.ranges();
+        List<ViewInput> inputs = compared.plan().inputs();
+        Slice first = run.first();
+        Mismatch mismatch = requireNonNull(run.slices().get(first));
+        if (inputs.stream().anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
+            return false;
+        }
+        boolean olderParts = IntStream.range(0, inputs.size())
+                .anyMatch(input -> mismatch.involves(input) && ranges.sources().get(input).history().hasPartFrom(inputs.get(input).view().changedAt()));
+        boolean deleted = ranges.target().history().mutations().stream().anyMatch(mutation -> mutation.deletedRows().isPresent());
+        TimeKey timeKey = compared.plan().timeKey();
+        if (timeKey == null) {
+            return olderParts && !deleted;
+        }
+        boolean fromTheStart = opensHistory(first) && !deleted
+                && (first.targetRows() == 0 || (olderParts && mismatch.first() <= first.occupied().from()) || mismatch.absent() == expectedKeys(first));
+        boolean aroundCreation = inputs.stream()
+                .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
+                .anyMatch(change -> run.slices().keySet().stream().anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
+        return fromTheStart || (olderParts && aroundCreation);
+    }
+}

@@ -1,0 +1,73 @@
+package io.mvwatch.checks.compare.query;
+
+import static io.mvwatch.checks.sql.SqlTemplate.FALSE;
+import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
+import static io.mvwatch.checks.sql.SqlTemplate.all;
+import static io.mvwatch.checks.sql.SqlTemplate.any;
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
+import static java.util.Objects.requireNonNull;
+
+import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.plan.Measure;
+import io.mvwatch.engine.sql.Expression;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Judges a key whose rows are combined by aggregates. */
+final class GroupComparison {
+    private final Comparison.Groups groups;
+    private final List<SideValue> values = new ArrayList<>();
+    private final Map<Measure, MeasureComparison> measures = new LinkedHashMap<>();
+
+    GroupComparison(Comparison.Groups groups, CompareOptions options) {
+        this.groups = groups;
+        groups.measures().forEach(measure -> measures.put(measure, new MeasureComparison(measure, values, options)));
+    }
+
+    KeyComparison build() {
+        boolean countsRows = groups.monotonicValue().filter(measure -> measure.tallies() == Measure.Tallies.ROWS).isPresent();
+        KeyComparison.Side expected = side(measure -> measure.expected, KeyComparison.EXPECTED_ROWS, countsRows);
+        KeyComparison.Side actual = side(measure -> measure.actual, KeyComparison.ACTUAL_ROWS, countsRows);
+        List<KeyComparison.Shown> columns = measures.values().stream()
+                .map(measure -> measure.shown(groups.keepsReplacedRows() ? measure.lacks() : measure.differs(expected.rows())))
+                .toList();
+        return new KeyComparison(
+                values,
+                measures.values().stream().flatMap(measure -> measure.folds().stream()).toList(),
+                expected,
+                actual,
+                countsRows,
+                groups.dropsZeroRows() ? allZero(measure -> measure.expected) : FALSE,
+                groups.keepsReplacedRows()
+                        ? TRUE
+                        : groups.dropsZeroRows() || groups.sourceDropsZeroRows() ? allZero(measure -> measure.actual) : FALSE,
+                any(columns.stream().map(KeyComparison.Shown::differs).toList()),
+                FALSE,
+                columns,
+                groups.measures().stream().filter(measure -> measure.limit().isPresent()).map(measure -> of(measure).expected).toList());
+    }
+
+    private KeyComparison.Side side(Function<MeasureComparison, Expression> result, Expression rows, boolean countsRows) {
+        Expression exists = expression("_1 > 0", rows);
+        Expression monotonic = groups.monotonicValue()
+                .map(measure -> expression("ifNull(_1, 0)", result.apply(of(measure))))
+                .orElse(exists);
+        return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists);
+    }
+
+    /** Where no sum is compared, nothing shows that a key's sums are zero. */
+    private Expression allZero(Function<MeasureComparison, Expression> side) {
+        List<Expression> zeros = groups.measures().stream()
+                .filter(Measure::isAdditive)
+                .map(measure -> of(measure).isZero(side.apply(of(measure))))
+                .toList();
+        return all(zeros);
+    }
+
+    private MeasureComparison of(Measure measure) {
+        return requireNonNull(measures.get(measure));
+    }
+}

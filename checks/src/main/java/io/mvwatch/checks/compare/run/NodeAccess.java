@@ -1,0 +1,50 @@
+package io.mvwatch.checks.compare.run;
+
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.Schema;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.compare.parts.TableRangeReader;
+import io.mvwatch.checks.compare.parts.TableRanges;
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.query.Comparer;
+import io.mvwatch.checks.compare.query.ComparisonQuery;
+import io.mvwatch.checks.compare.query.Evaluator;
+import io.mvwatch.checks.compare.query.ServerTables;
+import io.mvwatch.checks.compare.recheck.PendingWrites;
+import io.mvwatch.checks.compare.retention.RetentionAnalyzer;
+import io.mvwatch.engine.function.Environment;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+
+/**
+ * What a comparison needs of the node that it runs on.
+ *
+ * @param peers every node of the cluster, this one included
+ * @param permits bounds how many comparisons run on the node at once
+ */
+public record NodeAccess(Connection connection, Lineage lineage, TableRangeReader rangeReader, List<Connection> peers, Semaphore permits) {
+    public TableRanges ranges(AuditPlan plan, long budget) {
+        return TableRanges.read(plan, lineage, rangeReader, budget);
+    }
+
+    public Evaluator server() {
+        return Evaluator.on(connection).limitedBy(permits);
+    }
+
+    /** Compares on the reference engine, with rows read from the server. */
+    public Comparer replayer(ComparisonQuery query, ServerTables.RowsInParts parts) {
+        Schema schema = lineage.schema();
+        return new Comparer(query.forReplay(), Evaluator.replaying(
+                        selection -> new ServerTables(connection, schema, query.plan(), selection, parts),
+                        new Environment(schema.zone(), schema.now(), query.plan().inputs().get(0).view().name().database()))
+                .limitedBy(permits));
+    }
+
+    public PendingWrites pendingWrites(AuditPlan plan) {
+        return PendingWrites.of(plan, lineage, connection, peers);
+    }
+
+    public RetentionAnalyzer retention(TableRanges ranges) {
+        return new RetentionAnalyzer(ranges, connection, lineage);
+    }
+}
