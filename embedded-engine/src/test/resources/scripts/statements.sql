@@ -103,7 +103,7 @@ INSERT INTO t VALUES (1, 2)
 SELECT * FROM t FINAL WHERE n = 1
 unsupported: SELECT * FROM t FINAL PREWHERE n = 1
 SELECT * FROM t AS x FINAL JOIN t AS y ON x.k = y.k ORDER BY ALL
-unsupported: SELECT * FROM t SETTINGS final = 1
+SELECT * FROM t SETTINGS final = 1
 -- case: definitions as projects write them
 CREATE TABLE IF NOT EXISTS events (
   `ts` DateTime64(9, 'UTC') COMMENT 'when' CODEC(DoubleDelta, LZ4), id UUID DEFAULT toUUID('00000000-0000-0000-0000-000000000001'),
@@ -175,7 +175,8 @@ CREATE TABLE e ENGINE = Memory AS SELECT 9 AS n
 SELECT * FROM d
 CREATE TABLE f AS v ENGINE = Memory
 DESCRIBE f
-unsupported: CREATE TABLE g AS numbers(3)
+CREATE TABLE g AS numbers(3)
+unsupported: SELECT * FROM g
 refused: CREATE TABLE z ENGINE = Memory AS SELECT NULL AS n
 -- case: ordinary views and functions
 CREATE TABLE s (n UInt8) ENGINE = MergeTree ORDER BY n

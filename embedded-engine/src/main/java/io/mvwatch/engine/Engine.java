@@ -68,13 +68,26 @@ public final class Engine {
 
     /** Runs a script and hands over the result of each query. It stops at the first error, which names its place. */
     public void execute(String script, Consumer<Result> results) {
-        for (ScriptStatement statement : guarded(() -> Sql.placedScript(script))) {
-            try {
-                guard(() -> session.run(statement.statement(), statement.settings(), results));
-            } catch (EngineException error) {
-                throw statement.locate(error);
-            }
+        guarded(() -> Sql.placedScript(script)).forEach(statement -> execute(statement, results));
+    }
+
+    /**
+     * Runs one statement of a script; see {@link Sql#split}. An error names its place, and the engine can go on with the next statement.
+     */
+    public void execute(ScriptStatement statement, Consumer<Result> results) {
+        try {
+            guard(() -> session.run(statement, results));
+        } catch (EngineException error) {
+            throw statement.locate(error);
         }
+    }
+
+    /**
+     * Gives up a table, view or dictionary after a statement about it could not be run. Until it is dropped or replaced, it is left out of
+     * {@link #tables}, and each statement that needs it raises an {@link UnsupportedException} that names {@code feature}.
+     */
+    public void decline(TableName name, String feature) {
+        session.context().namespace().decline(session.context().qualify(name), feature);
     }
 
     /** Runs a statement that was parsed or built elsewhere, and discards any rows. */

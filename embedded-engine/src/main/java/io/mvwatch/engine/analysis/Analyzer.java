@@ -3,16 +3,20 @@ package io.mvwatch.engine.analysis;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.error.LimitException;
 import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.function.standard.StandardFunctions;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.plan.PlannedQuery;
 import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.source.KeyedTable;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.term.Term;
 import io.mvwatch.engine.term.TermFactory;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +34,17 @@ public final class Analyzer {
     private static final int MAXIMUM_STEPS = 5_000_000;
 
     private final Catalog catalog;
-    private final Environment environment;
+
     private final Subqueries subqueries;
     private final TermFactory terms;
-    private boolean joinUsesNulls;
+
+    private final Map<Term, KeyedTable> dictionariesRead = new HashMap<>();
     private int steps;
     private int subqueryCount;
 
     public Analyzer(Catalog catalog, Environment environment, Subqueries subqueries) {
         this.catalog = catalog;
-        this.environment = environment;
+
         this.subqueries = subqueries;
         this.terms = new TermFactory(StandardFunctions.REGISTRY, environment);
     }
@@ -70,18 +75,18 @@ public final class Analyzer {
         if (!(query instanceof Select select)) {
             return new UnionPlanner(this, (Query.SetOperation) query, parent).plan();
         }
-        boolean outer = joinUsesNulls;
-        joinUsesNulls = QuerySettings.joinUsesNulls(select.settings(), outer);
+        Environment outer = terms.environment();
+        terms.setEnvironment(QuerySettings.apply(select.settings(), outer));
         try {
             return new SelectPlanner(this, select, parent).plan();
         } finally {
-            joinUsesNulls = outer;
+            terms.setEnvironment(outer);
         }
     }
 
     /** Whether the SELECT that is being planned, or one around it, has {@code join_use_nulls = 1}. */
     boolean joinUsesNulls() {
-        return joinUsesNulls;
+        return environment().isOn(Flag.JOIN_USE_NULLS);
     }
 
     /** Aliases and named subqueries can make a short text stand for a vast one. */
@@ -93,6 +98,11 @@ public final class Analyzer {
         }
     }
 
+    /** The dictionary behind each call of dictGet so far; the map may be changed. */
+    Map<Term, KeyedTable> dictionariesRead() {
+        return dictionariesRead;
+    }
+
     int nextSubqueryNumber() {
         return ++subqueryCount;
     }
@@ -102,7 +112,7 @@ public final class Analyzer {
     }
 
     Environment environment() {
-        return environment;
+        return terms.environment();
     }
 
     Subqueries subqueries() {

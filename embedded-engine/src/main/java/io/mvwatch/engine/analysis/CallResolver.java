@@ -50,6 +50,9 @@ final class CallResolver {
                 && call.arguments().get(0) instanceof Expression.Subquery subquery) {
             return new SubqueryResolver(resolver).exists(subquery.query());
         }
+        if (LookupResolver.isLookup(name)) {
+            return new LookupResolver(resolver, locals).resolve(call);
+        }
         if (name.equals("arrayJoin")) {
             return unnest(arguments(call));
         }

@@ -4,11 +4,13 @@ import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.LongColumn;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
 import io.mvwatch.engine.source.NumbersTable;
 import io.mvwatch.engine.source.Table;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.term.Term;
@@ -32,6 +34,7 @@ final class FromPlanner {
     private final Resolver resolver;
     private final Analyzer analyzer;
     private final IdentityHashMap<Relation, Source> tables = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, String> onlyJoins = new IdentityHashMap<>();
 
     FromPlanner(Resolver resolver) {
         this.resolver = resolver;
@@ -86,6 +89,13 @@ final class FromPlanner {
 
     private Source source(Relation relation) {
         if (relation instanceof Relation.Join join) {
+            String only = onlyJoins.get(join.right());
+            String strictness = join.strictness() == Relation.Strictness.UNSPECIFIED
+                    ? "ALL"
+                    : join.strictness().name();
+            if (only != null && !only.equals(strictness + " " + join.kind())) {
+                throw new ExecutionException("This table of the Join engine takes only " + only + " JOIN");
+            }
             return new JoinPlanner(resolver, join, source(join.left()), source(join.right())).plan();
         } else if (relation instanceof Relation.ArrayJoin join) {
             return new ArrayJoinPlanner(resolver, source(join.input())).plan(join);
@@ -97,7 +107,10 @@ final class FromPlanner {
         if (relation instanceof Relation.Derived derived) {
             return derived(analyzer.plan(derived.query(), resolver.scope()), List.of(), qualifiers(derived.alias()));
         } else if (relation instanceof Relation.TableFunction function) {
-            return scan(new TableFunctions(resolver).table(function.call()), qualifiers(function.alias()), false);
+            Optional<Query> view = new TableFunctions(resolver).query(function.call());
+            return view.isPresent()
+                    ? derived(analyzer.plan(view.get(), null), List.of(), qualifiers(function.alias()))
+                    : scan(new TableFunctions(resolver).table(function.call()), qualifiers(function.alias()), false);
         }
         return table((Relation.Table) relation);
     }
@@ -119,7 +132,14 @@ final class FromPlanner {
             case "system.numbers", "system.numbers_mt" -> new NumbersTable(0, -1, 1);
             default -> analyzer.catalog().table(name);
         };
-        return scan(found, qualifiers, table.isFinal());
+        found.onlyJoin().ifPresent(only -> onlyJoins.put(table, only));
+        return scan(
+                found,
+                qualifiers,
+                table.isFinal()
+                        || (analyzer.environment().isOn(Flag.FINAL)
+                                && !name.database().equals("system")
+                                && found.takesFinal()));
     }
 
     private PlannedQuery planNamed(Scope.NamedQuery named) {

@@ -1,111 +1,97 @@
 package io.mvwatch.engine.analysis;
 
+import com.google.common.io.Resources;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.function.Flag;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tells the settings that cannot change a result from those that can, which are declined. */
+/** Tells the settings that cannot change a result from those that can. Those that can are followed, or else declined. */
 public final class QuerySettings {
-    /** Settings of speed, resources, logging, durability and permission. */
-    private static final Pattern HARMLESS = Pattern.compile(String.join(
-            "|",
-            "max_(\\w+_)?threads",
-            "max_(\\w+_)?memory_usage\\w*",
-            "max_execution_time",
-            "max_block_size",
-            "max_bytes_(ratio_)?before_\\w+",
-            "max_(query_size|ast_\\w+|expanded_ast_elements|parser_depth|partitions_per_insert_block|table_size_to_drop|partition_size_to_drop)",
-            "max_(rows|bytes)_to_read",
-            "priority",
-            "workload",
-            "log_\\w+",
-            "send_\\w+",
-            "\\w+_timeout(_ms|_sec)?",
-            "\\w+_sync",
-            "allow_(experimental|suspicious|deprecated|nondeterministic)_(?!analyzer)\\w+",
-            "optimize_(?!on_insert|arithmetic_operations)\\w+",
-            "query_plan_\\w+",
-            "use_(skip_indexes\\w*|\\w+_cache)",
-            "force_(primary_key|index_by_date|optimize_projection)",
-            "compile_\\w*expressions",
-            "join_algorithm",
-            "group_by_two_level_\\w+",
-            "distributed_aggregation_memory_efficient",
-            "prefer_localhost_replica",
-            "parallel_view_processing",
-            "insert_quorum\\w*",
-            "select_sequential_consistency",
-            "async_insert",
-            "insert_deduplicate",
-            "allow_materialized_view_with_bad_select",
-            "allow_nullable_key",
-            "check_\\w*table_dependencies",
-            "database_atomic_wait_for_drop_and_detach_synchronously",
-            "distributed_ddl_\\w+",
-            "enable_lightweight_\\w+",
-            "joined_subquery_requires_alias",
-            "stream_like_engine_allow_direct_select"));
+    /** Names that a server takes for settings of the user's own. */
+    private static final Pattern CUSTOM = Pattern.compile("(SQL|custom)_\\w+");
 
-    /** Settings that change results, and the value with which the engine always runs. */
-    private static final Map<String, Long> FIXED = Map.ofEntries(
-            Map.entry("join_use_nulls", 0L),
-            Map.entry("group_by_use_nulls", 0L),
-            Map.entry("transform_null_in", 0L),
-            Map.entry("prefer_column_name_to_alias", 0L),
-            Map.entry("enable_positional_arguments", 1L),
-            Map.entry("enable_analyzer", 1L),
-            Map.entry("allow_experimental_analyzer", 1L),
-            Map.entry("aggregate_functions_null_for_empty", 0L),
-            Map.entry("cast_keep_nullable", 0L),
-            Map.entry("final", 0L),
-            Map.entry("asterisk_include_alias_columns", 0L),
-            Map.entry("asterisk_include_materialized_columns", 0L),
-            Map.entry("empty_result_for_aggregation_by_empty_set", 0L),
-            Map.entry("any_join_distinct_right_table_keys", 0L),
-            Map.entry("optimize_on_insert", 1L),
-            Map.entry("optimize_arithmetic_operations_in_aggregate_functions", 1L),
-            Map.entry("flatten_nested", 1L),
-            Map.entry("data_type_default_nullable", 0L),
-            Map.entry("wait_for_async_insert", 1L),
-            Map.entry("do_not_merge_across_partitions_select_final", 0L),
-            Map.entry("enable_global_with_statement", 1L));
+    /** Read on first use, so that a script without settings does not pay for it. */
+    private static final class Known {
+        static final Set<String> NEUTRAL = Set.copyOf(lines("neutral-settings.txt"));
+        static final Map<String, String> DEFAULTS = defaults();
+
+        private static Map<String, String> defaults() {
+            Map<String, String> defaults = new HashMap<>();
+            for (String line : lines("result-settings.txt")) {
+                int equals = line.indexOf('=');
+                defaults.put(line.substring(0, equals), line.substring(equals + 1));
+            }
+            return defaults;
+        }
+
+        private static List<String> lines(String file) {
+            try {
+                return Resources.readLines(Resources.getResource(QuerySettings.class, file), StandardCharsets.UTF_8)
+                        .stream()
+                        .filter(line -> !line.startsWith("#"))
+                        .toList();
+            } catch (IOException unreadable) {
+                throw new UncheckedIOException(unreadable);
+            }
+        }
+    }
 
     private QuerySettings() {}
 
     /** Whether the setting is one of a query that changes results; such may stand among a table's own. */
     public static boolean changesResults(Setting setting) {
-        return FIXED.containsKey(setting.name());
+        return Known.DEFAULTS.containsKey(setting.name());
     }
 
-    /** Checks the settings of a SELECT, which alone may turn {@code join_use_nulls} on, and gives its value there. */
-    static boolean joinUsesNulls(List<Setting> settings, boolean inherited) {
-        boolean value = inherited;
-        for (Setting setting : settings) {
-            boolean isJoinSetting = setting.name().equals("join_use_nulls");
-            boolean turnsOn = isJoinSetting
-                    && (setting.value().equals(Literal.of(1)) || setting.value().equals(new Literal.Bool(true)));
-            if (!turnsOn) {
-                check(setting);
-            }
-            value = isJoinSetting ? turnsOn : value;
-        }
-        return value;
-    }
-
-    /** Raises {@link UnsupportedException} unless the engine's result is the one under this setting. */
+    /** Raises {@link UnsupportedException} unless the setting leaves every result as it is by default. */
     public static void check(Setting setting) {
-        Long fixed = FIXED.get(setting.name());
-        boolean honoured = fixed == null
-                ? HARMLESS.matcher(setting.name()).matches()
-                : setting.value().equals(Literal.of(fixed)) || setting.value().equals(new Literal.Bool(fixed != 0));
-        boolean isDefault = setting.name().equals("date_time_input_format")
-                && setting.value().equals(Literal.of("best_effort"));
-        if (!honoured && !isDefault) {
+        if (!isReset(setting)
+                && !Known.NEUTRAL.contains(setting.name())
+                && !text(setting).equals(Known.DEFAULTS.get(setting.name()))
+                && !CUSTOM.matcher(setting.name()).matches()) {
             throw new UnsupportedException("the setting " + setting.name() + " = " + Sql.print(setting.value()));
         }
+    }
+
+    /** The environment under some settings, each of which is a {@link Flag} or passes {@link #check}. */
+    public static Environment apply(List<Setting> settings, Environment environment) {
+        Environment changed = environment;
+        for (Setting setting : settings) {
+            Optional<Flag> flag = Flag.named(setting.name());
+            if (flag.isPresent()) {
+                changed = changed.with(
+                        flag.get(), !isReset(setting) && !text(setting).equals("0"));
+            } else {
+                check(setting);
+            }
+        }
+        return changed;
+    }
+
+    /** Whether the value is DEFAULT. */
+    public static boolean isReset(Setting setting) {
+        return setting.value() instanceof Expression.Identifier word
+                && word.name().equalsIgnoreCase("DEFAULT");
+    }
+
+    /** The value as {@code system.settings} shows it. */
+    private static String text(Setting setting) {
+        String text = setting.value() instanceof Literal.Text string ? string.value() : Sql.print(setting.value());
+        return text.equals(Known.DEFAULTS.get(setting.name()))
+                ? text
+                : text.equals("true") ? "1" : text.equals("false") ? "0" : text;
     }
 }

@@ -5,6 +5,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
+import io.mvwatch.engine.source.KeyedTable;
 import io.mvwatch.engine.sql.ColumnTransformer;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
@@ -19,6 +20,7 @@ import io.mvwatch.engine.term.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +63,9 @@ final class SelectPlanner {
         List<Term> qualify = optional(select.qualify());
         List<SortKey> orderBy = orderBy();
         Select.Limit limitBy = select.limitBy();
-        List<Term> limitKeys = limitBy == null ? List.of() : keys(limitBy.by());
+        List<Term> limitKeys = limitBy == null
+                ? List.of()
+                : limitBy.by().size() == 1 && isAll(limitBy.by().get(0)) ? allKeys() : keys(limitBy.by());
         List<Term> late = Stream.of(
                         results(), qualify, orderBy.stream().map(SortKey::term).toList(), limitKeys)
                 .flatMap(List::stream)
@@ -110,6 +114,11 @@ final class SelectPlanner {
         if (keys.isEmpty() && aggregates.isEmpty()) {
             return input;
         }
+        // ClickHouse loads a dictionary while it plans, to ask whether the attribute is injective.
+        keys.stream()
+                .map(resolver.analyzer().dictionariesRead()::get)
+                .filter(Objects::nonNull)
+                .forEach(KeyedTable::preload);
         Plan plan = Stages.prepare(input, keys, "GROUP BY");
         plan = Stages.prepare(
                 plan,
@@ -175,9 +184,8 @@ final class SelectPlanner {
     private List<SortKey> orderBy() {
         List<SortKey> keys = new ArrayList<>();
         for (OrderItem item : select.orderBy()) {
-            boolean all = item.expression() instanceof Expression.Identifier name
-                    && name.name().equalsIgnoreCase("ALL");
-            (all ? results() : keys(List.of(item.expression()))).forEach(term -> keys.add(sortKey(item, term)));
+            (isAll(item.expression()) ? results() : keys(List.of(item.expression())))
+                    .forEach(term -> keys.add(sortKey(item, term)));
         }
         return keys;
     }
@@ -211,5 +219,9 @@ final class SelectPlanner {
 
     private static Plan filter(Plan input, List<Term> condition, String clause) {
         return condition.isEmpty() ? input : Stages.filter(input, condition.get(0), clause);
+    }
+
+    private static boolean isAll(Expression key) {
+        return key instanceof Expression.Identifier name && name.name().equalsIgnoreCase("ALL");
     }
 }

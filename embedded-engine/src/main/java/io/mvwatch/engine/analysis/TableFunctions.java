@@ -11,7 +11,10 @@ import io.mvwatch.engine.source.NumbersTable;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Queries;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Sql;
+import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.sql.TypeArgument;
 import io.mvwatch.engine.sql.TypeSyntax;
 import io.mvwatch.engine.term.Term;
@@ -21,10 +24,32 @@ import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.TypeResolver;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The table functions {@code numbers} and {@code values}. */
+/** The table functions {@code numbers} and {@code values}, and views that take parameters. */
 record TableFunctions(Resolver resolver) {
+    /** The query that a call of a parameterized view stands for. */
+    Optional<Query> query(Expression.Call call) {
+        Analyzer analyzer = resolver.analyzer();
+        return analyzer.catalog()
+                .parameterizedView(new TableName(analyzer.environment().database(), call.name()))
+                .map(query -> Queries.rewrite(
+                        query,
+                        node -> node instanceof Expression.Placeholder parameter ? argument(call, parameter) : node));
+    }
+
+    private static Expression argument(Expression.Call call, Expression.Placeholder parameter) {
+        for (Expression argument : call.arguments()) {
+            if (argument instanceof Expression.Call pair
+                    && pair.name().equals("equals")
+                    && pair.arguments().get(0).equals(Expression.Identifier.of(parameter.name()))) {
+                return Expression.Call.of("_CAST", pair.arguments().get(1), Literal.of(Sql.print(parameter.type())));
+            }
+        }
+        throw new ExecutionException("No value is given for the query parameter " + parameter.name());
+    }
+
     Table table(Expression.Call call) {
         return switch (call.name().toLowerCase(Locale.ROOT)) {
             case "numbers", "numbers_mt" ->

@@ -1,7 +1,9 @@
 package io.mvwatch.engine.source;
 
 import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Optional;
 
@@ -29,11 +31,41 @@ public interface Catalog {
             public Optional<Expression.Lambda> function(String name) {
                 return rest.function(name);
             }
+
+            @Override
+            public KeyedTable dictionary(TableName name) {
+                return rest.dictionary(name);
+            }
+
+            @Override
+            public KeyedTable joinTable(TableName name) {
+                return rest.joinTable(name);
+            }
+
+            @Override
+            public Optional<Query> parameterizedView(TableName name) {
+                return rest.parameterizedView(name);
+            }
         };
     }
 
     /** The body of a function made by CREATE FUNCTION. */
     default Optional<Expression.Lambda> function(String name) {
+        return Optional.empty();
+    }
+
+    /** The dictionary that {@code dictGet} names. */
+    default KeyedTable dictionary(TableName name) {
+        throw new UnsupportedException("function dictGet on the dictionary " + name);
+    }
+
+    /** The table that {@code joinGet} names. */
+    default KeyedTable joinTable(TableName name) {
+        throw new UnsupportedException("function joinGet on the table " + name);
+    }
+
+    /** The query of a view that has query parameters. */
+    default Optional<Query> parameterizedView(TableName name) {
         return Optional.empty();
     }
 }

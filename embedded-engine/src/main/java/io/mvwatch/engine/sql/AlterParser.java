@@ -34,7 +34,7 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
             "REWRITE",
             "UNLOCK");
     private static final Set<String> COSMETIC =
-            Set.of("INDEX", "PROJECTION", "STATISTICS", "COMMENT", "SAMPLE", "SQL", "DEFINER", "DELETED");
+            Set.of("INDEX", "PROJECTION", "STATISTICS", "COMMENT", "SAMPLE", "SQL", "DEFINER", "DELETED", "PATCHES");
 
     Alteration command() {
         if (tokens.at("(")) {
@@ -53,7 +53,7 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
         if (tokens.accept("COLUMN")) {
             return column(verb);
         }
-        if (tokens.peek().isAny(COSMETIC) || verb.is("FREEZE")) {
+        if (tokens.peek().isAny(COSMETIC) || verb.is("FREEZE") || verb.is("UNFREEZE")) {
             tokens.skipElement();
             return new Alteration.Cosmetic();
         }
@@ -141,6 +141,11 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
         }
         boolean ifExists = tokens.accept("IF", "EXISTS");
         if (verb.is("MODIFY")) {
+            if (tokens.peek(1).isAny(Set.of("MODIFY", "RESET"))
+                    && tokens.peek(2).is("SETTING")) {
+                tokens.skipStatement();
+                return new Alteration.Cosmetic();
+            }
             ColumnDeclaration column = definitions.column(new ArrayList<>());
             return new OnColumn(
                     column.name(),

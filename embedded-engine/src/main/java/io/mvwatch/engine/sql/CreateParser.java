@@ -23,6 +23,9 @@ record CreateParser(Tokens tokens, QueryParser queries, DefinitionParser definit
         if (tokens.accept("VIEW")) {
             return view(ifExists(replace));
         }
+        if (tokens.accept("DICTIONARY")) {
+            return dictionary(ifExists(replace));
+        }
         if (tokens.accept("FUNCTION")) {
             return function(ifExists(replace));
         }
@@ -47,13 +50,20 @@ record CreateParser(Tokens tokens, QueryParser queries, DefinitionParser definit
         String name = tokens.name();
         identity();
         EngineClause engine = definitions.optionalEngine(List.of());
-        if (engine != null
-                && !Set.of("Atomic", "Ordinary", "Memory", "Replicated", "Shared")
-                        .contains(engine.name())) {
-            throw tokens.unsupported("the database engine " + engine.name());
-        }
         comment();
-        return new Statement.CreateDatabase(name, ifExists);
+        return engine == null
+                        || Set.of("Atomic", "Ordinary", "Memory", "Lazy", "Replicated", "Shared")
+                                .contains(engine.name())
+                ? new Statement.CreateDatabase(name, ifExists)
+                : new Statement.CreateExternalDatabase(name, ifExists, engine.name());
+    }
+
+    private Statement dictionary(IfExists ifExists) {
+        TableName name = tokens.tableName();
+        identity();
+        DictionaryDefinition definition = new DictionaryParser(tokens, queries.expressions()).definition();
+        comment();
+        return new Statement.CreateDictionary(name, ifExists, definition);
     }
 
     private Statement function(IfExists ifExists) {
@@ -119,6 +129,7 @@ record CreateParser(Tokens tokens, QueryParser queries, DefinitionParser definit
             tokens.string();
         }
         TableName to = tokens.accept("TO") ? tokens.tableName() : null;
+        cluster(tokens);
         List<Expression> primaryKey = new ArrayList<>();
         TableElements elements = definitions.elements(primaryKey);
         EngineClause engine = definitions.optionalEngine(primaryKey);

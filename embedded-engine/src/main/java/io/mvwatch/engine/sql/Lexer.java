@@ -44,6 +44,29 @@ final class Lexer {
         return previous;
     }
 
+    /** As {@link #next}, but goes on after a fault. A quote or a comment that is never closed takes the rest of the text. */
+    Token nextOrInvalid() {
+        try {
+            return next();
+        } catch (SyntaxException invalid) {
+            previous = token(Kind.INVALID, endOfInvalid());
+            position = previous.end();
+            return previous;
+        }
+    }
+
+    private int endOfInvalid() {
+        char first = source.charAt(position);
+        if ("'`\"".indexOf(first) < 0) {
+            return "/$‘“".indexOf(first) < 0 ? position + 1 : source.length();
+        }
+        int index = position + 1;
+        while (index < source.length() && source.charAt(index) != first) {
+            index += source.charAt(index) == '\\' ? 2 : 1;
+        }
+        return Math.min(source.length(), index + 1);
+    }
+
     SyntaxException error(int offset, String problem) {
         int lineStart = source.lastIndexOf('\n', offset - 1) + 1;
         int line = 1
@@ -197,6 +220,7 @@ final class Lexer {
         int depth = 0;
         do {
             if (position >= source.length()) {
+                position = start;
                 throw error(start, "this comment is never closed");
             }
             int change = at("/*") ? 1 : at("*/") ? -1 : 0;

@@ -38,7 +38,7 @@ final class OperandParser {
             case WORD -> word();
             case QUOTED_NAME -> named();
             case SYMBOL -> symbol();
-            case END -> throw tokens.expected("an expression");
+            case END, INVALID -> throw tokens.expected("an expression");
         };
     }
 
@@ -51,6 +51,9 @@ final class OperandParser {
         }
         if (tokens.accept("(")) {
             return group();
+        }
+        if (tokens.atNameParameter()) {
+            return named();
         }
         if (tokens.accept("{")) {
             return braces();
@@ -85,11 +88,28 @@ final class OperandParser {
             tokens.expect(":");
             TypeSyntax type = new TypeParser(tokens, expressions).type();
             tokens.expect("}");
-            return new Expression.Placeholder(name, type);
+            return tokens.parameter(name)
+                    .<Expression>map(value -> parameterValue(value.value(), Sql.print(type)))
+                    .orElseGet(() -> new Expression.Placeholder(name, type));
         }
         return new Call(
                 "map",
                 tokens.until("}", this::entry).stream().flatMap(List::stream).toList());
+    }
+
+    /** A parameter's value is written as a field of TabSeparated is. */
+    private static Expression parameterValue(String text, String type) {
+        if (text.equals("\\N") && type.contains("Nullable(")) {
+            return Call.of("_CAST", Literal.NULL, Literal.of(type));
+        } else if (type.matches("U?Int\\d+") && text.matches("-?\\d{1,18}")) {
+            return Call.of("_CAST", Literal.of(Long.parseLong(text)), Literal.of(type));
+        } else if (type.matches("(Array|Map|Tuple)\\(.*")) {
+            return Call.of("_CAST", Literal.of(text), Literal.of(type));
+        }
+        Literal unescaped = Literal.of(new Lexer("'" + text.replaceAll("(?s)(\\\\.)|(')", "$1$2$2") + "'")
+                .next()
+                .text());
+        return type.equals("String") ? unescaped : Call.of("_CAST", unescaped, Literal.of(type));
     }
 
     private List<Expression> entry() {

@@ -30,6 +30,11 @@ public final class Sql {
         return new StatementParser(new Tokens(text)).script();
     }
 
+    /** The statements of a script, each of which can be parsed by itself. It fails only for a text past {@link #MAX_CHARACTERS}. */
+    public static List<StatementText> split(String text) {
+        return new ScriptSplitter(text).split();
+    }
+
     public static Statement statement(String text) {
         return whole(text, tokens -> new StatementParser(tokens).statement());
     }

@@ -55,6 +55,18 @@ public sealed interface Statement {
     /** CREATE DATABASE. */
     record CreateDatabase(String name, IfExists ifExists) implements Statement {}
 
+    /** CREATE DATABASE with an engine whose tables lie in another system. */
+    record CreateExternalDatabase(String name, IfExists ifExists, String engine) implements Statement {}
+
+    /** RENAME DATABASE. */
+    record RenameDatabase(String from, String to, boolean ifExists) implements Statement {}
+
+    /** CREATE DICTIONARY. */
+    record CreateDictionary(TableName name, IfExists ifExists, DictionaryDefinition definition) implements Statement {}
+
+    /** A statement that changes no table's columns or rows: about users, grants, quotas, named collections, indexes and the like. */
+    record Administration() implements Statement {}
+
     /** DROP DATABASE. */
     record DropDatabase(String name, boolean ifExists) implements Statement {}
 
@@ -93,6 +105,8 @@ public sealed interface Statement {
         DROP,
         /** DROP VIEW, which refuses a table. */
         DROP_VIEW,
+        /** DROP DICTIONARY, which refuses a table. */
+        DROP_DICTIONARY,
         DETACH,
         TRUNCATE
     }
@@ -104,7 +118,11 @@ public sealed interface Statement {
     record Rename(List<Move> moves, boolean exchange) implements Statement {}
 
     /** One pair of names. */
-    record Move(TableName from, TableName to) {}
+    record Move(TableName from, TableName to, boolean ifExists) {
+        public Move(TableName from, TableName to) {
+            this(from, to, false);
+        }
+    }
 
     /** OPTIMIZE TABLE; {@code deduplicateBy} is empty without DEDUPLICATE. */
     record Optimize(
@@ -140,6 +158,7 @@ public sealed interface Statement {
         START_MERGES,
         STOP_TTL_MERGES,
         START_TTL_MERGES,
+        RELOAD_DICTIONARY,
         NOTHING
     }
 }

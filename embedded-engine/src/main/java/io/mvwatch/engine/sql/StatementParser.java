@@ -13,46 +13,12 @@ import java.util.regex.Pattern;
 
 /** Parses scripts and statements. */
 final class StatementParser {
-    private static final Set<String> OTHER_STATEMENTS = Set.of(
-            "EXPLAIN",
-            "GRANT",
-            "REVOKE",
-            "KILL",
-            "CHECK",
-            "BACKUP",
-            "RESTORE",
-            "WATCH",
-            "UNDROP",
-            "MOVE",
-            "BEGIN",
-            "COMMIT",
-            "ROLLBACK",
-            "START",
-            "EXISTS",
-            "EXECUTE");
-    private static final Set<String> OTHER_OBJECTS = Set.of(
-            "DICTIONARY",
-            "DICTIONARIES",
-            "LIVE",
-            "WINDOW",
-            "USER",
-            "ROLE",
-            "ROW",
-            "POLICY",
-            "QUOTA",
-            "SETTINGS",
-            "PROFILE",
-            "NAMED",
-            "INDEX",
-            "UNIQUE",
-            "WORKLOAD",
-            "RESOURCE",
-            "DATABASE",
-            "MASKING",
-            "ALL");
+    private static final Set<String> OTHER_STATEMENTS =
+            Set.of("EXPLAIN", "CHECK", "RESTORE", "WATCH", "UNDROP", "ROLLBACK", "START", "EXISTS", "EXECUTE");
+    private static final Set<String> OTHER_OBJECTS = Set.of("LIVE", "WINDOW", "DATABASE", "ALL");
 
     /** Inline data ends at a blank line or at a semicolon that ends a line. */
-    private static final Pattern END_OF_DATA = Pattern.compile("\\r?\\n\\r?\\n|;[ \\t]*+(?:\\r?\\n|\\z)");
+    static final Pattern END_OF_DATA = Pattern.compile("\\r?\\n\\r?\\n|;[ \\t]*+(?:\\r?\\n|\\z)");
 
     private static final Pattern BEFORE_DATA = Pattern.compile("\\A[ \\t]*+(?:\\r?\\n)?");
 
@@ -75,24 +41,29 @@ final class StatementParser {
     List<ScriptStatement> script() {
         List<ScriptStatement> statements = new ArrayList<>();
         while (!tokens.at(Token.Kind.END)) {
-            if (tokens.accept(";")) {
-                continue;
-            }
-            tokens.startUnit();
-            Token first = tokens.peek();
-            Statement statement;
-            try {
-                statement = statement();
-            } catch (UnsupportedException | LimitException declined) {
-                throw declined.at(tokens.lastPlace());
-            }
-            statements.add(tokens.statementFrom(first, statement, lastSettings));
-            boolean endsItself = statement instanceof Insert insert && insert.rows() instanceof Statement.Data;
-            if (!endsItself && !tokens.atStatementEnd()) {
-                throw tokens.expected("the end of the statement");
+            if (!tokens.accept(";")) {
+                statements.add(placed());
             }
         }
         return statements;
+    }
+
+    /** The next statement, with its place. */
+    ScriptStatement placed() {
+        tokens.startUnit();
+        Token first = tokens.peek();
+        Statement statement;
+        try {
+            statement = statement();
+        } catch (UnsupportedException | LimitException declined) {
+            throw declined.at(tokens.lastPlace());
+        }
+        ScriptStatement placed = tokens.statementFrom(first, statement, lastSettings);
+        boolean endsItself = statement instanceof Insert insert && insert.rows() instanceof Statement.Data;
+        if (!endsItself && !tokens.atStatementEnd()) {
+            throw tokens.expected("the end of the statement");
+        }
+        return placed;
     }
 
     Statement statement() {
@@ -108,6 +79,10 @@ final class StatementParser {
         }
         if (tokens.atQuery(0)) {
             return read();
+        }
+        AdministrationParser administration = new AdministrationParser(tokens);
+        if (administration.isNext()) {
+            return administration.statement();
         }
         Token verb = tokens.next();
         Statement statement = switch (verb.keyword()) {
@@ -230,18 +205,17 @@ final class StatementParser {
                     : new Statement.DropFunction(tokens.name(), ifExists);
         } else {
             tokens.accept("TEMPORARY");
-            boolean dropsView = dropping && tokens.at("VIEW");
-            boolean named = tokens.accept("TABLE") || tokens.accept("VIEW");
+            Statement.Removal kind = dropping && tokens.at("VIEW")
+                    ? Statement.Removal.DROP_VIEW
+                    : dropping && tokens.at("DICTIONARY") ? Statement.Removal.DROP_DICTIONARY : removal;
+            boolean named = tokens.accept("TABLE") || tokens.accept("VIEW") || tokens.accept("DICTIONARY");
             if (!named
-                    && (removal != Statement.Removal.TRUNCATE || tokens.peek(1).isName())
+                    && (removal != Statement.Removal.TRUNCATE || tokens.peek().isAny(OTHER_OBJECTS))
                     && !tokens.at("IF")) {
                 throw unsupportedObject(tokens, removal.name());
             }
             boolean ifExists = tokens.accept("IF", "EXISTS");
-            statement = new Statement.Remove(
-                    dropsView ? Statement.Removal.DROP_VIEW : removal,
-                    tokens.commaSeparated(tokens::tableName),
-                    ifExists);
+            statement = new Statement.Remove(kind, tokens.commaSeparated(tokens::tableName), ifExists);
         }
         CreateParser.cluster(tokens);
         tokens.accept("PERMANENTLY");
@@ -253,7 +227,7 @@ final class StatementParser {
     private Statement attach() {
         Optional<Statement> byName = tokens.attempt(() -> {
             tokens.accept("MATERIALIZED");
-            if (!tokens.accept("TABLE") && !tokens.accept("VIEW")) {
+            if (!tokens.accept("TABLE") && !tokens.accept("VIEW") && !tokens.accept("DICTIONARY")) {
                 throw unsupportedObject(tokens, "ATTACH");
             }
             boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
@@ -265,13 +239,22 @@ final class StatementParser {
 
     private Statement rename(String separator) {
         boolean exchange = separator.equals("AND");
-        if (!tokens.accept(exchange ? "TABLES" : "TABLE")) {
+        if (!exchange && tokens.accept("DATABASE")) {
+            boolean ifExists = tokens.accept("IF", "EXISTS");
+            String from = tokens.name();
+            tokens.expect("TO");
+            Statement rename = new Statement.RenameDatabase(from, tokens.name(), ifExists);
+            CreateParser.cluster(tokens);
+            return rename;
+        }
+        if (!tokens.accept(exchange ? "TABLES" : "TABLE") && !tokens.accept(exchange ? "DICTIONARIES" : "DICTIONARY")) {
             throw unsupportedObject(tokens, exchange ? "EXCHANGE" : "RENAME");
         }
         List<Statement.Move> moves = tokens.commaSeparated(() -> {
+            boolean ifExists = !exchange && tokens.accept("IF", "EXISTS");
             TableName from = tokens.tableName();
             tokens.expect(separator);
-            return new Statement.Move(from, table());
+            return new Statement.Move(from, table(), ifExists);
         });
         return new Statement.Rename(moves, exchange);
     }

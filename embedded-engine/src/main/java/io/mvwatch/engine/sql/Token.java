@@ -12,6 +12,8 @@ record Token(Kind kind, String text, int start, int end) {
         STRING,
         NUMBER,
         SYMBOL,
+        /** Text that is no token, which only the splitting of a script gets to see. */
+        INVALID,
         END
     }
 

@@ -5,9 +5,12 @@ import io.mvwatch.engine.error.SyntaxException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Token.Kind;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Tokens {
     private final String source;
     private final Lexer lexer;
+    private final Map<String, Literal.Text> parameters;
     private final List<Token> buffer = new ArrayList<>();
+    private final Set<String> missingParameters = new LinkedHashSet<>();
     private int index;
     private int previousStart;
     private int previousEnd;
@@ -28,11 +33,24 @@ final class Tokens {
     private int deepest;
 
     Tokens(String source) {
+        this(source, 0, Map.of());
+    }
+
+    /** Tokens from an offset on, with the values of the query parameters that are known. */
+    Tokens(String source, int start, Map<String, Literal.Text> parameters) {
+        requireLengthWithinLimit(source);
+        this.source = source;
+        this.parameters = parameters;
+        this.lexer = new Lexer(source);
+        lexer.moveTo(start);
+        previousStart = start;
+        previousEnd = start;
+    }
+
+    static void requireLengthWithinLimit(String source) {
         if (source.length() > Sql.MAX_CHARACTERS) {
             throw exceeded("is longer than", Sql.MAX_CHARACTERS, "characters");
         }
-        this.source = source;
-        this.lexer = new Lexer(source);
     }
 
     Token peek() {
@@ -113,10 +131,27 @@ final class Tokens {
     }
 
     String name() {
-        if (!peek().isName()) {
-            throw at("{") ? unsupported("a query parameter as a name") : expected("a name");
+        if (atNameParameter()) {
+            next();
+            String name = next().text();
+            expect(":", "Identifier", "}");
+            return parameter(name).map(Literal.Text::value).orElse("{" + name + ":Identifier}");
+        } else if (!peek().isName()) {
+            throw expected("a name");
         }
         return next().text();
+    }
+
+    boolean atNameParameter() {
+        return at("{") && peek(1).isName() && peek(2).is(":") && peek(3).is("Identifier");
+    }
+
+    /** The value of a query parameter; one without a value is noted for its statement. */
+    Optional<Literal.Text> parameter(String name) {
+        if (!parameters.containsKey(name)) {
+            missingParameters.add(name);
+        }
+        return Optional.ofNullable(parameters.get(name));
     }
 
     /** A name with any dots in it, as columns of a Nested have. */
@@ -190,7 +225,13 @@ final class Tokens {
 
     /** Skips to the end of the current element of a list. */
     void skipElement() {
-        while (!atStatementEnd() && !at(",") && !at(")")) {
+        while (!atStatementEnd() && !at(",") && !at(")") && !(at("SETTINGS") && peek(2).is("="))) {
+            skip();
+        }
+    }
+
+    void skipStatement() {
+        while (!atStatementEnd()) {
             skip();
         }
     }
@@ -201,7 +242,9 @@ final class Tokens {
     }
 
     ScriptStatement statementFrom(Token first, Statement statement, List<Setting> settings) {
-        return new ScriptStatement(statement, settings, source, first.start(), previousEnd);
+        List<String> missing = List.copyOf(missingParameters);
+        missingParameters.clear();
+        return new ScriptStatement(statement, settings, source, first.start(), previousEnd, missing);
     }
 
     /** The line, column and text of the last token consumed. */

@@ -8,6 +8,7 @@ import io.mvwatch.engine.sql.OrderItem;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableSchema;
+import io.mvwatch.engine.view.Buffer;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.Namespace;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 record Alterations(StatementContext context, TableName name) {
     void run(List<Alteration> commands) {
         Entry entry = context.namespace().get(name);
+        Buffer.of(context, entry).ifPresent(Buffer::flush);
         Set<String> before = Namespace.ownTable(entry)
                 .map(table -> Set.copyOf(table.schema().storedNames()))
                 .orElse(Set.of());

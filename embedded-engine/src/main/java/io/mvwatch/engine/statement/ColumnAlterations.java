@@ -10,7 +10,9 @@ import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.TableElements;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.sql.TtlRule;
@@ -46,7 +48,7 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
         List<TableColumn> columns = new ArrayList<>(schema.columns());
         columns.addAll(
                 place(columns, add.position(), columns.size()),
-                TableColumn.resolve(List.of(add.column()), schema.fields(), context.runner()));
+                new TableDefinitions(context).columns(List.of(add.column()), schema.fields()));
         table.redefine(schema.withColumns(columns), UnaryOperator.identity(), context.runner());
     }
 
@@ -86,7 +88,10 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
                         .filter(column -> !dropped.contains(column))
                         .toList());
         context.namespace().triggeredBy(name).forEach((viewName, view) -> {
-            if (reads(view.query().query(), dropped)) {
+            if ((schema.engine().isMergeTree()
+                            || schema.engine() == TableEngine.NULL
+                            || schema.engine().isProxy())
+                    && reads(view.query().query(), dropped)) {
                 throw new ExecutionException("The view " + viewName + " reads the column "
                         + dropped.get(0).name());
             }
@@ -94,8 +99,14 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
         table.redefine(schema, rows -> storedOnly(rows, schema), context.runner());
     }
 
+    /** ClickHouse does not look into a subquery for the column, but refuses the ALTER under a view that is already broken. */
     private boolean reads(Query query, List<TableColumn> dropped) {
         QueryRunner runner = context.runner();
+        Relation from = Queries.branches(query).get(0).from();
+        if (from != null && Queries.leftmost(from) instanceof Relation.Derived) {
+            runner.describe(query);
+            return false;
+        }
         List<Field> remaining = runner.catalog().table(name).columns().stream()
                 .filter(field ->
                         dropped.stream().noneMatch(column -> column.field().equals(field)))

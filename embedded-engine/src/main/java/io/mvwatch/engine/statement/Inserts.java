@@ -1,6 +1,7 @@
 package io.mvwatch.engine.statement;
 
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.NullableColumn;
@@ -42,6 +43,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -84,10 +86,7 @@ public record Inserts(StatementContext context) {
                         context.with(context.settings().with(SessionSettings.Name.MAX_PARTITIONS_PER_INSERT_BLOCK, 0)),
                         Optional::empty)
                 .into(name);
-        writer.add(pieces.stream()
-                .map(piece -> writer.prepare(PartialBlock.of(piece)))
-                .toList());
-        writer.finish();
+        writer.insert(pieces);
         consumeIfKafka(name);
     }
 
@@ -140,12 +139,7 @@ public record Inserts(StatementContext context) {
                         .toList())
                 .context();
         SessionSettings settings = own.settings();
-        if (settings.isChanged(SessionSettings.Name.MAX_BLOCK_SIZE)
-                && settings.isChanged(SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS)
-                && hasOtherBlocks(query)) {
-            throw new UnsupportedException(
-                    "setting the size of inserted blocks, unless the SELECT reads all of numbers()");
-        }
+
         TableWriter writer = destination.apply(new Insertion(own, () -> identity(query, settings)));
         QueryResult result =
                 own.runner().run(withoutInsertSettings(query), settings.rows(SessionSettings.Name.MAX_BLOCK_SIZE));
@@ -159,8 +153,25 @@ public record Inserts(StatementContext context) {
                         && (select.groupBy() != null || !select.orderBy().isEmpty())
                 ? settings.rows(SessionSettings.Name.MAX_BLOCK_SIZE)
                 : Rows.MAXIMUM;
-        result.blocks().forEach(block -> addInBlocks(writer, byPosition(block, columns, nullAsDefault), size));
+        BlockStream blocks = settings.shrinksInsertedBlocks() && hasOtherBlocks(query)
+                ? withinOneBlock(result.blocks(), settings)
+                : result.blocks();
+        blocks.forEach(block -> addInBlocks(writer, byPosition(block, columns, nullAsDefault), size));
         writer.finish();
+    }
+
+    /** The rows, if they are too few for the smaller blocks to cut them anywhere. */
+    private static BlockStream withinOneBlock(BlockStream blocks, SessionSettings settings) {
+        List<Block> all = new ArrayList<>();
+        AtomicLong rows = new AtomicLong();
+        blocks.forEach(block -> {
+            all.add(block);
+            if (rows.addAndGet(block.rows()) > settings.rowsSurelyInOneBlock()) {
+                throw new UnsupportedException(
+                        "setting the size of inserted blocks, unless the SELECT reads all of numbers()");
+            }
+        });
+        return BlockStream.of(all);
     }
 
     /** Other tables have blocks of their own, and under LIMIT or a range ClickHouse generates only the wanted numbers. */

@@ -8,6 +8,7 @@ import io.mvwatch.engine.refresh.RefreshTask;
 import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.Sql;
@@ -19,6 +20,7 @@ import io.mvwatch.engine.storage.TableColumn;
 import io.mvwatch.engine.storage.TableSchema;
 import io.mvwatch.engine.type.Field;
 import io.mvwatch.engine.type.Types;
+import io.mvwatch.engine.view.Dictionary;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.Namespace;
@@ -56,7 +58,9 @@ public record Listings(StatementContext context) {
                 .map(table -> table.schema().columns())
                 .orElseGet(() -> (entry instanceof MaterializedView view
                                 ? view.query().columns()
-                                : ((Entry.PlainView) entry).columns())
+                                : entry instanceof Dictionary dictionary
+                                        ? dictionary.columns()
+                                        : ((Entry.PlainView) entry).columns())
                         .stream().map(TableColumn::of).toList());
     }
 
@@ -66,7 +70,9 @@ public record Listings(StatementContext context) {
                 columns(name).stream().map(TableColumn::declaration).toList(),
                 List.of(),
                 schema == null ? List.of() : schema.checks());
-        EngineClause engine = schema == null ? null : schema.clause();
+        EngineClause engine = entry instanceof Dictionary
+                ? Sql.engine("Dictionary(" + Quoting.string(name.toString()) + ")")
+                : schema == null ? null : schema.clause();
         if (entry instanceof MaterializedView view) {
             return new Statement.CreateMaterializedView(
                     name,
@@ -111,7 +117,7 @@ public record Listings(StatementContext context) {
         context.namespace().requireDatabase(database);
         return texts(
                 List.of("name"),
-                context.namespace().entries().keySet().stream()
+                context.namespace().names().stream()
                         .filter(name -> name.database().equals(database))
                         .map(name -> List.of(name.name()))
                         .toList());

@@ -8,14 +8,18 @@ import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.storage.TableEngine;
 import io.mvwatch.engine.storage.TableSchema;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.view.Buffer;
+import io.mvwatch.engine.view.Dictionary;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.Namespace;
 import io.mvwatch.engine.view.StatementContext;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** OPTIMIZE and SYSTEM. */
 record Maintenance(StatementContext context) {
@@ -24,6 +28,10 @@ record Maintenance(StatementContext context) {
         StoredTable table = Namespace.ownTable(context.namespace().get(name))
                 .orElseThrow(() -> new ExecutionException("There is no table of its own in the view " + name));
         TableSchema schema = table.schema();
+        if (schema.engine() == TableEngine.BUFFER) {
+            new Buffer(context, table).flush();
+            return;
+        }
         List<String> deduplicateBy;
         if (optimize.deduplicateBy().isEmpty()) {
             deduplicateBy = List.of();
@@ -59,7 +67,19 @@ record Maintenance(StatementContext context) {
                 task(entries, command).failure().ifPresent(reason -> {
                     throw new ExecutionException("The refresh failed: " + reason);
                 });
+            case RELOAD_DICTIONARY -> reload(entries.toList(), command.table());
             case NOTHING -> {}
+        }
+    }
+
+    private void reload(List<Entry> entries, @Nullable TableName named) {
+        if (named != null && entries.stream().noneMatch(Dictionary.class::isInstance)) {
+            throw new ExecutionException("There is no dictionary " + named);
+        }
+        for (Entry entry : entries) {
+            if (entry instanceof Dictionary dictionary) {
+                dictionary.reload(context, named == null);
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.ColumnDeclaration;
@@ -34,7 +35,12 @@ final class Mutations {
         this.table = table;
         this.schema = table.schema();
         this.computations = new Computations(schema, runner);
-        if (!schema.engine().isMergeTree() && schema.engine() != TableEngine.MEMORY) {
+        if (schema.engine() == TableEngine.EXTERNAL) {
+            throw new UnsupportedException(
+                    "changing the rows of a " + schema.clause().name() + " table");
+        } else if (!schema.engine().isMergeTree()
+                && schema.engine() != TableEngine.MEMORY
+                && schema.engine() != TableEngine.JOIN) {
             throw new ExecutionException(
                     "Mutations are not for the engine " + schema.clause().name());
         }

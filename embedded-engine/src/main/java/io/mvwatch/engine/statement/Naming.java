@@ -9,10 +9,12 @@ import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.view.Buffer;
+import io.mvwatch.engine.view.Dictionary;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.Namespace;
+import io.mvwatch.engine.view.SessionSettings;
 import io.mvwatch.engine.view.StatementContext;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The statements that add, move or remove names without defining a table. */
@@ -22,6 +24,21 @@ record Naming(StatementContext context) {
         if (statement instanceof Statement.CreateDatabase create) {
             if (!namespace.addDatabase(create.name()) && create.ifExists() == Statement.IfExists.FAIL) {
                 throw new ExecutionException("There already is a database " + create.name());
+            }
+        } else if (statement instanceof Statement.CreateExternalDatabase create) {
+            boolean isNew = !namespace.hasDatabase(create.name());
+            run(new Statement.CreateDatabase(create.name(), create.ifExists()));
+            if (isNew) {
+                namespace.setExternal(create.name(), create.engine());
+            }
+        } else if (statement instanceof Statement.RenameDatabase rename) {
+            if (!rename.ifExists() || namespace.hasDatabase(rename.from())) {
+                namespace.renameDatabase(rename.from(), rename.to());
+            }
+        } else if (statement instanceof Statement.CreateDictionary create) {
+            TableName name = context.qualify(create.name());
+            if (admits(name, create.ifExists())) {
+                namespace.put(name, new Dictionary(create.definition(), name.database()));
             }
         } else if (statement instanceof Statement.DropDatabase drop) {
             if (!drop.ifExists() || namespace.hasDatabase(drop.name())) {
@@ -36,7 +53,7 @@ record Naming(StatementContext context) {
         } else if (statement instanceof Statement.Remove remove) {
             remove.tables().stream()
                     .map(context::qualify)
-                    .filter(name -> !remove.ifExists() || namespace.find(name).isPresent())
+                    .filter(name -> !remove.ifExists() || exists(name))
                     .forEach(name -> remove(remove.removal(), name));
         } else if (statement instanceof Statement.Attach attach) {
             if (!attach.ifNotExists()
@@ -45,34 +62,72 @@ record Naming(StatementContext context) {
             }
         } else {
             Statement.Rename rename = (Statement.Rename) statement;
-            BiConsumer<TableName, TableName> action = rename.exchange() ? namespace::exchange : namespace::rename;
-            rename.moves().forEach(move -> action.accept(context.qualify(move.from()), context.qualify(move.to())));
+            rename.moves()
+                    .forEach(move -> move(
+                            context.qualify(move.from()),
+                            context.qualify(move.to()),
+                            rename.exchange(),
+                            move.ifExists()));
+        }
+    }
+
+    private void move(TableName from, TableName to, boolean exchange, boolean ifExists) {
+        if (exchange) {
+            context.namespace().exchange(from, to);
+        } else if (!ifExists || exists(from)) {
+            requireNoDependants(from);
+            context.namespace().rename(from, to);
+        }
+    }
+
+    private boolean exists(TableName name) {
+        return context.namespace().isDeclined(name)
+                || context.namespace().find(name).isPresent();
+    }
+
+    private void requireNoDependants(TableName name) {
+        if (context.settings().isOn(SessionSettings.Name.CHECK_TABLE_DEPENDENCIES)) {
+            context.namespace().requireNoDictionaryReads(name);
         }
     }
 
     /** Whether a CREATE is to go ahead; refuses one whose name is taken. */
     boolean admits(Statement.Definition definition) {
-        TableName name = context.qualify(definition.name());
+        return admits(context.qualify(definition.name()), definition.ifExists());
+    }
+
+    private boolean admits(TableName name, Statement.IfExists ifExists) {
         context.namespace().requireDatabase(name.database());
-        if (!context.namespace().isTaken(name)
-                || (definition.ifExists() == Statement.IfExists.REPLACE
-                        && context.namespace().find(name).isPresent())) {
+        if (!context.namespace().isTaken(name) || (ifExists == Statement.IfExists.REPLACE && exists(name))) {
             return true;
-        } else if (definition.ifExists() == Statement.IfExists.SKIP) {
+        } else if (ifExists == Statement.IfExists.SKIP
+                || context.settings().isOn(SessionSettings.Name.CREATE_IF_NOT_EXISTS)) {
             return false;
         }
         throw new ExecutionException("There already is a table " + name);
     }
 
     private void remove(Statement.Removal removal, TableName name) {
-        if (removal == Statement.Removal.DROP_VIEW && context.namespace().get(name) instanceof Entry.Stored) {
+        if (context.namespace().isDeclined(name) && removal.name().startsWith("DROP")) {
+            context.namespace().drop(name);
+            return;
+        }
+        Entry entry = context.namespace().get(name);
+        if (removal == Statement.Removal.DROP_VIEW && (entry instanceof Entry.Stored || entry instanceof Dictionary)) {
             throw new ExecutionException("DROP VIEW cannot drop the table " + name);
+        } else if (removal == Statement.Removal.DROP_DICTIONARY && !(entry instanceof Dictionary)) {
+            throw new ExecutionException("DROP DICTIONARY cannot drop the table " + name);
+        } else if (removal != Statement.Removal.TRUNCATE) {
+            if (removal != Statement.Removal.DETACH) {
+                requireNoDependants(name);
+            }
+            Buffer.of(context, entry).ifPresent(Buffer::flush);
         }
         switch (removal) {
-            case DROP, DROP_VIEW -> context.namespace().drop(name);
+            case DROP, DROP_VIEW, DROP_DICTIONARY -> context.namespace().drop(name);
             case DETACH -> context.namespace().detach(name);
             // TRUNCATE of a view with TO does nothing.
-            case TRUNCATE -> Namespace.ownTable(context.namespace().get(name)).ifPresent(StoredTable::truncate);
+            case TRUNCATE -> Namespace.ownTable(entry).ifPresent(StoredTable::truncate);
         }
     }
 

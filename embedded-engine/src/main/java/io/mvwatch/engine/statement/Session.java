@@ -1,12 +1,16 @@
 package io.mvwatch.engine.statement;
 
-import io.mvwatch.engine.analysis.QuerySettings;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.query.QueryResult;
+import io.mvwatch.engine.sql.ScriptStatement;
 import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.Statement;
+import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.view.Buffer;
+import io.mvwatch.engine.view.Dictionary;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.Insertion;
 import io.mvwatch.engine.view.Namespace;
@@ -38,13 +42,29 @@ public final class Session {
         return new StatementContext(namespace, new Environment(zone, clock.instant(), database), settings, memoryLimit);
     }
 
+    /** Runs a statement of a script, with the values of its query parameters. An ordinary view keeps its own. */
+    public void run(ScriptStatement written, Consumer<Result> results) {
+        ScriptStatement bound = written;
+        if (!written.parameters().isEmpty()
+                && !(written.statement() instanceof Statement.CreateView view
+                        && !view.name().toString().contains(":Identifier}"))) {
+            bound = written.bind(settings.parameters());
+            if (!bound.parameters().isEmpty()) {
+                throw new ExecutionException("No value is set for the query parameter "
+                        + bound.parameters().get(0));
+            }
+        }
+        run(bound.statement(), bound.settings(), results);
+    }
+
     /** Runs a statement, with the settings that end it. */
     public void run(Statement statement, List<Setting> ownSettings, Consumer<Result> results) {
         catchUp();
         StatementContext context = context().with(settings.with(ownSettings));
         if (statement instanceof Statement.Read read) {
-            read.settings().forEach(QuerySettings::check);
-            QueryResult result = context.runner().run(read.query());
+            QueryResult result = context.with(settings.with(read.settings()))
+                    .runner()
+                    .run(Inserts.withoutInsertSettings(read.query()));
             results.accept(new Result(result.fields(), result.blocks(), read.format()));
         } else if (statement instanceof Statement.Describe describe) {
             results.accept(new Listings(context).describe(describe.relation()));
@@ -55,7 +75,7 @@ public final class Session {
         } else if (statement instanceof Statement.Use use) {
             namespace.requireDatabase(use.database());
             database = use.database();
-        } else {
+        } else if (!(statement instanceof Statement.Administration)) {
             change(statement, context);
             catchUp();
         }
@@ -81,18 +101,29 @@ public final class Session {
         }
     }
 
-    /** Does what a server does in the background: consumes from Kafka tables, and refreshes the views that are due. */
+    /** Does what a server does in the background: consumes from Kafka tables, flushes buffers, reloads dictionaries, and refreshes the views that are due. */
     public void catchUp() {
         StatementContext context = context().with(SessionSettings.DEFAULTS);
         namespace.entries().forEach((name, entry) -> {
-            if (entry instanceof Entry.Stored stored && stored.table().schema().engine() == TableEngine.KAFKA) {
-                try {
-                    Insertion.consume(context, name, stored.table());
-                } catch (ExecutionException stalled) {
-                    // The insert that brought the block has reported this; the block waits for a mended view.
+            try {
+                if (entry instanceof Dictionary dictionary) {
+                    dictionary.reloadIfDue(context);
+                } else if (entry instanceof Entry.Stored stored) {
+                    catchUp(context, name, stored.table());
                 }
+            } catch (
+                    ExecutionException
+                            stalled) { // The rows wait for a mended view, and no other statement is to fail for them.
             }
         });
         new Refresher(context).runDue();
+    }
+
+    private static void catchUp(StatementContext context, TableName name, StoredTable table) {
+        if (table.schema().engine() == TableEngine.KAFKA) {
+            Insertion.consume(context, name, table);
+        } else if (table.schema().engine() == TableEngine.BUFFER) {
+            new Buffer(context, table).flushIfDue();
+        }
     }
 }

@@ -4,6 +4,8 @@ import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.refresh.RefreshTask;
 import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.RefreshClause;
@@ -31,14 +33,25 @@ public record ViewDefinitions(StatementContext context) {
     void create(Statement.CreateView create) {
         if (new Naming(context).admits(create)) {
             Query query = Queries.qualify(create.query(), database());
-            if (create.columns().stream().anyMatch(column -> column.type() == null)) {
-                throw new UnsupportedException("a view that renames its query's columns");
+            TableName name = context.qualify(create.name());
+            try {
+                context.namespace().put(name, new Entry.PlainView(columns(create, query), query, database()));
+            } catch (UnsupportedException unsupported) {
+                // An ordinary view does nothing until it is read.
+                context.namespace().decline(name, unsupported.feature());
             }
-            context.namespace()
-                    .put(
-                            context.qualify(create.name()),
-                            new Entry.PlainView(columns(create.columns(), describe(query)), query, database()));
         }
+    }
+
+    private List<Field> columns(Statement.CreateView create, Query query) {
+        if (create.columns().stream().anyMatch(column -> column.type() == null)) {
+            throw new UnsupportedException("a view that renames its query's columns");
+        }
+        boolean takesParameters = Queries.selects(query).stream()
+                .flatMap(select -> Queries.expressions(select).stream())
+                .anyMatch(expression -> !Expressions.find(expression, Expression.Placeholder.class)
+                        .isEmpty());
+        return takesParameters ? List.of() : columns(create.columns(), describe(query));
     }
 
     /**

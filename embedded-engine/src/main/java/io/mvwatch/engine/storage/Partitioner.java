@@ -11,17 +11,17 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Tells which partition rows belong to, and which partitions a statement names. */
 public record Partitioner(Computations computations) {
-    /** The rows of each partition, in their order. */
-    SortedMap<PartitionKey, List<Block>> split(List<Block> blocks) {
-        SortedMap<PartitionKey, List<Block>> partitions = new TreeMap<>();
+    /** The rows of each partition, in their order; the partitions are in the order of their first rows. */
+    Map<PartitionKey, List<Block>> split(List<Block> blocks) {
+        Map<PartitionKey, List<Block>> partitions = new LinkedHashMap<>();
         for (Block block : blocks) {
             if (key().isEmpty()) {
                 partitions

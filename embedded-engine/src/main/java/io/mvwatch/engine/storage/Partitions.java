@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -53,6 +54,10 @@ final class Partitions {
         changed.replaceAll((key, list) -> change.apply(list));
         remove(wanted);
         addAll(changed);
+    }
+
+    void forEach(BiConsumer<PartitionKey, Part> action) {
+        parts.forEach((key, list) -> list.forEach(part -> action.accept(key, part)));
     }
 
     List<Part> all() {

@@ -33,9 +33,13 @@ record SchemaRules(TableSchema schema, QueryRunner runner) {
         checkKeys();
         schema.checks().forEach(check -> runner.compile(check.condition(), schema.fields()));
         schema.ttlExpressions().forEach(expression -> runner.compile(expression, schema.fields()));
-        schema.clause().settings().stream()
-                .filter(QuerySettings::changesResults)
-                .forEach(QuerySettings::check);
+        // The settings of a queue or of another system are about bytes that the engine never sees.
+        if (schema.engine() != TableEngine.KAFKA && schema.engine() != TableEngine.EXTERNAL) {
+            schema.clause().settings().stream()
+                    .filter(setting ->
+                            !setting.name().equals(JoinRows.TAKE_LAST_ROW) && QuerySettings.changesResults(setting))
+                    .forEach(QuerySettings::check);
+        }
         for (Setting setting : schema.clause().settings()) {
             if (UNSUPPORTED_SETTINGS.matcher(setting.name()).matches() && SettingValues.number(setting) != 0) {
                 throw new UnsupportedException("the table setting " + setting.name());
@@ -86,6 +90,7 @@ record SchemaRules(TableSchema schema, QueryRunner runner) {
                 .toList();
         require(
                 schema.engine().isMergeTree()
+                        || schema.engine() == TableEngine.EXTERNAL
                         || (keys.isEmpty() && schema.ttlExpressions().isEmpty()),
                 "Keys and TTL are not for the engine " + clause.name());
         for (Expression key : keys) {
@@ -111,12 +116,20 @@ record SchemaRules(TableSchema schema, QueryRunner runner) {
             case REPLACING -> count <= 2;
             case COLLAPSING -> count == 1;
             case VERSIONED_COLLAPSING -> count == 2;
-            case KAFKA -> true;
+            case DISTRIBUTED -> count >= 3 && count <= 5;
+            case BUFFER -> count >= 9 && count <= 12;
+            case MERGE -> count == 2;
+            case JOIN -> count >= 3;
+            case DICTIONARY -> count == 1;
+            case KAFKA, EXTERNAL -> true;
         };
         require(
                 fits,
                 "The number of arguments is wrong for the engine "
                         + schema.clause().name());
+        if (schema.engine() == TableEngine.JOIN) {
+            new JoinRows(schema).keys().forEach(schema::column);
+        }
         List<String> names = schema.engineColumns();
         for (int i = 0; i < names.size(); i++) {
             String name = names.get(i);

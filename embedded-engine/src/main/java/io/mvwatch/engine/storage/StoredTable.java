@@ -2,6 +2,8 @@ package io.mvwatch.engine.storage;
 
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
+import io.mvwatch.engine.column.Bytes;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.KeyIndex;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -9,11 +11,16 @@ import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.type.LowCardinalityType;
+import io.mvwatch.engine.type.Types;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Consumer;
@@ -34,16 +41,27 @@ public final class StoredTable {
 
     private record Delivery(PartitionKey partition, String blockId) {}
 
+    /** The virtual columns of the MergeTree engines that the engine has. */
+    public static final List<Field> PART_COLUMNS = List.of(
+            new Field("_part", new LowCardinalityType(Types.STRING)),
+            new Field("_partition_id", new LowCardinalityType(Types.STRING)));
+
     private final Partitions attached = new Partitions();
     private final Partitions detached = new Partitions();
     private final Set<Delivery> deliveries = new LinkedHashSet<>();
     private TableSchema schema;
     private boolean mergesStopped;
     private boolean expiryStopped;
+    private long lastBlockNumber;
+
+    /** False after anything but inserts and merges, whose block numbers the engine does not follow. */
+    private boolean namesParts;
 
     public StoredTable(TableSchema schema, QueryRunner runner) {
         new SchemaRules(schema, runner).check();
         this.schema = schema;
+        this.namesParts = schema.clause().name().equals(schema.clause().baseName())
+                && schema.clause().setting(DeprecatedSyntax.SETTING).isEmpty();
     }
 
     public TableSchema schema() {
@@ -76,20 +94,33 @@ public final class StoredTable {
         pieces.forEach(new RowRules(computations)::check);
         if (schema.engine() == TableEngine.NULL) {
             return;
+        } else if (schema.engine() == TableEngine.JOIN) {
+            List<Part> parts = Stream.concat(attached.all().stream(), Stream.of(new Part(pieces, true, null)))
+                    .toList();
+            Block kept = new JoinRows(schema).kept(together(parts, schema.storedNames(), computations));
+            attached.remove(key -> true);
+            attached.add(PartitionKey.ALL, Part.of(kept));
+            return;
         }
-        SortedMap<PartitionKey, List<Block>> partitions = new Partitioner(computations).split(pieces);
+        Map<PartitionKey, List<Block>> partitions = new Partitioner(computations).split(pieces);
         if (writing.mostPartitions() > 0 && partitions.size() > writing.mostPartitions()) {
             throw new ExecutionException("One inserted block has " + partitions.size()
                     + " partitions, and max_partitions_per_insert_block is " + writing.mostPartitions());
         }
         partitions.forEach((key, blocks) -> {
             if (writing.blockId() == null || isNew(new Delivery(key, writing.blockId()))) {
-                attached.add(
-                        key,
-                        schema.engine().folds() && writing.merges()
-                                ? Part.of(Merge.of(
+                boolean merges = schema.engine().folds() && writing.merges();
+                Part part = new Part(
+                        merges
+                                ? List.of(Merge.of(
                                         Block.concat(blocks.get(0).fields(), blocks), computations, Occasion.WRITE))
-                                : new Part(blocks, schema.sortingKey().isEmpty()));
+                                : blocks,
+                        merges || schema.sortingKey().isEmpty(),
+                        new PartName(key, lastBlockNumber + 1, lastBlockNumber + 1, merges ? 1 : 0));
+                lastBlockNumber += part.rows() > 0 ? 1 : 0;
+                attached.add(key, part);
+            } else {
+                namesParts = false;
             }
         });
     }
@@ -108,6 +139,18 @@ public final class StoredTable {
         if (isFinal && !schema.engine().folds()) {
             throw new ExecutionException("The engine " + schema.clause().name() + " does not take FINAL");
         }
+        List<Field> virtual = PART_COLUMNS.stream()
+                .filter(field -> columns.contains(field.name())
+                        && schema.find(field.name()).isEmpty())
+                .toList();
+        if (!virtual.isEmpty()) {
+            if (isFinal) {
+                throw new UnsupportedException(
+                        "FINAL with the virtual column " + virtual.get(0).name());
+            }
+            return BlockStream.of(withPartColumns(virtual, computations))
+                    .map(block -> computations.complete(block, columns));
+        }
         List<Block> blocks = isFinal
                 ? List.of(Merge.of(
                         together(attached.all(), neededForFinal(columns), computations), computations, Occasion.FINAL))
@@ -115,6 +158,27 @@ public final class StoredTable {
                         .flatMap(part -> (columns.isEmpty() ? part.unordered() : part.blocks(computations)).stream())
                         .toList();
         return BlockStream.of(blocks).map(block -> computations.complete(block, columns));
+    }
+
+    private List<Block> withPartColumns(List<Field> virtual, Computations computations) {
+        List<Block> blocks = new ArrayList<>();
+        attached.forEach((key, part) -> {
+            Block block = part.block(computations);
+            for (Field field : virtual) {
+                boolean wantsName = field.name().equals("_part");
+                if (!key.isRealId() || (wantsName && (!namesParts || part.name() == null))) {
+                    throw new UnsupportedException("the virtual column " + field.name() + " of this table");
+                }
+                block = block.with(
+                        field,
+                        Columns.constant(
+                                field.type(),
+                                Bytes.of(wantsName ? String.valueOf(part.name()) : key.id()),
+                                block.rows()));
+            }
+            blocks.add(block);
+        });
+        return blocks;
     }
 
     /** FINAL merges only what is read, so which Summing rows count as zero depends on the query. */
@@ -164,11 +228,16 @@ public final class StoredTable {
                     computations,
                     command.cleanup() ? Occasion.CLEANUP : Occasion.WRITE);
             Block distinct = deduplicateBy.isEmpty() ? merged : firstOfEach(merged, deduplicateBy);
-            return List.of(Part.of(expiryStopped ? distinct : new Expiry(computations).apply(distinct)));
+            List<PartName> names =
+                    parts.stream().map(Part::name).filter(Objects::nonNull).toList();
+            return List.of(new Part(
+                    List.of(expiryStopped ? distinct : new Expiry(computations).apply(distinct)),
+                    true,
+                    names.size() == parts.size() ? PartName.merged(names) : null));
         });
     }
 
-    private static Block firstOfEach(Block rows, List<String> columns) {
+    static Block firstOfEach(Block rows, List<String> columns) {
         Block keys = rows.select(columns);
         int[] groups = new KeyIndex(keys.fields().stream().map(Field::type).toList()).add(keys.columns(), rows.rows());
         boolean[] first = new boolean[groups.length];
@@ -183,6 +252,7 @@ public final class StoredTable {
     /** Rewrites each part of some partitions; the change must keep the order of rows. */
     public void mutate(Alteration.Partition partition, UnaryOperator<Block> change, QueryRunner runner) {
         Computations computations = new Computations(schema, runner);
+        namesParts = false;
         attached.replace(
                 new Partitioner(computations).named(partition),
                 parts -> parts.stream()
@@ -201,6 +271,7 @@ public final class StoredTable {
     }
 
     public void truncate() {
+        namesParts = false;
         attached.remove(key -> true);
         deliveries.clear();
     }
@@ -208,6 +279,7 @@ public final class StoredTable {
     /** Drops, detaches or attaches partitions. */
     public void apply(Alteration.OnPartition command, QueryRunner runner) {
         Predicate<PartitionKey> named = new Partitioner(new Computations(schema, runner)).named(command.partition());
+        namesParts = false;
         switch (command.action()) {
             case DROP -> attached.remove(named);
             case DETACH -> detached.addAll(attached.remove(named));
@@ -227,6 +299,8 @@ public final class StoredTable {
         }
         Predicate<PartitionKey> named = new Partitioner(new Computations(schema, runner)).named(command.partition());
         SortedMap<PartitionKey, List<Part>> theirs = other.attached.select(named);
+        namesParts = false;
+        other.namesParts = false;
         switch (command.transfer()) {
             case ATTACH -> attached.addAll(theirs);
             case REPLACE -> {

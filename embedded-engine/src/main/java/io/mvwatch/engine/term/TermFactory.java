@@ -10,6 +10,7 @@ import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Declaration;
 import io.mvwatch.engine.function.Environment;
 import io.mvwatch.engine.function.FunctionRegistry;
+import io.mvwatch.engine.function.Kernel;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.type.DataType;
@@ -29,9 +30,10 @@ public final class TermFactory {
     private record Value(@Nullable Object value) {}
 
     private final FunctionRegistry functions;
-    private final Environment environment;
+
     private final Map<Key, Term> terms = new HashMap<>();
     private final Map<Term, String> calledFunctions = new HashMap<>();
+    private Environment environment;
     private boolean deterministic = true;
 
     public TermFactory(FunctionRegistry functions, Environment environment) {
@@ -42,6 +44,21 @@ public final class TermFactory {
     /** Whether no function so far depends on the clock or on chance. */
     public boolean deterministic() {
         return deterministic;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /** Later calls are bound in this environment, as the SETTINGS of a SELECT ask. */
+    public void setEnvironment(Environment changed) {
+        environment = changed;
+    }
+
+    /** A value that is looked up in a dictionary or a table, and so may differ from one statement to the next. */
+    public Term lookup(Object identity, Kernel kernel, List<Term> arguments, DataType type) {
+        deterministic = false;
+        return intern(identity, new Operation.Scalar(kernel, Operation.Purity.DEFERRED), arguments, type);
     }
 
     /** The one term that {@code identity} stands for with these arguments. */
@@ -105,8 +122,11 @@ public final class TermFactory {
         Operation.Purity purity = declaration.has(Trait.NON_DETERMINISTIC)
                 ? Operation.Purity.RANDOM
                 : declaration.has(Trait.NEVER_CONSTANT) ? Operation.Purity.DEFERRED : Operation.Purity.FOLDABLE;
-        Term term =
-                intern(declaration, new Operation.Scalar(bound.kernel(), purity), List.copyOf(arguments), bound.type());
+        Term term = intern(
+                List.of(declaration, environment.flags()),
+                new Operation.Scalar(bound.kernel(), purity),
+                List.copyOf(arguments),
+                bound.type());
         if (term.constant() == null) {
             calledFunctions.put(term, declaration.name());
         }

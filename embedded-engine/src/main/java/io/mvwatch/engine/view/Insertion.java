@@ -2,6 +2,7 @@ package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.StoredTable;
@@ -37,7 +38,8 @@ public final class Insertion {
         } else if (entry instanceof Entry.Stored stored) {
             return open(name, stored.table(), List.of());
         }
-        throw new ExecutionException("Nothing can be inserted into the ordinary view " + name);
+        throw new ExecutionException("Nothing can be inserted into the "
+                + (entry instanceof Dictionary ? "dictionary " : "ordinary view ") + name);
     }
 
     /** The writer for a table that has no name yet, and so no views. */
@@ -66,6 +68,14 @@ public final class Insertion {
     }
 
     private TableWriter open(@Nullable TableName name, StoredTable table, List<TableName> path) {
+        TableEngine engine = table.schema().engine();
+        if (engine == TableEngine.EXTERNAL) {
+            throw new UnsupportedException(
+                    "writing to the " + table.schema().clause().name() + " table " + name);
+        } else if (engine == TableEngine.MERGE || engine == TableEngine.DICTIONARY) {
+            throw new ExecutionException("Nothing can be inserted into the "
+                    + table.schema().clause().name() + " table " + name);
+        }
         boolean triggers = name != null && table.schema().engine() != TableEngine.KAFKA;
         return new TableWriter(this, table, path, triggers ? triggers(Objects.requireNonNull(name), path) : List.of());
     }

@@ -7,14 +7,18 @@ import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableEngine;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The databases, tables, views and functions of one server. Every table name here has its database. */
@@ -23,6 +27,37 @@ public final class Namespace {
     private final SortedMap<TableName, Entry> attached = new TreeMap<>();
     private final Map<TableName, Entry> detached = new HashMap<>();
     private final Map<String, Expression.Lambda> functions = new HashMap<>();
+    private final Map<TableName, String> declined = new HashMap<>();
+    private final Map<String, String> externalEngines = new HashMap<>();
+    private final Map<StoredTable, Instant> bufferedSince = new HashMap<>();
+
+    /** Gives a database an engine whose tables lie in another system. */
+    public void setExternal(String database, String engine) {
+        externalEngines.put(database, engine);
+    }
+
+    /** Takes a name for something that the engine cannot run: until it is dropped or replaced, each use of it is declined. */
+    public void decline(TableName name, String feature) {
+        requireDatabase(name.database());
+        attached.remove(name);
+        declined.put(name, feature);
+    }
+
+    public boolean isDeclined(TableName name) {
+        return declined.containsKey(name);
+    }
+
+    /** The attached names, with those that are declined. */
+    public SortedSet<TableName> names() {
+        SortedSet<TableName> names = new TreeSet<>(attached.keySet());
+        names.addAll(declined.keySet());
+        return names;
+    }
+
+    /** When each Buffer table got the oldest row that it holds; the map may be changed. */
+    Map<StoredTable, Instant> bufferedSince() {
+        return bufferedSince;
+    }
 
     /** Whether the database is new. */
     public boolean addDatabase(String name) {
@@ -44,6 +79,35 @@ public final class Namespace {
         databases.remove(name);
         attached.keySet().removeIf(table -> table.database().equals(name));
         detached.keySet().removeIf(table -> table.database().equals(name));
+        declined.keySet().removeIf(table -> table.database().equals(name));
+        externalEngines.remove(name);
+    }
+
+    /** Definitions keep the names that they were written with. */
+    public void renameDatabase(String from, String to) {
+        requireDatabase(from);
+        if (hasDatabase(to)) {
+            throw new ExecutionException("There already is a database " + to);
+        } else if (externalEngines.containsKey(from)
+                || detached.keySet().stream().anyMatch(table -> table.database().equals(from))) {
+            throw new UnsupportedException("renaming a database that has detached tables or lies in another system");
+        }
+        List<TableName> moved =
+                names().stream().filter(name -> name.database().equals(from)).toList();
+        moved.forEach(this::requireNoDictionaryReads);
+        databases.add(to);
+        moved.forEach(name -> move(name, new TableName(to, name.name())));
+        databases.remove(from);
+    }
+
+    /** ClickHouse neither drops nor renames the source of a dictionary. */
+    public void requireNoDictionaryReads(TableName table) {
+        attached.forEach((name, entry) -> {
+            if (entry instanceof Dictionary dictionary
+                    && dictionary.sourceTable().equals(Optional.of(table))) {
+                throw new ExecutionException("The dictionary " + name + " depends on " + table);
+            }
+        });
     }
 
     /** The functions made by CREATE FUNCTION; the map may be changed. */
@@ -60,6 +124,10 @@ public final class Namespace {
                 || name.database().equalsIgnoreCase("information_schema")
                 || name.name().startsWith(".inner")) {
             throw new UnsupportedException("the table " + name);
+        } else if (declined.containsKey(name)) {
+            throw new UnsupportedException(declined.get(name) + ", needed for " + name);
+        } else if (externalEngines.containsKey(name.database())) {
+            throw new UnsupportedException("reading the " + externalEngines.get(name.database()) + " table " + name);
         }
         return Optional.ofNullable(attached.get(name));
     }
@@ -69,21 +137,24 @@ public final class Namespace {
     }
 
     public boolean isTaken(TableName name) {
-        return attached.containsKey(name) || detached.containsKey(name);
+        return attached.containsKey(name) || detached.containsKey(name) || declined.containsKey(name);
     }
 
     /** Adds an entry, or replaces the one of that name. */
     public void put(TableName name, Entry entry) {
         requireDatabase(name.database());
         attached.put(name, entry);
+        declined.remove(name);
         if (entry instanceof MaterializedView view) {
             view.subscribe();
         }
     }
 
     public void drop(TableName name) {
-        get(name);
-        attached.remove(name);
+        if (declined.remove(name) == null) {
+            get(name);
+            attached.remove(name);
+        }
     }
 
     public void detach(TableName name) {
@@ -107,14 +178,20 @@ public final class Namespace {
     }
 
     public void rename(TableName from, TableName to) {
-        Entry entry = get(from);
+        if (!isDeclined(from)) {
+            get(from);
+        }
         requireDatabase(to.database());
         if (isTaken(to)) {
             throw new ExecutionException("There already is a table " + to);
         }
-        attached.remove(from);
-        attached.put(to, entry);
+        move(from, to);
         views().values().forEach(view -> view.followRename(from, to));
+    }
+
+    private void move(TableName from, TableName to) {
+        Optional.ofNullable(attached.remove(from)).ifPresent(entry -> attached.put(to, entry));
+        Optional.ofNullable(declined.remove(from)).ifPresent(feature -> declined.put(to, feature));
     }
 
     /** Views stay with the names. */
@@ -136,8 +213,12 @@ public final class Namespace {
 
     /** The views that an insert into a table runs. */
     public SortedMap<TableName, MaterializedView> triggeredBy(TableName table) {
-        SortedMap<TableName, MaterializedView> views = views();
-        views.values().removeIf(view -> !view.isTriggeredBy(table));
+        SortedMap<TableName, MaterializedView> views = new TreeMap<>();
+        attached.forEach((name, entry) -> {
+            if (entry instanceof MaterializedView view && view.isTriggeredBy(table)) {
+                views.put(name, view);
+            }
+        });
         return views;
     }
 

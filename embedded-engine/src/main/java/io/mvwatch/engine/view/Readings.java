@@ -6,6 +6,7 @@ import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.source.Catalog;
+import io.mvwatch.engine.source.KeyedTable;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.Expression;
@@ -15,6 +16,7 @@ import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
+import io.mvwatch.engine.storage.JoinRows;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableColumn;
 import io.mvwatch.engine.storage.TableEngine;
@@ -23,14 +25,28 @@ import io.mvwatch.engine.type.Field;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Shows tables and views to queries. */
 record Readings(StatementContext context) implements Catalog {
     private record Reading(
-            List<Field> columns, Predicate<String> listed, BiFunction<List<String>, Boolean, BlockStream> reader)
+            List<Field> columns,
+            Predicate<String> listed,
+            BooleanSupplier folds,
+            Optional<String> onlyJoin,
+            BiFunction<List<String>, Boolean, BlockStream> reader)
             implements Table {
+        Reading(List<Field> columns, BooleanSupplier folds, BiFunction<List<String>, Boolean, BlockStream> reader) {
+            this(columns, column -> true, folds, Optional.empty(), reader);
+        }
+
+        @Override
+        public boolean takesFinal() {
+            return folds.getAsBoolean();
+        }
+
         @Override
         public boolean inAsterisk(String column) {
             return listed.test(column);
@@ -51,28 +67,95 @@ record Readings(StatementContext context) implements Catalog {
     public Table table(TableName name) {
         Entry entry = context.namespace().get(name);
         if (entry instanceof Entry.PlainView view) {
-            return new Reading(view.columns(), column -> true, (names, isFinal) -> read(view, names, isFinal));
+            if (view.columns().isEmpty()) {
+                throw new UnsupportedException("reading without its parameters the view " + name);
+            }
+            return new Reading(view.columns(), () -> false, (names, isFinal) -> read(view, names, isFinal));
+        } else if (entry instanceof Dictionary dictionary) {
+            return new Reading(
+                    dictionary.columns(),
+                    () -> false,
+                    (names, isFinal) ->
+                            BlockStream.of(List.of(dictionary.rows(context).rows())));
         } else if (entry instanceof MaterializedView view && view.to().isPresent()) {
             List<Field> columns = view.query().columns();
             return new Reading(
                     columns,
-                    column -> true,
+                    () -> table(view.to().get()).takesFinal(),
                     (names, isFinal) -> convert(table(view.to().get()).read(names, isFinal), names, columns));
         }
         StoredTable table = Namespace.ownTable(entry).orElseThrow();
-        return reading(table.schema(), (names, isFinal) -> {
-            if (table.schema().engine() == TableEngine.KAFKA) {
-                throw new ExecutionException("Only materialized views may read the Kafka table " + name);
-            }
-            return table.read(names, isFinal, context.runner());
-        });
+        return reading(
+                table.schema(),
+                () -> takesFinal(name, table.schema()),
+                (names, isFinal) -> read(name, table, names, isFinal));
+    }
+
+    private boolean takesFinal(TableName name, TableSchema schema) {
+        return schema.engine().isProxy()
+                ? new ProxyArguments(schema.clause())
+                        .tables(context.namespace()).stream()
+                                .anyMatch(behind ->
+                                        !behind.equals(name) && table(behind).takesFinal())
+                : schema.engine().folds();
+    }
+
+    private BlockStream read(TableName name, StoredTable table, List<String> names, boolean isFinal) {
+        TableEngine engine = table.schema().engine();
+        if (engine == TableEngine.KAFKA) {
+            throw new ExecutionException("Only materialized views may read the "
+                    + table.schema().clause().name() + " table " + name);
+        } else if (engine == TableEngine.EXTERNAL) {
+            throw new UnsupportedException(
+                    "reading the " + table.schema().clause().name() + " table " + name);
+        } else if (engine == TableEngine.MERGE || engine == TableEngine.DISTRIBUTED) {
+            return new ProxyReader(context, name, table).read(names, isFinal);
+        }
+        return VirtualColumns.withNames(
+                name,
+                table.schema(),
+                names,
+                own -> engine.isProxy()
+                        ? new ProxyReader(context, name, table).read(own, isFinal)
+                        : table.read(own, isFinal, context.runner()));
+    }
+
+    @Override
+    public KeyedTable dictionary(TableName name) {
+        if (context.namespace().find(name).orElse(null) instanceof Dictionary dictionary) {
+            return dictionary.open(context);
+        }
+        throw new ExecutionException("There is no dictionary " + name);
+    }
+
+    @Override
+    public KeyedTable joinTable(TableName name) {
+        if (context.namespace().get(name) instanceof Entry.Stored stored
+                && stored.table().schema().engine() == TableEngine.JOIN
+                && new JoinRows(stored.table().schema()).join().equals("ANY LEFT")) {
+            return new JoinLookup(stored.table(), context.runner());
+        }
+        throw new ExecutionException("The function joinGet needs the engine Join(ANY, LEFT, …) for the table " + name);
+    }
+
+    @Override
+    public Optional<Query> parameterizedView(TableName name) {
+        return context.namespace().entries().get(name) instanceof Entry.PlainView view
+                        && view.columns().isEmpty()
+                ? Optional.of(view.query())
+                : Optional.empty();
     }
 
     /** The catalog as a view's query sees it: wherever it names its source, it reads the inserted block. */
     Catalog withBlock(TableName source, Computations computations, List<Block> pieces) {
-        Table block = reading(computations.schema(), (names, isFinal) -> {
+        Table block = reading(computations.schema(), () -> false, (names, isFinal) -> {
             if (isFinal) {
                 throw new UnsupportedException("FINAL on an inserted block");
+            }
+            if (names.stream()
+                    .anyMatch(name -> name.matches("_table|_database")
+                            && computations.schema().find(name).isEmpty())) {
+                throw new UnsupportedException("_table and _database in an inserted block");
             }
             return BlockStream.of(pieces)
                     .map(piece ->
@@ -81,11 +164,14 @@ record Readings(StatementContext context) implements Catalog {
         return replacing(source, block);
     }
 
-    private static Table reading(TableSchema schema, BiFunction<List<String>, Boolean, BlockStream> reader) {
+    private static Table reading(
+            TableSchema schema, BooleanSupplier folds, BiFunction<List<String>, Boolean, BlockStream> reader) {
         return new Reading(
-                Stream.concat(schema.fields().stream(), KafkaColumns.of(schema).stream())
+                Stream.concat(schema.fields().stream(), VirtualColumns.of(schema).stream())
                         .toList(),
                 name -> schema.find(name).filter(TableColumn::inAsterisk).isPresent(),
+                folds,
+                schema.engine() == TableEngine.JOIN ? Optional.of(new JoinRows(schema).join()) : Optional.empty(),
                 (names, isFinal) -> {
                     for (String name : names) {
                         if (schema.find(name)

@@ -1,6 +1,8 @@
 package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.analysis.QuerySettings;
+import io.mvwatch.engine.function.Environment;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Setting;
@@ -11,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The settings in force for a statement. Those that the engine neither follows nor knows to be harmless are declined. */
@@ -33,9 +37,13 @@ public record SessionSettings(Map<String, Expression> values) {
         INSERT_ALLOW_MATERIALIZED_COLUMNS(0),
         INSERT_NULL_AS_DEFAULT(1),
         OPTIMIZE_ON_INSERT(1),
-        MATERIALIZE_TTL_AFTER_MODIFY(1);
+        MATERIALIZE_TTL_AFTER_MODIFY(1),
+        ALLOW_DEPRECATED_SYNTAX_FOR_MERGE_TREE(0),
+        CHECK_TABLE_DEPENDENCIES(1),
+        CREATE_IF_NOT_EXISTS(0),
+        FLATTEN_NESTED(1);
 
-        private final long standard;
+        final long standard;
 
         Name(long standard) {
             this.standard = standard;
@@ -47,12 +55,21 @@ public record SessionSettings(Map<String, Expression> values) {
     }
 
     private static final String TOKEN = "insert_deduplication_token";
+    private static final String PARAMETER = "param_";
+    private static final Set<String> NAMES =
+            Stream.of(Name.values()).map(Name::sql).collect(Collectors.toSet());
+    private static final Map<String, String> ALIASES = Map.of("max_insert_block_size_rows", "max_insert_block_size");
 
     public SessionSettings with(List<Setting> changes) {
         Map<String, Expression> changed = new HashMap<>(values);
         for (Setting setting : changes) {
-            if (follows(setting)) {
-                changed.put(setting.name(), setting.value());
+            String name = ALIASES.getOrDefault(setting.name(), setting.name());
+            if (QuerySettings.isReset(setting)) {
+                changed.remove(name);
+            } else if (follows(setting)
+                    || name.startsWith(PARAMETER)
+                    || Flag.named(name).isPresent()) {
+                changed.put(name, setting.value());
             } else {
                 QuerySettings.check(setting);
             }
@@ -66,8 +83,36 @@ public record SessionSettings(Map<String, Expression> values) {
 
     /** Whether a setting is about the statement rather than its query. */
     public static boolean follows(Setting setting) {
-        return setting.name().equals(TOKEN)
-                || Stream.of(Name.values()).anyMatch(name -> name.sql().equals(setting.name()));
+        return setting.name().equals(TOKEN) || NAMES.contains(setting.name()) || ALIASES.containsKey(setting.name());
+    }
+
+    /** The environment with the flags that are set here. */
+    Environment applyTo(Environment environment) {
+        return values.isEmpty()
+                ? environment
+                : QuerySettings.apply(
+                        Stream.of(Flag.values())
+                                .map(Flag::setting)
+                                .filter(values::containsKey)
+                                .map(name -> new Setting(name, values.get(name)))
+                                .toList(),
+                        environment);
+    }
+
+    /** The values of query parameters, which {@code SET param_name = …} gives. */
+    public Map<String, Literal.Text> parameters() {
+        Map<String, Literal.Text> parameters = new HashMap<>();
+        values.forEach((name, value) -> {
+            if (name.startsWith(PARAMETER)) {
+                parameters.put(
+                        name.substring(PARAMETER.length()),
+                        value instanceof Literal.Text text
+                                ? text
+                                : new Literal.Text(
+                                        value instanceof Expression.Identifier word ? word.name() : Sql.print(value)));
+            }
+        });
+        return parameters;
     }
 
     public long number(Name name) {
@@ -78,6 +123,18 @@ public record SessionSettings(Map<String, Expression> values) {
     /** A number of rows for one block. */
     public int rows(Name name) {
         return (int) Math.max(1, Math.min(number(name), Name.MAX_INSERT_BLOCK_SIZE.standard * 16));
+    }
+
+    /** Whether an insert may be cut into smaller blocks than by default. */
+    public boolean shrinksInsertedBlocks() {
+        return rowsSurelyInOneBlock() < Name.MIN_INSERT_BLOCK_SIZE_ROWS.standard;
+    }
+
+    /** So many rows make one inserted block, however the SELECT gives them. A threshold of 0 is none. */
+    public long rowsSurelyInOneBlock() {
+        long rows = number(Name.MIN_INSERT_BLOCK_SIZE_ROWS);
+        long bytes = number(Name.MIN_INSERT_BLOCK_SIZE_BYTES);
+        return bytes == 1 || (rows == 0 && bytes == 0) ? 1 : rows == 0 ? Long.MAX_VALUE : rows;
     }
 
     public boolean isChanged(Name name) {

@@ -10,7 +10,7 @@ import io.mvwatch.engine.storage.StoredTable;
 public record StatementContext(
         Namespace namespace, Environment environment, SessionSettings settings, long memoryLimit) {
     public QueryRunner runner() {
-        return new QueryRunner(new Readings(this), environment, memoryLimit);
+        return new QueryRunner(new Readings(this), settings.applyTo(environment), memoryLimit);
     }
 
     public TableName qualify(TableName name) {
@@ -18,8 +18,7 @@ public record StatementContext(
     }
 
     public StatementContext in(String database) {
-        return new StatementContext(
-                namespace, new Environment(environment.zone(), environment.now(), database), settings, memoryLimit);
+        return new StatementContext(namespace, environment.in(database), settings, memoryLimit);
     }
 
     public StatementContext with(SessionSettings changed) {

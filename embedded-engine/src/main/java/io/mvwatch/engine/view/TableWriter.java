@@ -2,6 +2,8 @@ package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.PartialBlock;
+import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.query.QueryResult;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
@@ -28,6 +30,7 @@ public final class TableWriter {
     private List<Block> pending = new ArrayList<>();
     private long pendingRows;
     private long pendingBytes;
+    private long takenBytes;
     private int blocksWritten;
 
     /** {@code path} lists the views through which the rows come. */
@@ -39,14 +42,18 @@ public final class TableWriter {
         this.path = path;
         this.triggers = triggers;
         boolean small = table.schema().engine() == TableEngine.MEMORY;
-        this.enoughRows = small
-                ? context.settings().number(SessionSettings.Name.MAX_BLOCK_SIZE)
-                : threshold(
-                        context.settings(),
-                        path,
-                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS,
-                        SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS_FOR_MATERIALIZED_VIEWS);
-        this.enoughBytes = small
+        // A Distributed or Buffer table passes on the blocks as they come.
+        boolean passes = table.schema().engine().isProxy();
+        this.enoughRows = passes
+                ? 0
+                : small
+                        ? context.settings().number(SessionSettings.Name.MAX_BLOCK_SIZE)
+                        : threshold(
+                                context.settings(),
+                                path,
+                                SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS,
+                                SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_ROWS_FOR_MATERIALIZED_VIEWS);
+        this.enoughBytes = passes || small
                 ? 0
                 : threshold(
                         context.settings(),
@@ -90,6 +97,8 @@ public final class TableWriter {
         if (rows == 0) {
             return;
         }
+        requireKnownBoundary();
+        takenBytes += bytes;
         if (isEnough(rows, bytes)) {
             flush();
         }
@@ -99,6 +108,12 @@ public final class TableWriter {
         if (isEnough(pendingRows, pendingBytes)) {
             flush();
         }
+    }
+
+    /** Takes pieces whose columns are named as one block, and finishes. */
+    public void insert(List<Block> pieces) {
+        add(pieces.stream().map(piece -> prepare(PartialBlock.of(piece))).toList());
+        finish();
     }
 
     /** Runs a query whose result columns have the names of the table's, and takes all its rows as one block. */
@@ -119,6 +134,15 @@ public final class TableWriter {
         triggers.forEach(Trigger::finish);
     }
 
+    /** The engine holds values in other widths than ClickHouse, so it cannot tell where a lowered limit in bytes ends a block. */
+    private void requireKnownBoundary() {
+        if (enoughBytes > 1
+                && enoughBytes < SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_BYTES.standard
+                && 2 * takenBytes >= enoughBytes) {
+            throw new UnsupportedException("an insert that is cut into blocks by min_insert_block_size_bytes");
+        }
+    }
+
     private boolean isEnough(long rows, long bytes) {
         return (enoughRows == 0 && enoughBytes == 0)
                 || (enoughRows > 0 && rows >= enoughRows)
@@ -134,6 +158,17 @@ public final class TableWriter {
         pending = new ArrayList<>();
         pendingRows = 0;
         pendingBytes = 0;
+        if (table.schema().engine() == TableEngine.DISTRIBUTED) {
+            forward(block);
+        } else if (table.schema().engine() == TableEngine.BUFFER) {
+            new Buffer(context, table).write(block, () -> store(block));
+        } else {
+            store(block);
+        }
+        triggers.forEach(trigger -> trigger.fire(computations, block));
+    }
+
+    private void store(List<Block> block) {
         table.write(
                 block,
                 new StoredTable.Writing(
@@ -141,7 +176,30 @@ public final class TableWriter {
                         context.settings().number(SessionSettings.Name.MAX_PARTITIONS_PER_INSERT_BLOCK),
                         context.settings().isOn(SessionSettings.Name.OPTIMIZE_ON_INSERT)),
                 computations);
-        triggers.forEach(trigger -> trigger.fire(computations, block));
+    }
+
+    /** A Distributed table inserts each block into its local table, naming every column that is not MATERIALIZED. */
+    private void forward(List<Block> block) {
+        TableName local = new ProxyArguments(table.schema().clause())
+                .tables(context.namespace()).stream()
+                        .findFirst()
+                        .orElseThrow(
+                                () -> new ExecutionException("A Distributed table needs the name of a local table"));
+        TableWriter writer = insertion.into(local);
+        boolean materialized = context.settings().isOn(SessionSettings.Name.INSERT_ALLOW_MATERIALIZED_COLUMNS);
+        List<String> names =
+                table.schema().fields(column -> materialized ? column.isStored() : column.inAsterisk()).stream()
+                        .map(Field::name)
+                        .toList();
+        for (String name : names) {
+            if (writer.schema()
+                    .find(name)
+                    .filter(column -> column.isInsertable() || (materialized && column.isStored()))
+                    .isEmpty()) {
+                throw new ExecutionException(local + " has no column to insert named " + name);
+            }
+        }
+        writer.insert(block.stream().map(piece -> piece.select(names)).toList());
     }
 
     private @Nullable String nextBlockId() {

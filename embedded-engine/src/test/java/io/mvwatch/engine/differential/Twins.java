@@ -33,7 +33,8 @@ public final class Twins implements AutoCloseable {
 
     /** Runs one statement on both. It must print the same, unless a prefix says that both refuse it or the engine declines it. */
     public void run(String line) {
-        String sql = line.replaceFirst("^(" + REFUSED + "|" + EITHER + "|" + UNSUPPORTED + ")", "");
+        String sql = line.replace("$database", database.name())
+                .replaceFirst("^(" + REFUSED + "|" + EITHER + "|" + UNSUPPORTED + ")", "");
         String expected = onClickHouse(sql);
         String actual = onEngine(sql);
         boolean agreed;

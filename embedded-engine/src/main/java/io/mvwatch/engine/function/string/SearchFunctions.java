@@ -7,6 +7,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
@@ -151,16 +152,17 @@ public final class SearchFunctions {
         });
     }
 
-    /** With a limit, what follows the last piece is dropped. */
+    /** With a limit, what follows the last piece is dropped, unless a setting adds it to that piece. */
     private static Bound split(Call call) {
         Texts.require(call, "ss|i");
         Bytes separator = Texts.constant(call, 0);
         long limit = call.count() == 3 && call.constantLong(2) > 0 ? call.constantLong(2) : Long.MAX_VALUE;
+        boolean keepsRest = call.environment().isOn(Flag.SPLITBY_MAX_SUBSTRINGS_INCLUDES_REMAINING_STRING);
         return Texts.splitting(1, (text, pieces) -> {
             int position = 0;
             for (long count = 0; count < limit && position < text.length() + Math.min(1, separator.length()); count++) {
                 int found = separator.length() == 0 ? position + 1 : Texts.indexOf(text, separator, position);
-                int end = found < 0 ? text.length() : found;
+                int end = found < 0 || (keepsRest && count == limit - 1) ? text.length() : found;
                 pieces.accept(text.slice(position, end));
                 position = end + separator.length();
             }
