@@ -33,7 +33,7 @@ INSERT INTO log_a VALUES ${(1, 'old') | (1, 'new')}
 INSERT INTO log_b VALUES (2, 7)
 CREATE TABLE log_all (n UInt16, s String) ENGINE = Merge(REGEXP('^$database$'), '^log_')
 SELECT *, _table FROM log_all ORDER BY ALL LIMIT 1 BY ALL
-CREATE TABLE one ENGINE = Merge('^log_a$')
+CREATE TABLE one ENGINE = Merge($database, '^log_a$')
 SELECT * FROM one FINAL
 SELECT * FROM log_all${ |  FINAL} ORDER BY ALL
 CREATE MATERIALIZED VIEW mv ENGINE = Memory AS SELECT n FROM log_all

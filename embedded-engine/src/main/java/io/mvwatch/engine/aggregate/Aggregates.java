@@ -1,5 +1,6 @@
 package io.mvwatch.engine.aggregate;
 
+import io.mvwatch.engine.aggregate.state.AggregateCall;
 import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.aggregate.state.Definition;
 import io.mvwatch.engine.aggregate.state.GroupStates;
@@ -8,14 +9,19 @@ import io.mvwatch.engine.column.Rows;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.SimpleAggregateFunctionType;
+import io.mvwatch.engine.type.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds aggregate functions by name, with their combinators. */
 public final class Aggregates {
+    /** The functions that take JSON, Dynamic or Variant as their first argument. */
+    private static final Set<String> TAKE_OBJECTS = Set.of("any", "anyLast", "argMin", "argMax", "count", "groupArray");
+
     private Aggregates() {}
 
     public static boolean exists(String name) {
@@ -44,7 +50,16 @@ public final class Aggregates {
     static Aggregation aggregation(String name, List<String> parameters, List<DataType> arguments) {
         AggregateName parsed =
                 AggregateName.parse(name).orElseThrow(() -> new UnsupportedException("aggregate function " + name));
+        boolean hasObjects = arguments.stream().anyMatch(Types::hasObjects);
+        if (hasObjects
+                && (!TAKE_OBJECTS.contains(parsed.base().name())
+                        || arguments.stream().skip(1).anyMatch(Types::hasObjects))) {
+            throw new AggregateCall(name, parameters, arguments).unsupported();
+        }
         Aggregation bound = new Composition(parsed, parameters, arguments).bind();
+        if (hasObjects) {
+            return new Aggregation(bound.resultType(), bound.states(), false);
+        }
         if (parsed.picksAValue()
                 && arguments.get(0) instanceof SimpleAggregateFunctionType simple
                 && !simple.isNullable()

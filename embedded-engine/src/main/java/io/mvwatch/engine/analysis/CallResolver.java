@@ -7,12 +7,14 @@ import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Argument;
 import io.mvwatch.engine.function.standard.StandardFunctions;
+import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.term.Operation;
 import io.mvwatch.engine.term.Term;
 import io.mvwatch.engine.term.TermFactory;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +54,9 @@ final class CallResolver {
         }
         if (LookupResolver.isLookup(name)) {
             return new LookupResolver(resolver, locals).resolve(call);
+        }
+        if (name.equals("getSubcolumn")) {
+            return subcolumn(arguments(call));
         }
         if (name.equals("arrayJoin")) {
             return unnest(arguments(call));
@@ -136,7 +141,21 @@ final class CallResolver {
         } catch (ExecutionException failure) {
             return onlyLiveBranch(call).orElseThrow(() -> failure);
         }
-        return terms.call(call.name(), arguments);
+        boolean readsPath = call.name().equals("tupleElement")
+                && arguments.size() == 2
+                && Subcolumns.innermost(arguments.get(0).type()).unwrapped() instanceof JsonType;
+        return readsPath ? subcolumn(arguments) : terms.call(call.name(), arguments);
+    }
+
+    private Term subcolumn(List<Term> arguments) {
+        if (arguments.size() != 2 || arguments.get(1).type() != Types.STRING) {
+            throw new ExecutionException("A subcolumn needs a value and a name");
+        }
+        String name =
+                resolver.constant(arguments.get(1), "The name of a subcolumn").getString(0);
+        return Subcolumns.find(new Output("", arguments.get(0)), List.of(name.split("\\.", -1)), terms)
+                .orElseThrow(() -> new ExecutionException("There is no subcolumn " + name))
+                .term();
     }
 
     /** ClickHouse forgives a fault in the branch that a constant condition does not take. */

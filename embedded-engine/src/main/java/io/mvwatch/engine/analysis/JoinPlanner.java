@@ -119,6 +119,7 @@ final class JoinPlanner {
     private DataType addKey(Term leftKey, Term rightKey) {
         List<DataType> types = List.of(leftKey.type(), rightKey.type());
         DataType type = Supertypes.find(types)
+                .filter(common -> !Types.hasObjects(common))
                 .orElseThrow(() -> new UnsupportedException("a join on keys of the types " + types));
         leftKeys.add(terms.cast(leftKey, type));
         rightKeys.add(terms.cast(rightKey, type));

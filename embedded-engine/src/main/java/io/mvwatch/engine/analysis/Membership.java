@@ -21,6 +21,7 @@ import io.mvwatch.engine.term.TermFactory;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTime64Type;
+import io.mvwatch.engine.type.DynamicType;
 import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.LowCardinalityType;
@@ -51,6 +52,11 @@ final class Membership {
                     "function " + call.name() + " with " + call.arguments().size() + " arguments");
         }
         Term left = resolver.resolve(call.arguments().get(0), locals);
+        if (left.type() instanceof DynamicType) {
+            throw new ExecutionException("IN does not take a value of type " + left.type());
+        } else if (Types.hasObjects(left.type())) {
+            throw new UnsupportedException("IN with a value of type " + left.type());
+        }
         Expression right = call.arguments().get(1);
         Optional<Query> query = query(Expressions.unaliased(right));
         Term found = left.type().equals(Types.NULL)

@@ -2,6 +2,7 @@ package io.mvwatch.engine.analysis;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.plan.Output;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
@@ -17,6 +18,8 @@ import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.term.Operation;
 import io.mvwatch.engine.term.SortKey;
 import io.mvwatch.engine.term.Term;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +65,7 @@ final class SelectPlanner {
         List<Term> having = optional(select.having());
         List<Term> qualify = optional(select.qualify());
         List<SortKey> orderBy = orderBy();
+        orderBy.forEach(key -> requireOneType(key.term(), Flag.ALLOW_SUSPICIOUS_TYPES_IN_ORDER_BY));
         Select.Limit limitBy = select.limitBy();
         List<Term> limitKeys = limitBy == null
                 ? List.of()
@@ -114,6 +118,7 @@ final class SelectPlanner {
         if (keys.isEmpty() && aggregates.isEmpty()) {
             return input;
         }
+        keys.forEach(key -> requireOneType(key, Flag.ALLOW_SUSPICIOUS_TYPES_IN_GROUP_BY));
         // ClickHouse loads a dictionary while it plans, to ask whether the attribute is injective.
         keys.stream()
                 .map(resolver.analyzer().dictionariesRead()::get)
@@ -223,5 +228,13 @@ final class SelectPlanner {
 
     private static boolean isAll(Expression key) {
         return key instanceof Expression.Identifier name && name.name().equalsIgnoreCase("ALL");
+    }
+
+    private void requireOneType(Term key, Flag allowing) {
+        if (Types.has(key.type(), DataType::isDynamicOrVariant)
+                && !resolver.analyzer().environment().isOn(allowing)) {
+            throw new ExecutionException(
+                    "Without " + allowing.setting() + " a key cannot be of the type " + key.type());
+        }
     }
 }

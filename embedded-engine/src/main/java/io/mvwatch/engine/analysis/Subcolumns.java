@@ -21,12 +21,24 @@ final class Subcolumns {
     private Subcolumns() {}
 
     static Optional<Output> find(Output whole, List<String> path, TermFactory terms) {
-        Optional<Output> found = Optional.of(whole);
-        for (String name : path) {
-            found = found.flatMap(outer ->
-                    step(outer.term(), name, terms).map(term -> new Output(outer.name() + "." + name, term)));
+        if (path.isEmpty()) {
+            return Optional.of(whole);
         }
-        return found;
+        DataType innermost = innermost(whole.term().type());
+        Optional<ObjectSubcolumns.Step> step = innermost.unwrapped().layout() == Layout.OBJECT
+                        && !(path.equals(List.of("size0"))
+                                && whole.term().type().layout() == Layout.ARRAY)
+                ? new ObjectSubcolumns(terms).step(whole.term(), innermost, path)
+                : step(whole.term(), path.get(0), terms).map(term -> new ObjectSubcolumns.Step(term, 1));
+        return step.flatMap(first -> find(
+                new Output(whole.name() + "." + String.join(".", path.subList(0, first.names())), first.term()),
+                path.subList(first.names(), path.size()),
+                terms));
+    }
+
+    /** The element of an array at any depth, or else the type itself. */
+    static DataType innermost(DataType type) {
+        return type.unwrapped() instanceof ArrayType array ? innermost(array.element()) : type;
     }
 
     /** The elements of a tuple, named by their names or positions. */
@@ -45,11 +57,13 @@ final class Subcolumns {
 
     private static Optional<Term> step(Term term, String name, TermFactory terms) {
         DataType type = term.type().unwrapped();
-        DataType innermost = type;
-        while (innermost instanceof ArrayType array) {
-            innermost = array.element().unwrapped();
+        if (name.startsWith(":`") && name.equals(":`" + term.type() + "`")) {
+            return Optional.of(term);
+        } else if (name.startsWith(":`")) {
+            throw new UnsupportedException("the subcolumn " + name + " of a typed path");
         }
-        if (innermost instanceof TupleType tuple && tuple.names().contains(name)) {
+        if (innermost(type).unwrapped() instanceof TupleType tuple
+                && tuple.names().contains(name)) {
             return Optional.of(element(term, tuple.names().indexOf(name), terms));
         }
         if (type instanceof MapType && name.startsWith("key_")) {

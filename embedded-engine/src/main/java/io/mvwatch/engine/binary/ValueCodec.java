@@ -1,14 +1,20 @@
 package io.mvwatch.engine.binary;
 
 import io.mvwatch.engine.column.Bytes;
+import io.mvwatch.engine.column.JsonObject;
+import io.mvwatch.engine.column.TypedValue;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
+import io.mvwatch.engine.type.VariantType;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +68,15 @@ public final class ValueCodec {
             case ARRAY -> array(of(Types.elementOf(type)));
             case TUPLE ->
                 tuple(((TupleType) type).elements().stream().map(ValueCodec::of).toList());
+            case OBJECT ->
+                type instanceof JsonType json
+                        ? typed(
+                                JsonObject.class,
+                                input -> readObject(json, input),
+                                (value, output) -> writeObject(json, value, output))
+                        : type instanceof VariantType variant
+                                ? variant(variant.alternatives())
+                                : typed(TypedValue.class, ValueCodec::readDynamic, ValueCodec::writeDynamic);
             case STATE -> throw new UnsupportedException("a state of type " + type + " inside another state");
         };
     }
@@ -139,5 +154,64 @@ public final class ValueCodec {
                         elements.get(index).write(values.get(index), output);
                     }
                 });
+    }
+
+    /** One value of a Dynamic: its type, and then itself. */
+    public static TypedValue readDynamic(BinaryInput input) {
+        DataType type = TypeCodec.read(input);
+        return type == Types.NOTHING ? TypedValue.NULL : new TypedValue(type, of(type).read(input));
+    }
+
+    private static void writeDynamic(TypedValue value, BinaryOutput output) {
+        TypeCodec.write(value.type(), output);
+        if (!value.isNull()) {
+            of(value.type()).write(value.value(), output);
+        }
+    }
+
+    private static ValueCodec variant(List<DataType> alternatives) {
+        return typed(
+                TypedValue.class,
+                input -> {
+                    int index = (int) input.readUnsigned(1);
+                    return index >= alternatives.size()
+                            ? TypedValue.NULL
+                            : new TypedValue(
+                                    alternatives.get(index),
+                                    of(alternatives.get(index)).read(input));
+                },
+                (value, output) -> {
+                    output.write(alternatives.indexOf(value.type()), 1);
+                    if (!value.isNull()) {
+                        of(value.type()).write(value.value(), output);
+                    }
+                });
+    }
+
+    private static JsonObject readObject(JsonType type, BinaryInput input) {
+        SortedMap<String, TypedValue> paths = new TreeMap<>();
+        for (int left = input.readCount(); left > 0; left--) {
+            String path = input.readString().toString();
+            DataType declared = type.typedPaths().get(path);
+            TypedValue value = declared == null
+                    ? readDynamic(input)
+                    : new TypedValue(declared, of(declared).read(input));
+            if (!value.isNull()) {
+                paths.put(path, value);
+            }
+        }
+        return JsonObject.of(type, paths);
+    }
+
+    private static void writeObject(JsonType type, JsonObject object, BinaryOutput output) {
+        output.writeVariable(object.paths().size());
+        object.paths().forEach((path, value) -> {
+            output.writeString(Bytes.of(path));
+            if (type.typedPaths().containsKey(path)) {
+                of(value.type()).write(value.value(), output);
+            } else {
+                writeDynamic(value, output);
+            }
+        });
     }
 }

@@ -20,6 +20,7 @@ public sealed interface Column
                 ArrayColumn,
                 TupleColumn,
                 StateColumn,
+                ObjectColumn,
                 ConstantColumn,
                 DictionaryColumn {
 
@@ -34,7 +35,7 @@ public sealed interface Column
     /** Whether two rows fall into one group. {@code other} is flat and has this column's type. */
     boolean same(int row, Column other, int otherRow);
 
-    /** One row boxed: null, Long, Double, BigInteger, {@link Bytes}, a List, or a state. */
+    /** One row boxed: null, Long, Double, BigInteger, {@link Bytes}, a List, a state, a {@link TypedValue} or a {@link JsonObject}. */
     @Nullable
     Object value(int row);
 

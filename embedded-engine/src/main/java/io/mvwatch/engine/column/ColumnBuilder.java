@@ -23,8 +23,7 @@ public interface ColumnBuilder {
             case BYTES ->
                 new StringColumnBuilder(
                         value instanceof FixedStringType fixed ? fixed.length() : value == Types.STRING ? 0 : 16);
-            case WIDE -> new ObjectColumnBuilder(true);
-            case STATE -> new ObjectColumnBuilder(false);
+            case WIDE, STATE, OBJECT -> new ObjectColumnBuilder(value);
             case NULLABLE -> new NullableColumnBuilder(of(value));
             case ARRAY -> new ArrayColumnBuilder(of(Types.elementOf(value)));
             case TUPLE ->

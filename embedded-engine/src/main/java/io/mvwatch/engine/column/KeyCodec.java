@@ -8,8 +8,11 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Turns values of one type into a fixed number of longs, equal for equal values, and back. */
@@ -26,6 +29,7 @@ sealed interface KeyCodec {
             case TUPLE ->
                 new Tuples(((TupleType) value)
                         .elements().stream().map(KeyCodec::of).toList());
+            case OBJECT -> new BoxedValues(new HashMap<>(), new ArrayList<>());
             case STATE -> throw new UnsupportedException("aggregate states as keys");
         };
     }
@@ -86,6 +90,28 @@ sealed interface KeyCodec {
         @Override
         public long byteSize() {
             return index.byteSize();
+        }
+    }
+
+    record BoxedValues(Map<Object, Integer> ids, List<Object> values) implements KeyCodec {
+        @Override
+        public void encode(Column column, boolean adding, List<long[]> parts) {
+            long[] codes = new long[column.size()];
+            for (int row = 0; row < codes.length; row++) {
+                Object value = Objects.requireNonNull(column.value(row));
+                if (adding && ids.putIfAbsent(value, values.size()) == null) {
+                    values.add(value);
+                }
+                codes[row] = ids.getOrDefault(value, -1);
+            }
+            parts.add(codes);
+        }
+
+        @Override
+        public Column decode(Iterator<long[]> parts, int rows) {
+            return new ObjectColumn(Arrays.stream(parts.next())
+                    .mapToObj(id -> values.get((int) id))
+                    .toArray());
         }
     }
 

@@ -1,17 +1,25 @@
 package io.mvwatch.engine.column;
 
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.JsonType;
+import io.mvwatch.engine.type.Layout;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a {@link WideColumn} or a {@link StateColumn}. */
+/** Builds a {@link WideColumn}, a {@link StateColumn} or an {@link ObjectColumn}. */
 final class ObjectColumnBuilder implements ColumnBuilder {
-    private final boolean wide;
+    private final Layout layout;
+    private final @Nullable Object absent;
     private final List<@Nullable Object> values = new ArrayList<>();
 
-    ObjectColumnBuilder(boolean wide) {
-        this.wide = wide;
+    ObjectColumnBuilder(DataType type) {
+        this.layout = type.layout();
+        this.absent = type instanceof JsonType json
+                ? JsonObject.of(json, new TreeMap<>())
+                : layout == Layout.OBJECT ? TypedValue.NULL : layout == Layout.WIDE ? BigInteger.ZERO : null;
     }
 
     @Override
@@ -21,7 +29,9 @@ final class ObjectColumnBuilder implements ColumnBuilder {
 
     @Override
     public Column build() {
-        return wide ? new WideColumn(values.toArray(new BigInteger[0])) : new StateColumn(values.toArray());
+        return layout == Layout.WIDE
+                ? new WideColumn(values.toArray(new BigInteger[0]))
+                : layout == Layout.OBJECT ? new ObjectColumn(values.toArray()) : new StateColumn(values.toArray());
     }
 
     @Override
@@ -36,6 +46,6 @@ final class ObjectColumnBuilder implements ColumnBuilder {
 
     @Override
     public void appendValue(@Nullable Object value) {
-        values.add(wide && value == null ? BigInteger.ZERO : value);
+        values.add(value == null ? absent : value);
     }
 }

@@ -1,6 +1,7 @@
 package io.mvwatch.engine.column;
 
 import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
@@ -32,6 +33,7 @@ final class RowOrders {
             }
             case ARRAY -> arrays(Types.elementOf(value), (ArrayColumn) left, (ArrayColumn) right, nullSide);
             case TUPLE -> tuples(((TupleType) value).elements(), (TupleColumn) left, (TupleColumn) right, nullSide);
+            case OBJECT -> throw new UnsupportedException("ordering or comparing values of type " + type);
             case STATE -> throw new ExecutionException("Values of type " + type + " have no order");
         };
     }

@@ -14,17 +14,19 @@ import io.mvwatch.engine.column.TupleColumn;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.LowCardinalityType;
 import io.mvwatch.engine.type.NullableType;
 import io.mvwatch.engine.type.SimpleAggregateFunctionType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
+import io.mvwatch.engine.type.VariantType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
 /** Decodes the columns of one type in the Native format. */
-sealed interface NativeColumn {
+interface NativeColumn {
     static NativeColumn of(DataType type) {
         if (type instanceof SimpleAggregateFunctionType simple) {
             return of(simple.inner());
@@ -38,6 +40,12 @@ sealed interface NativeColumn {
             case TUPLE ->
                 new Tuples(((TupleType) type)
                         .elements().stream().map(NativeColumn::of).toList());
+            case OBJECT ->
+                type instanceof JsonType json
+                        ? new NativeJson(json)
+                        : type instanceof VariantType variant
+                                ? new NativeVariant(variant.alternatives())
+                                : new NativeDynamic();
             case STATE -> new States(StateColumns.reader((AggregateFunctionType) type));
         };
     }

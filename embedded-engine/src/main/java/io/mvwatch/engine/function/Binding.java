@@ -6,6 +6,7 @@ import io.mvwatch.engine.type.LowCardinalityType;
 import io.mvwatch.engine.type.SimpleAggregateFunctionType;
 import io.mvwatch.engine.type.Types;
 import java.util.List;
+import java.util.Optional;
 
 /** Binds one call, and puts ClickHouse's default rules for NULL and LowCardinality around it. */
 final class Binding {
@@ -32,6 +33,12 @@ final class Binding {
         if (hasLambda() && !declaration.has(Trait.HIGHER_ORDER)) {
             throw call.refuse("does not take a lambda");
         }
+        if (!declaration.has(Trait.TAKES_OBJECTS) && hasObjects()) {
+            Optional<Bound> adapted = new ObjectArguments(call, arguments).adapt();
+            if (adapted.isPresent()) {
+                return adapted.get();
+            }
+        }
         boolean skipsNulls = !declaration.has(Trait.SEES_NULLS);
         if (skipsNulls && values.stream().anyMatch(value -> value.type().equals(Types.NULL))) {
             return Bound.constant(Types.NULL, Columns.defaults(Types.NULL, 1));
@@ -51,6 +58,10 @@ final class Binding {
                 !hasLambda() && !declaration.has(Trait.NON_DETERMINISTIC) && !declaration.has(Trait.NEVER_CONSTANT);
         return new Bound(
                 type, pure && !declaration.has(Trait.LAZY) ? new EncodedKernel(bound.kernel(), type) : bound.kernel());
+    }
+
+    private boolean hasObjects() {
+        return values.stream().anyMatch(value -> Types.hasObjects(value.type()));
     }
 
     private boolean hasLambda() {

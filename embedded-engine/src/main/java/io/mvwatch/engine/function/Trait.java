@@ -12,6 +12,8 @@ public enum Trait {
     DROPS_LOW_CARDINALITY,
     /** Its arguments are computed only for the rows that it asks for. Needs {@link #SEES_NULLS}. */
     LAZY,
+    /** It is made for JSON, Dynamic or Variant arguments. */
+    TAKES_OBJECTS,
     /** It takes a lambda. */
     HIGHER_ORDER,
     /** Its result depends on the clock or on chance; it is constant only by {@link Bound#constant}. */

@@ -219,7 +219,7 @@ public record Inserts(StatementContext context) {
 
     /** One column cast to a field's type; where that has no NULL, the NULLs are left to the default. */
     static PartialBlock nullsOmitted(Column column, DataType from, Field to, QueryRunner runner) {
-        if (!from.isNullable() || to.type().isNullable()) {
+        if (!from.isNullable() || to.type().isNullable() || to.type().isDynamicOrVariant()) {
             return PartialBlock.of(
                     new Block(List.of(to), List.of(runner.cast(from, to.type()).apply(column)), column.size()));
         }

@@ -95,6 +95,9 @@ record SchemaRules(TableSchema schema, QueryRunner runner) {
                 "Keys and TTL are not for the engine " + clause.name());
         for (Expression key : keys) {
             CompiledExpression compiled = runner.compile(key, schema.fields(TableColumn::isStored));
+            require(
+                    !Types.hasObjects(compiled.type()),
+                    "A key cannot be of the type " + compiled.type() + ": " + Sql.print(key));
             require(compiled.deterministic(), "A key cannot depend on the clock or on chance: " + Sql.print(key));
             require(
                     !compiled.type().isNullable() || schema.setting("allow_nullable_key") != 0,

@@ -80,12 +80,17 @@ public final class BestEffortTime {
                 }
             }
         }
-        if (WORD.matcher(text)
-                .results()
-                .anyMatch(word -> !KNOWN_WORD.matcher(word.group()).matches())) {
+        if (hasUnknownWord(text)) {
             return null;
         }
         throw unsupported(text);
+    }
+
+    /** Whether the text has letters that are no month, weekday or zone. */
+    static boolean hasUnknownWord(String text) {
+        return WORD.matcher(text)
+                .results()
+                .anyMatch(word -> !KNOWN_WORD.matcher(word.group()).matches());
     }
 
     private @Nullable Long instant(String text, Matcher date, @Nullable Matcher clock) {

@@ -9,6 +9,9 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTimeType;
+import io.mvwatch.engine.type.DynamicType;
+import io.mvwatch.engine.type.JsonType;
+import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
@@ -17,6 +20,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,7 @@ public final class JsonValueReader {
     private static final JsonFactory JSON = new JsonFactory();
 
     private final ZoneId session;
+    private final IdentityHashMap<JsonType, JsonObjectReader> objectReaders = new IdentityHashMap<>();
 
     public JsonValueReader(ZoneId session) {
         this.session = session;
@@ -38,6 +43,8 @@ public final class JsonValueReader {
             return null;
         } else if (token == null || token.isStructEnd()) {
             throw new ExecutionException("A JSON value of type " + type + " is missing");
+        } else if (type.layout() == Layout.OBJECT) {
+            return object(type, JsonText.read(parser));
         } else if (token.isScalarValue()) {
             return scalar(type, token, parser.getText());
         } else if (type instanceof TupleType tuple) {
@@ -69,6 +76,18 @@ public final class JsonValueReader {
         } catch (IOException malformed) {
             throw new ExecutionException("'" + text + "' is not JSON", malformed);
         }
+    }
+
+    private @Nullable Object object(DataType type, Json value) {
+        if (type instanceof JsonType json) {
+            JsonObjectReader reader = objectReaders.computeIfAbsent(json, first -> new JsonObjectReader(json, session));
+            return value instanceof Json.Container object && object.isObject()
+                    ? reader.read(object)
+                    : reader.read(value, JsonText.print(value));
+        } else if (type instanceof DynamicType && !(value instanceof Json.Container)) {
+            return new DynamicReader(JsonType.DEFAULT, session).read(value);
+        }
+        throw new UnsupportedException("choosing the type of a JSON " + value.kind() + " in " + type);
     }
 
     private @Nullable Object scalar(DataType type, JsonToken token, String text) {

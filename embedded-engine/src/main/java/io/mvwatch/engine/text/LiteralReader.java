@@ -1,9 +1,11 @@
 package io.mvwatch.engine.text;
 
 import io.mvwatch.engine.column.Bytes;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.DateTimeType;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TupleType;
 import io.mvwatch.engine.type.Types;
@@ -50,6 +52,10 @@ final class LiteralReader {
             return list(type, '{', '}', index -> entry(map));
         } else if (type instanceof TupleType tuple) {
             return tuple(tuple);
+        } else if (type instanceof JsonType json) {
+            return new JsonObjectReader(json, session).read((Bytes) scalar(Types.STRING));
+        } else if (type.isDynamicOrVariant()) {
+            throw new UnsupportedException("reading " + type + " from text inside another type");
         }
         return scalar(type);
     }

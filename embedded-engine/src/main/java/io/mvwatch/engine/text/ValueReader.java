@@ -23,6 +23,9 @@ public interface ValueReader {
     /** For CSV the text is one cell without its quotes; for the other forms it is as it was written. */
     static ValueReader of(DataType type, TextForm form, ZoneId session) {
         DataType plain = type.plain();
+        if (plain.unwrapped().layout() == Layout.OBJECT && form != TextForm.JSON) {
+            return ObjectParsers.of(plain.unwrapped(), form, session);
+        }
         Bytes absent = Bytes.of("\\N");
         ValueReader whole = whole(plain.unwrapped(), session);
         boolean isEscaped = plain.unwrapped().isString() || plain.unwrapped() instanceof EnumType;
@@ -37,7 +40,7 @@ public interface ValueReader {
     }
 
     private static ValueReader whole(DataType type, ZoneId session) {
-        if (type.layout() == Layout.ARRAY || type.layout() == Layout.TUPLE) {
+        if (type.layout() == Layout.ARRAY || type.layout() == Layout.TUPLE || type.layout() == Layout.OBJECT) {
             return text -> new LiteralReader(text, session).readAll(type);
         }
         ScalarParser parser = ScalarParser.of(type, ScalarParser.Mode.INPUT, session);

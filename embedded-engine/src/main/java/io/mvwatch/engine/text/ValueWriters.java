@@ -4,8 +4,12 @@ import io.mvwatch.engine.calendar.Zone;
 import io.mvwatch.engine.column.ArrayColumn;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.JsonObject;
 import io.mvwatch.engine.column.Numbers;
+import io.mvwatch.engine.column.ObjectColumn;
+import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.column.TupleColumn;
+import io.mvwatch.engine.column.TypedValue;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
@@ -14,6 +18,7 @@ import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.FloatType;
 import io.mvwatch.engine.type.IntervalType;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.NullableType;
@@ -23,6 +28,8 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** The writer of each type in each form. */
 record ValueWriters(ZoneId session) {
@@ -37,6 +44,12 @@ record ValueWriters(ZoneId session) {
                     values.write(row, output);
                 }
             };
+        } else if (type instanceof JsonType) {
+            ValueWriter objects =
+                    (row, output) -> writeObject((JsonObject) Objects.requireNonNull(column.value(row)), output);
+            return form == TextForm.JSON ? objects : asString(objects, form);
+        } else if (type.isDynamicOrVariant()) {
+            return (row, output) -> writeTyped(ObjectColumn.typed(column, row), form, output);
         } else if (column instanceof TupleColumn tuples) {
             return tuple((TupleType) type, tuples, form);
         } else if (column instanceof ArrayColumn arrays) {
@@ -54,6 +67,39 @@ record ValueWriters(ZoneId session) {
             case QUOTED -> joined("'", List.of(bare), "'");
             case CSV, JSON -> joined("\"", List.of(bare), "\"");
         };
+    }
+
+    private void writeTyped(TypedValue value, TextForm form, StringColumnBuilder output) {
+        if (value.isNull()) {
+            output.write(nullText(form));
+        } else {
+            of(value.type().plain(), value.column(), form).write(0, output);
+        }
+    }
+
+    /** The paths are sorted, so those of one inner object are neighbours. */
+    private void writeObject(JsonObject object, StringColumnBuilder output) {
+        List<String> open = List.of();
+        String separator = "";
+        output.write('{');
+        for (Map.Entry<String, TypedValue> entry : object.paths().entrySet()) {
+            List<String> names = List.of(entry.getKey().split("\\.", -1));
+            int shared = 0;
+            while (shared < open.size()
+                    && shared < names.size() - 1
+                    && open.get(shared).equals(names.get(shared))) {
+                shared++;
+            }
+            output.write("}".repeat(open.size() - shared) + separator);
+            for (int level = shared; level < names.size(); level++) {
+                Escapes.write(TextForm.JSON, Bytes.of(names.get(level)), output);
+                output.write(level < names.size() - 1 ? ":{" : ":");
+            }
+            writeTyped(entry.getValue(), TextForm.JSON, output);
+            open = names.subList(0, names.size() - 1);
+            separator = ",";
+        }
+        output.write("}".repeat(open.size() + 1));
     }
 
     private static String nullText(TextForm form) {

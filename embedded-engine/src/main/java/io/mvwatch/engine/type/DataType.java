@@ -17,7 +17,10 @@ public sealed interface DataType
                 TupleType,
                 MapType,
                 AggregateFunctionType,
-                SimpleAggregateFunctionType {
+                SimpleAggregateFunctionType,
+                JsonType,
+                DynamicType,
+                VariantType {
 
     /** The kind of column that holds values of this type. */
     Layout layout();
@@ -79,5 +82,10 @@ public sealed interface DataType
     /** DateTime or DateTime64. */
     default boolean isDateTime() {
         return this instanceof DateTimeType || this instanceof DateTime64Type;
+    }
+
+    /** Dynamic or Variant, whose values have their own types and may be NULL without being Nullable. */
+    default boolean isDynamicOrVariant() {
+        return this instanceof DynamicType || this instanceof VariantType;
     }
 }

@@ -17,5 +17,7 @@ public enum Layout {
     /** Arrays, and maps as arrays of key-value tuples. */
     ARRAY,
     TUPLE,
-    STATE
+    STATE,
+    /** JSON, Dynamic and Variant, one boxed value a row. */
+    OBJECT
 }

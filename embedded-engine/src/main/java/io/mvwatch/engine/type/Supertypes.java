@@ -26,6 +26,11 @@ public final class Supertypes {
         if (types.size() <= 1) {
             return Optional.of(types.isEmpty() ? Types.NOTHING : types.get(0));
         }
+        if (any(types, DynamicType.class)) {
+            return types.stream()
+                    .filter(DynamicType.class::isInstance)
+                    .max(Comparator.comparingInt(type -> ((DynamicType) type).maxTypes()));
+        }
         if (any(types, SimpleAggregateFunctionType.class)) {
             return find(map(types, type -> type instanceof SimpleAggregateFunctionType simple ? simple.inner() : type));
         }

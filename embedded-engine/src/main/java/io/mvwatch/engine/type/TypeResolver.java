@@ -11,6 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,10 +29,7 @@ public final class TypeResolver {
             .collect(Collectors.toMap(DataType::toString, type -> type));
 
     private static final Set<String> UNSUPPORTED = Set.of(
-            "JSON",
             "OBJECT",
-            "DYNAMIC",
-            "VARIANT",
             "TIME",
             "TIME64",
             "BFLOAT16",
@@ -72,6 +73,11 @@ public final class TypeResolver {
             case "Array" -> new ArrayType(lastType(0));
             case "Map" -> new MapType(type(0), lastType(1));
             case "Tuple" -> tuple();
+            case "Variant" ->
+                new VariantType(IntStream.range(0, arguments.size())
+                        .mapToObj(this::type)
+                        .toList());
+            case "Dynamic" -> new DynamicType(option("max_types", DynamicType.DEFAULT.maxTypes()));
             case "Nested" -> new ArrayType(tuple());
             case "FixedString" -> new FixedStringType(number(0));
             case "Enum8" -> new EnumType(8, members());
@@ -96,6 +102,7 @@ public final class TypeResolver {
                 new EnumType(
                         members().stream().allMatch(member -> member.value() == (byte) member.value()) ? 8 : 16,
                         members());
+            case "JSON" -> json();
             case "BINARY" -> new FixedStringType(number(0));
             case "DATE" -> Types.DATE;
             case "DATE32" -> Types.DATE32;
@@ -121,6 +128,43 @@ public final class TypeResolver {
                         : new ExecutionException("Unknown data type " + syntax.name());
             }
         };
+    }
+
+    private JsonType json() {
+        SortedMap<String, DataType> typed = new TreeMap<>();
+        SortedSet<String> skipped = new TreeSet<>();
+        List<String> patterns = new ArrayList<>();
+        for (TypeArgument argument : arguments) {
+            String option = argument instanceof TypeArgument.Option written ? written.sql() : "";
+            if (argument instanceof TypeArgument.Field path && !typed.containsKey(path.name())) {
+                typed.put(path.name(), resolve(path.type()));
+            } else if (option.startsWith("SKIP REGEXP '")) {
+                patterns.add(((Literal.Text) Sql.expression(option.substring("SKIP REGEXP ".length()))).value());
+            } else if (option.startsWith("SKIP ")) {
+                skipped.add(Sql.tableName(option.substring("SKIP ".length())).name());
+            } else if (!option.matches("max_dynamic_(types|paths) = .*")) {
+                throw wrongArguments();
+            }
+        }
+        return new JsonType(
+                option("max_dynamic_types", JsonType.DEFAULT.maxDynamicTypes()),
+                option("max_dynamic_paths", JsonType.DEFAULT.maxDynamicPaths()),
+                typed,
+                skipped,
+                patterns);
+    }
+
+    private int option(String name, int absent) {
+        for (TypeArgument argument : arguments) {
+            if (argument instanceof TypeArgument.Option option && option.sql().startsWith(name + " = ")) {
+                String value = option.sql().substring(name.length() + " = ".length());
+                if (!value.matches("\\d{1,5}")) {
+                    throw wrongArguments();
+                }
+                return Integer.parseInt(value);
+            }
+        }
+        return absent;
     }
 
     private TupleType tuple() {

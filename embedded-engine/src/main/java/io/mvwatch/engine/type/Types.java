@@ -3,6 +3,7 @@ package io.mvwatch.engine.type;
 import io.mvwatch.engine.error.ExecutionException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The types without parameters, by one name each. */
@@ -66,5 +67,19 @@ public final class Types {
             return array.element();
         }
         throw new ExecutionException("Expected an Array or a Map, not " + type);
+    }
+
+    /** Whether a type is, or has at any depth, JSON, Dynamic or Variant. */
+    public static boolean hasObjects(DataType type) {
+        return has(type, part -> part.layout() == Layout.OBJECT);
+    }
+
+    /** Whether a type passes a test, or any of its elements does. */
+    public static boolean has(DataType type, Predicate<DataType> test) {
+        DataType value = type.unwrapped();
+        if (value instanceof TupleType tuple) {
+            return tuple.elements().stream().anyMatch(element -> has(element, test));
+        }
+        return value.layout() == Layout.ARRAY ? has(elementOf(value), test) : test.test(value);
     }
 }

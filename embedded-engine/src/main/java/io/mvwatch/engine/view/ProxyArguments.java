@@ -23,9 +23,7 @@ public record ProxyArguments(EngineClause clause) {
     public EngineClause evaluated(StatementContext context) {
         TableEngine engine = TableEngine.of(clause);
         List<Expression> arguments = new ArrayList<>(clause.arguments());
-        if (engine == TableEngine.MERGE && arguments.size() == 1) {
-            arguments.add(0, Literal.of(context.environment().database()));
-        }
+
         int constants = engine == TableEngine.DISTRIBUTED ? Math.min(3, arguments.size()) : arguments.size();
         for (int index = 0; index < constants; index++) {
             arguments.set(index, literal(arguments.get(index), context));

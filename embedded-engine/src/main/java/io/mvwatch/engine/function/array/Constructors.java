@@ -69,7 +69,7 @@ public final class Constructors {
     static Bound array(Call call, int[] indexes) {
         DataType element = CommonType.of(call, indexes);
         List<UnaryOperator<Column>> casts = IntStream.of(indexes)
-                .mapToObj(index -> call.cast(call.type(index), element))
+                .mapToObj(index -> CommonType.cast(call, call.type(index), element))
                 .toList();
         return new Bound(new ArrayType(element), arguments -> {
             Column all = Columns.concat(

@@ -35,7 +35,7 @@ final class Branches {
             if ((from instanceof FixedStringType || from instanceof EnumType) && type.unwrapped() == Types.STRING) {
                 throw call.unsupported();
             }
-            casts.add(call.cast(call.type(index), type));
+            casts.add(CommonType.cast(call, call.type(index), type));
         }
     }
 

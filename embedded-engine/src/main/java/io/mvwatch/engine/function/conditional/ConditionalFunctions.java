@@ -7,6 +7,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
+import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.function.conversion.CommonType;
 import io.mvwatch.engine.function.operator.Logic;
@@ -121,9 +122,7 @@ public final class ConditionalFunctions {
     private static Bound coalesce(Call call) {
         List<Integer> used = new ArrayList<>();
         for (int index = 0;
-                index < call.count()
-                        && (used.isEmpty()
-                                || call.type(used.get(used.size() - 1)).isNullable());
+                index < call.count() && (used.isEmpty() || mayBeNull(call.type(used.get(used.size() - 1))));
                 index++) {
             if (!call.type(index).equals(Types.NULL)) {
                 used.add(index);
@@ -153,6 +152,10 @@ public final class ConditionalFunctions {
                         }));
     }
 
+    private static boolean mayBeNull(DataType type) {
+        return type.isNullable() || type.isDynamicOrVariant();
+    }
+
     private static boolean[] present(Column column) {
         boolean[] present = new boolean[column.size()];
         for (int row = 0; row < present.length; row++) {
@@ -180,6 +183,8 @@ public final class ConditionalFunctions {
         DataType type = call.type(0).unwrapped();
         if (type == Types.NOTHING) {
             throw call.illegalType(0);
+        } else if (type.isDynamicOrVariant()) {
+            return Kernels.reinterpret(type);
         }
         return new Bound(type, arguments -> {
             Column column = arguments.column(0);

@@ -14,6 +14,7 @@ import io.mvwatch.engine.text.ValueReader;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.EnumType;
+import io.mvwatch.engine.type.JsonType;
 import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.MapType;
 import io.mvwatch.engine.type.TupleType;
@@ -34,7 +35,9 @@ record Casts(Accuracy accuracy, ZoneId session) {
         /** It fails, as in accurateCast. */
         EXACT,
         /** It becomes NULL; the target is Nullable. */
-        EXACT_OR_NULL
+        EXACT_OR_NULL,
+        /** The target is the common type of several values, so each fits; a string stays one in a Variant. */
+        AS_COMMON_TYPE
     }
 
     /** The conversion takes a flat column and gives one. */
@@ -45,15 +48,25 @@ record Casts(Accuracy accuracy, ZoneId session) {
             return UnaryOperator.identity();
         } else if (from == Types.NOTHING || from.equals(Types.NULL)) {
             return column -> {
-                if (from.isNullable() && !to.isNullable() && column.size() > 0) {
+                if (from.isNullable() && !to.isNullable() && !to.isDynamicOrVariant() && column.size() > 0) {
                     throw nullRefused(to);
                 }
                 return Columns.defaults(to, column.size()).flat();
             };
+        } else if (from.isDynamicOrVariant()) {
+            return new ObjectCasts(this).fromTyped(from, to);
+        } else if (to.isDynamicOrVariant()) {
+            return new ObjectCasts(this).toTyped(source, to);
         } else if (from.isNullable()) {
             return fromNullable(between(from.unwrapped(), to), to);
         } else if (to.isNullable()) {
             return toNullable(from, to.unwrapped());
+        } else if (to instanceof JsonType json) {
+            return new ObjectCasts(this).toJson(from, json);
+        } else if (from instanceof JsonType && to != Types.STRING) {
+            throw to instanceof TupleType
+                    ? ScalarCasts.unsupported(from, to)
+                    : new ExecutionException("Cannot convert " + from + " to " + to);
         } else if (to.layout() == Layout.ARRAY || to.layout() == Layout.TUPLE) {
             return toContainer(from, to);
         }
@@ -86,6 +99,7 @@ record Casts(Accuracy accuracy, ZoneId session) {
         ScalarCasts scalars = new ScalarCasts(session);
         if (from.isString()
                 && to != Types.STRING
+                && !(to instanceof JsonType)
                 && (accuracy == Accuracy.EXACT_OR_NULL || !(to instanceof EnumType))) {
             return scalars.parsing(from, to.nullable(), ScalarParser.Mode.CHECKED);
         } else if (accuracy == Accuracy.EXACT_OR_NULL && !from.equals(to)) {

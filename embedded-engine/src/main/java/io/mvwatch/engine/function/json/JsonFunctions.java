@@ -10,6 +10,10 @@ import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.function.array.Shapes;
 import io.mvwatch.engine.function.string.Texts;
+import io.mvwatch.engine.text.Json;
+import io.mvwatch.engine.text.JsonExtraction;
+import io.mvwatch.engine.text.JsonNumbers;
+import io.mvwatch.engine.text.JsonText;
 import io.mvwatch.engine.text.TextForm;
 import io.mvwatch.engine.text.ValueWriter;
 import io.mvwatch.engine.type.ArrayType;
@@ -30,7 +34,7 @@ public final class JsonFunctions {
     private JsonFunctions() {}
 
     public static void declare(Family family) {
-        add(family, "JSONExtractString", call -> extract(call, 0, Types.STRING, Extraction.to(Types.STRING)));
+        add(family, "JSONExtractString", call -> extract(call, 0, Types.STRING, extraction(call, Types.STRING)));
         Map.of("Int", Types.INT64, "UInt", Types.UINT64, "Float", Types.FLOAT64)
                 .forEach((name, type) -> add(
                         family,
@@ -39,14 +43,14 @@ public final class JsonFunctions {
                                 call,
                                 0,
                                 type,
-                                value -> value instanceof Json.Truth ? null : NumberExtraction.from(value, type))));
+                                value -> value instanceof Json.Truth ? null : JsonNumbers.from(value, type))));
         add(family, "JSONExtractBool", call -> extract(call, 0, Types.UINT8, JsonFunctions::truth));
-        add(family, "JSONExtract", call -> extract(call, 1, namedType(call), Extraction.to(namedType(call))));
+        add(family, "JSONExtract", JsonFunctions::extractType);
         add(family, "JSONExtractRaw", call -> extract(call, 0, Types.STRING, JsonText::print));
         add(
                 family,
                 "JSONExtractArrayRaw",
-                call -> extract(call, 0, new ArrayType(Types.STRING), Extraction.array(JsonText::print)));
+                call -> extract(call, 0, new ArrayType(Types.STRING), JsonExtraction.array(JsonText::print)));
         add(
                 family,
                 "JSONExtractKeys",
@@ -61,11 +65,14 @@ public final class JsonFunctions {
                 family,
                 "JSONExtractKeysAndValues",
                 call -> extract(
-                        call, 1, pairs(namedType(call)), Extraction.entries(Extraction.to(namedType(call)), false)));
+                        call,
+                        1,
+                        pairs(namedType(call)),
+                        JsonExtraction.entries(extraction(call, namedType(call)), false)));
         add(
                 family,
                 "JSONExtractKeysAndValuesRaw",
-                call -> extract(call, 0, pairs(Types.STRING), Extraction.entries(JsonText::print, true)));
+                call -> extract(call, 0, pairs(Types.STRING), JsonExtraction.entries(JsonText::print, true)));
         add(family, "JSONHas", call -> extract(call, 0, Types.UINT8, value -> 1L));
         add(family, "isValidJSON", call -> {
             call.requireCount(1);
@@ -104,6 +111,23 @@ public final class JsonFunctions {
         family.add(name, binder).with(Trait.DROPS_LOW_CARDINALITY);
     }
 
+    private static JsonExtraction extraction(Call call, DataType type) {
+        return JsonExtraction.to(type, call.environment().zone());
+    }
+
+    /** The extraction of JSON and Dynamic remembers the rows before, so each block gets its own. */
+    private static Bound extractType(Call call) {
+        DataType type = namedType(call);
+        Bound bound = extract(call, 1, type, extraction(call, type));
+        return Types.hasObjects(type)
+                ? new Bound(
+                        type,
+                        arguments -> extract(call, 1, type, extraction(call, type))
+                                .kernel()
+                                .apply(arguments))
+                : bound;
+    }
+
     private static Object truth(Json value) {
         return value.equals(new Json.Truth(true))
                         || (value instanceof Json.Whole whole && whole.value().signum() != 0)
@@ -121,7 +145,7 @@ public final class JsonFunctions {
     }
 
     /** The last {@code trailing} arguments are no part of the path. */
-    private static Bound extract(Call call, int trailing, DataType result, Extraction extraction) {
+    private static Bound extract(Call call, int trailing, DataType result, JsonExtraction extraction) {
         int end = call.count() - trailing;
         if (!result.canBeNullable() && !result.isNullable()) {
             Shapes.requireNoNullable(call);
@@ -141,7 +165,7 @@ public final class JsonFunctions {
                                 ? container.member(step.getString(row))
                                 : container.item(step.getLong(row));
             }
-            output.appendValue(value == null ? null : Extraction.boxed(extraction.from(value)));
+            output.appendValue(value == null ? null : JsonExtraction.boxed(extraction.from(value)));
         });
     }
 

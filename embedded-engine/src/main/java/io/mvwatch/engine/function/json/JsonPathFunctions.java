@@ -6,6 +6,9 @@ import io.mvwatch.engine.function.Call;
 import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.string.Texts;
+import io.mvwatch.engine.text.Json;
+import io.mvwatch.engine.text.JsonExtraction;
+import io.mvwatch.engine.text.JsonText;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
 import java.util.List;
@@ -22,7 +25,8 @@ public final class JsonPathFunctions {
     public static void declare(Family family) {
         family.add("JSON_EXISTS", call -> follow(call, Types.UINT8, value -> 1L));
         family.add("JSON_VALUE", call -> {
-            Extraction text = Extraction.to(Types.STRING);
+            JsonExtraction text =
+                    JsonExtraction.to(Types.STRING, call.environment().zone());
             return follow(
                     call,
                     Types.STRING,
@@ -32,7 +36,7 @@ public final class JsonPathFunctions {
         });
     }
 
-    private static Bound follow(Call call, DataType result, Extraction extraction) {
+    private static Bound follow(Call call, DataType result, JsonExtraction extraction) {
         Texts.require(call, "ss");
         String path = Texts.decode(Texts.constant(call, 1));
         if (!path.startsWith("$")

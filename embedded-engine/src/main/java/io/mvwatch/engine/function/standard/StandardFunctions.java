@@ -16,6 +16,7 @@ import io.mvwatch.engine.function.encoding.EncodingFunctions;
 import io.mvwatch.engine.function.encoding.HashFunctions;
 import io.mvwatch.engine.function.json.JsonFunctions;
 import io.mvwatch.engine.function.json.JsonPathFunctions;
+import io.mvwatch.engine.function.json.ObjectFunctions;
 import io.mvwatch.engine.function.json.SimpleJsonFunctions;
 import io.mvwatch.engine.function.math.BitFunctions;
 import io.mvwatch.engine.function.math.MathFunctions;
@@ -89,6 +90,7 @@ public final class StandardFunctions {
         families.add(Family.of("JSON", JsonFunctions::declare));
         families.add(Family.of("JSON", JsonPathFunctions::declare));
         families.add(Family.of("JSON", SimpleJsonFunctions::declare));
+        families.add(Family.of("JSON, Dynamic and Variant values", ObjectFunctions::declare));
         families.add(Family.of("URLs", UrlFunctions::declare));
         families.add(Family.of("IP addresses", AddressFunctions::declare));
         families.add(Family.of("UUIDs", UuidFunctions::declare));

@@ -1,11 +1,11 @@
-package io.mvwatch.engine.function.json;
+package io.mvwatch.engine.text;
 
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value as ClickHouse's parser sees it: an object keeps the order of its members and their repeated names. */
-sealed interface Json {
+public sealed interface Json {
     /** What JSONType calls it. */
     String kind();
 
@@ -52,14 +52,14 @@ sealed interface Json {
         }
 
         @Nullable
-        Json member(String name) {
+        public Json member(String name) {
             int index = names.indexOf(name);
             return index < 0 ? null : items.get(index);
         }
 
         /** The item at a position that counts from one, or back from the end. */
         @Nullable
-        Json item(long position) {
+        public Json item(long position) {
             return position == 0 || position > items.size() || position < -items.size()
                     ? null
                     : items.get((int) (position > 0 ? position - 1 : items.size() + position));

@@ -1,4 +1,4 @@
-package io.mvwatch.engine.function.json;
+package io.mvwatch.engine.text;
 
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers from JSON numbers, truth values and strings. */
-final class NumberExtraction {
+public final class JsonNumbers {
     private static final Pattern WHOLE = Pattern.compile("-?\\d{1,18}");
     private static final Pattern FRACTION = Pattern.compile("-?\\d{1,15}\\.\\d{1,15}");
     private static final Pattern PERHAPS_A_NUMBER = Pattern.compile("(?i)[-+.\\de]+|[-+]?(inf|infinity|nan)");
 
-    private NumberExtraction() {}
+    private JsonNumbers() {}
 
-    static @Nullable Object from(Json value, DataType type) {
+    public static @Nullable Object from(Json value, DataType type) {
         if (value instanceof Json.Truth truth) {
             return whole(truth.value() ? BigInteger.ONE : BigInteger.ZERO, type);
         } else if (value instanceof Json.Whole whole) {

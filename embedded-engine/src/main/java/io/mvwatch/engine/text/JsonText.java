@@ -1,4 +1,4 @@
-package io.mvwatch.engine.function.json;
+package io.mvwatch.engine.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
@@ -10,10 +10,6 @@ import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.StringColumn;
 import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.error.UnsupportedException;
-import io.mvwatch.engine.function.string.Texts;
-import io.mvwatch.engine.text.FloatText;
-import io.mvwatch.engine.text.TextForm;
-import io.mvwatch.engine.text.ValueWriter;
 import io.mvwatch.engine.type.Types;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -23,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and prints JSON. */
-final class JsonText {
+public final class JsonText {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -33,8 +29,9 @@ final class JsonText {
     private JsonText() {}
 
     /** Null unless the whole text is one valid value. */
-    static @Nullable Json parse(Bytes text) {
-        if (Texts.hasAt(text, BYTE_ORDER_MARK, 0)) {
+    public static @Nullable Json parse(Bytes text) {
+        if (text.length() >= BYTE_ORDER_MARK.length()
+                && text.slice(0, BYTE_ORDER_MARK.length()).equals(BYTE_ORDER_MARK)) {
             throw new UnsupportedException("JSON that starts with a byte order mark");
         }
         if (!Utf8.isWellFormed(text.array(), text.from(), text.length())) {
@@ -51,14 +48,15 @@ final class JsonText {
     }
 
     /** The value without white space. */
-    static Bytes print(Json value) {
+    public static Bytes print(Json value) {
         StringColumnBuilder output = new StringColumnBuilder();
         write(value, output);
         output.endRow();
         return output.build().getBytes(0);
     }
 
-    private static Json read(JsonParser parser) throws IOException {
+    /** The value at the parser's current token. */
+    static Json read(JsonParser parser) throws IOException {
         JsonToken token = parser.currentToken();
         if (token.isStructStart()) {
             List<String> names = new ArrayList<>();
