@@ -111,3 +111,30 @@ either: ALTER TABLE ${m | n} DROP COLUMN a
 CREATE TABLE all (k UInt8, a UInt8) ENGINE = MergeTree ORDER BY k
 CREATE MATERIALIZED VIEW of_all ENGINE = Memory AS SELECT * FROM all
 either: ALTER TABLE all DROP COLUMN a
+
+-- case: the settings of a SELECT reach the views that it reads
+CREATE TABLE t (p UInt8, k UInt8, n UInt8) ENGINE = ReplacingMergeTree(n) PARTITION BY p ORDER BY k
+INSERT INTO t VALUES ${(1, 1, 1), (2, 1, 2) | (1, 1, 3)}
+CREATE VIEW merged AS SELECT * FROM t FINAL
+CREATE VIEW plain AS SELECT * FROM t
+SELECT * FROM ${t FINAL | merged} ORDER BY ALL SETTINGS do_not_merge_across_partitions_select_final = ${0 | 1}
+SELECT * FROM plain ORDER BY ALL SETTINGS final = 1
+SET session_timezone = 'UTC'
+unsupported: SELECT 1 SETTINGS session_timezone = 'Asia/Tokyo'
+
+-- case: grouping by the alias of untuple
+CREATE TABLE s (tags Map(String, UInt8)) ENGINE = Null
+CREATE MATERIALIZED VIEW mv ENGINE = Memory AS SELECT tag.keys AS name, tag.values AS value, rows
+    FROM (SELECT untuple(arrayJoin(tags)) AS tag, count() AS rows FROM s GROUP BY tag)
+INSERT INTO s VALUES ({'a': 1, 'b': 2}), ({'a': 1})
+SELECT * FROM mv ORDER BY ALL
+ALTER TABLE mv MODIFY COLUMN name COMMENT 'x'
+DROP TABLE IF EXISTS `.inner.none`
+
+-- case: an output that its target cannot take is refused at once
+CREATE TABLE s (n UInt8) ENGINE = MergeTree ORDER BY n
+ALTER TABLE s ADD COLUMN m UInt8
+ALTER TABLE s ${ADD STATISTICS n, m TYPE uniq | DROP STATISTICS n, m}
+CREATE TABLE t (total AggregateFunction(sum, Int32), list Array(UInt8)) ENGINE = Memory
+refused: CREATE MATERIALIZED VIEW mv TO t AS SELECT ${sumState(n) AS total | n AS list} FROM s
+CREATE MATERIALIZED VIEW mv TO t AS SELECT sumState(toInt32(n)) AS total FROM s

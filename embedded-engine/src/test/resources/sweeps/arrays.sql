@@ -32,3 +32,6 @@ arrayFold((total, x) -> {total * 2 + x|total + $length}, $numbers, toInt64($offs
 arrayFold((text, x, y) -> concat(text, x, y), $names, arrayReverse($names.1), '>')
 ~{arrayProduct($numbers)|arrayProduct($reals)|L1Distance($reals, arrayReverse($reals.1))|L2Distance($numbers, $numbers)|L2Distance($numbers, arrayReverse($numbers.1))}
 {mapContainsKeyLike|mapExtractKeyLike}({$labels|$map}, {'b%'|'_'|''})
+arraySum({[$d32, $d32]|[$d64]|[$d128, 1]|[$i256, 5]|[$u128, 2]|x -> x * $d32, $numbers})
+{hasSubstr|arrayExcept}({$numbers, [toInt32(3), 3]|$names, $texts|$array, $array|$numbers, []})
+~cosineDistance([$small / 2, 2], [3., 0.5])

@@ -35,3 +35,5 @@ toTypeName({now()|now('Europe/Berlin')|now64()|now64(6, 'UTC')|today()|yesterday
 today() - yesterday()
 parseDateTime{|OrNull|OrZero}({$dateText|$maybeText}{|, '%F'|, '%d/%m/%Y'|, '%Y%m%d%H%i%S'|, '%F %T', 'Europe/Berlin'})
 YYYYMMDDToDate({toYYYYMMDD($date)|$u32|nullIf(20240229, $u8)})
+tumbleStart({$time|$kathmandu}, INTERVAL {7 SECOND|5 MINUTE|3 HOUR})
+{toDateTimeOrDefault({$dateText|$maybeText})|toDateTime64OrDefault({$dateText|$maybeText}, 3)}

@@ -7,3 +7,5 @@ hex({unhex|unbin}({$numberText|$maybeText}))
 {base64Encode|base64URLEncode|base32Encode}({$text|$maybeText})
 hex({base64Decode|tryBase64Decode}({$numberText|base64Encode($text)}))
 {base64URLDecode(base64URLEncode($text))|base32Decode(base32Encode($text))}
+hex(HMAC('{sha256|md5|SHA512}', $text, $needle))
+jumpConsistentHash({$u8|$u64}, {1|8|100000})

@@ -7,3 +7,9 @@ toJSONString({$text|$maybe|$u64|$f64|$d32|$berlin|$array|$tuple|$map|$scores|$uu
 simpleJSON{Has|ExtractBool|ExtractInt|ExtractUInt|ExtractFloat|ExtractString|ExtractRaw}({$json|$maybeText}, 'a')
 {JSON_EXISTS|JSON_VALUE}($json, concat('$', {''|'.a'|'.a.b'|'.a[1]'|'[2]."a"'}))
 JSONArrayLength({$json|$maybeText})
+JSON_QUERY($json, concat('$', {''|'.a'|'.a.b'}))
+JSONExtract(concat(char(123), '"a":', toJSONString({$dateText|$numberText|$addressText|$u32|$f64|$texts|$bool}), char(125)), 'a', '{FixedString(3)|Date|DateTime|Nullable(DateTime64(3))|Decimal(9, 2)|UUID|Nullable(IPv4)}')
+{JSONAllPaths|JSONAllPathsWithTypes|toString|empty}(CAST($json, 'JSON'))
+{dynamicType|toString|isNull}(CAST({$maybe|$text|$low|$array|$tuple|$berlin}, 'Dynamic'))
+{dynamicElement(CAST($maybe, 'Dynamic'), 'UInt8')|variantElement(CAST($maybe, 'Variant(UInt8, String)'), '{UInt8|String}')|variantType(CAST({$maybe|$text|$numberText}, 'Variant(UInt8, String)'))}
+JSONExtract(concat(char(123), '"a":', toJSONString({$numberText|$i64|$f64|toString($u128)}), char(125)), 'a', '{UInt128|Nullable(Int256)}')

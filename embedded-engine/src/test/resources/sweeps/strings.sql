@@ -29,3 +29,10 @@ format(concat('a', char(123), char(125), 'b', char(123), char(125)), $text, $may
 {ngrams($words, 2)|translate($words, 'abc', 'XY')|appendTrailingCharIfAbsent($words, 'a')|countMatches($words, 'a+')|countMatches($words, '(l)(o)?')|countMatches($maybeText, '\\d*')}
 {startsWithCaseInsensitive|endsWithCaseInsensitive|hasTokenCaseInsensitive|countSubstringsCaseInsensitive|positionCaseInsensitiveUTF8}({$words|$maybeText}, {'A'|'world'|'äöÜ'|''})
 {multiSearchFirstIndex($words, ['zz', 'World', 'ww'])|multiSearchFirstIndex($words, $names)|firstLine($words)|editDistance($words, $needle)|editDistance($maybeText, $words)}
+{soundex|normalizeUTF8NFC|normalizeUTF8NFD|normalizeUTF8NFKC|normalizeUTF8NFKD}({$words|$maybeText|['Ashcraft', 'Tymczak', 'Pfister', 'a-b b', 'Hb'][$length % 5 + 1]})
+{length(hostName()) >= 0|length(FQDN()) >= 0|currentUser()|length(version()) > 0|length(queryID()) >= 0|length(initialQueryID()) >= 0|nowInBlock() > 0}
+byteSize({$u8|$d128|$text|$maybeText|$fixed|$uuid|$milli|$array|$texts|$tuple|$map|$nested|$low|$enum, $ipv6})
+{startsWithUTF8|endsWithUTF8}($words, $needle)
+{splitByChar(',', $maybeText)|splitByString('-', $lowMaybe)|splitByRegexp('-', $maybeText)|extractAll($maybeText, '\\d')|alphaTokens($maybeText)|ngrams($maybeText, 2)}
+extractAll({$words|'a;b.c;button:a'}, {'^.'|'(?:^;?)(\\w)'|'\\b\\w'})
+extractAllGroups{Vertical|Horizontal}($words, '(\\w)(\\w)?')

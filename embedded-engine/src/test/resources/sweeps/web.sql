@@ -9,3 +9,6 @@ isIPAddressInRange($addressText, {'1.2.0.0/16'|'1.2.3.5/32'|'0.0.0.0/0'|'::/127'
 {UUIDNumToString(UUIDToNum($uuid))|hex(UUIDStringToNum($addressText))}
 UUIDv7ToDateTime({$uuid|toUUID('018f05c9-4ab8-7b86-b64e-c9f03fbd45d1')}{|, 'Asia/Tokyo'})
 substring(toString({generateUUIDv4|generateUUIDv7}({|$maybe})), 14, 2)
+{cutToFirstSignificantSubdomain|firstSignificantSubdomain}({$url|concat('https://', ['a.b.example.com', 'shop.example.co.uk/x', 'www.co.uk', 'x.github.io', 'a.com.de', 'a.co.xyz', '1.2.3.4', 'a.b.com.au:80', 'A.CO.UK'][$shift % 9 + 1])})
+IPv6CIDRToRange($ipv6, $shift)
+cutIPv6($ipv6, {0, 0|10, 1|16, 5|17, 0})

@@ -24,7 +24,7 @@ SELECT a.number + 1 AS next, b.number FROM numbers(3) AS a JOIN numbers(3) AS b 
 SELECT * FROM (SELECT toLowCardinality('a') AS k) AS a LEFT JOIN (SELECT ${'a' | toLowCardinality('a')} AS k, 1 AS y) AS b USING k
 SELECT * FROM (SELECT 1 AS k, 'a' AS j) AS a JOIN (SELECT 1 AS k, 'a' AS j, 2 AS y) AS b ON (a.k, a.j) = (b.k, b.j)
 refused: SELECT * FROM (SELECT 1 AS k) AS a JOIN (SELECT 1 AS j) AS b USING k
-unsupported: SELECT * FROM (SELECT 1 AS k, 1 AS t) AS a ASOF JOIN (SELECT 1 AS k, 1 AS t) AS b USING (k, t)
+SELECT * FROM (SELECT 1 AS k, 1 AS t) AS a ASOF JOIN (SELECT 1 AS k, 1 AS t) AS b USING (k, t)
 
 -- ARRAY JOIN
 SELECT ${* | number, r} FROM (SELECT number, range(number) AS r FROM numbers(4)) ${ARRAY JOIN | LEFT ARRAY JOIN} ${r | r AS x}
@@ -59,3 +59,9 @@ refused: SELECT arrayJoin(1)
 
 SELECT l.k, x, r.k, y, z, toTypeName(l.k + r.k) AS t FROM (SELECT number AS k, toLowCardinality('x') AS x FROM numbers(3)) AS l
   ${INNER | LEFT | RIGHT | FULL | ANY LEFT} JOIN (SELECT number + 2 AS k, [number] AS y, 'z' AS z FROM numbers(2)) AS r ON l.k = r.k SETTINGS join_use_nulls = 1
+
+-- ASOF takes the closest row of the same key.
+SELECT * FROM values('k UInt8, t UInt8', (1, 0), (1, 5), (1, 6), (1, 20), (2, 5)) AS a ASOF ${LEFT | INNER} JOIN values('k UInt8, t UInt8, v String', (1, 9, 'c'), (1, 2, 'a'), (1, 5, 'b'), (3, 1, 'd')) AS b
+    ${ON a.k = b.k AND a.t >= b.t | ON a.k = b.k AND a.t > b.t | ON a.t <= b.t AND a.k = b.k | ON a.k = b.k AND b.t > a.t + 1 | USING (k, t)}
+SELECT * FROM values('k UInt8, t Nullable(Date)', (1, '2024-01-05'), (1, NULL), (2, '2024-01-05')) AS a ASOF LEFT JOIN values('k UInt8, t Date', (1, '2024-01-01')) AS b
+    ON a.k = b.k AND a.t >= b.t SETTINGS join_use_nulls = ${0 | 1}

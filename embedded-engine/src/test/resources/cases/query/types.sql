@@ -12,4 +12,4 @@ CAST([], 'Array(${Decimal | Decimal(5) | Decimal64(3) | numeric(20, 2) | DateTim
   | Tuple(`a b` Int8, values String) | Map(LowCardinality(String), Nullable(UUID)) | SimpleAggregateFunction(max, Nullable(UInt8))})')
 refused: CAST([], 'Array(${Nullable(Array(Int8)) | Decimal(77, 1) | DateTime64(10) | FixedString(0) | Enum8(\'a\' = 200) | Enum8(\'a\' = 1, \'b\' = 1)
   | Map(Nullable(String), Int8) | Array | DateTime(\'Nowhere\') | string | LowCardinality(Array(Int8)) | Tuple(a Int8, a Int8)})')
-unsupported: CAST([], 'Array(${JSON | Point})')
+unsupported: CAST([], 'Array(Point)')

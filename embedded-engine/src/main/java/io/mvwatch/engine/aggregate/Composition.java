@@ -131,6 +131,11 @@ record Composition(AggregateName name, List<String> parameters, List<DataType> a
     }
 
     private AggregateFunctionType stateType() {
+        if (name.toString().matches("groupBitmap(Or|And|Xor)")
+                && arguments.size() == 1
+                && arguments.get(0) instanceof AggregateFunctionType bitmap) {
+            return bitmap;
+        }
         return name.endsWith(Combinator.MERGE)
                 ? merged().stateType()
                 : new AggregateFunctionType(name.toString(), parameters, arguments);

@@ -1,5 +1,6 @@
 package io.mvwatch.engine.aggregate;
 
+import io.mvwatch.engine.aggregate.collect.Bitmaps;
 import io.mvwatch.engine.aggregate.collect.Collecting;
 import io.mvwatch.engine.aggregate.combinator.KeyCombinators;
 import io.mvwatch.engine.aggregate.distinct.DistinctCounts;
@@ -23,6 +24,7 @@ final class Definitions {
                     Picking.definitions(),
                     DistinctCounts.definitions(),
                     Collecting.definitions(),
+                    Bitmaps.definitions(),
                     Quantiles.definitions(),
                     Statistics.definitions(),
                     mapped())

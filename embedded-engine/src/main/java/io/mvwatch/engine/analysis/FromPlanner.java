@@ -130,7 +130,7 @@ final class FromPlanner {
         Table found = switch (name.toString()) {
             case "system.one" -> ONE_ROW;
             case "system.numbers", "system.numbers_mt" -> new NumbersTable(0, -1, 1);
-            default -> analyzer.catalog().table(name);
+            default -> analyzer.catalog().under(analyzer.environment().flags()).table(name);
         };
         found.onlyJoin().ifPresent(only -> onlyJoins.put(table, only));
         return scan(

@@ -9,6 +9,7 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.term.Operation;
+import io.mvwatch.engine.term.SortKey;
 import io.mvwatch.engine.term.Term;
 import io.mvwatch.engine.term.TermFactory;
 import io.mvwatch.engine.type.DataType;
@@ -44,7 +45,9 @@ final class JoinPlanner {
         JoinMode mode = mode();
         if (resolver.analyzer().joinUsesNulls()
                 && mode != JoinMode.INNER
-                && (!join.using().isEmpty() || mode == JoinMode.SEMI_LEFT || mode == JoinMode.ANTI_LEFT)) {
+                && (!join.using().isEmpty()
+                        || join.strictness() == Relation.Strictness.SEMI
+                        || mode == JoinMode.ANTI_LEFT)) {
             throw new UnsupportedException("join_use_nulls with USING, SEMI or ANTI");
         }
         if (!join.using().isEmpty()) {
@@ -59,8 +62,9 @@ final class JoinPlanner {
         if (mode == JoinMode.ANY_INNER && !conditions.isEmpty()) {
             throw new UnsupportedException("ANY INNER JOIN on anything but equal keys");
         }
+        Source ordered = new Source(closestFirst(right.plan()), right.columns());
         Source filledLeft = filled(left, mode.keepsUnmatchedRight());
-        Source filledRight = filled(right, mode.keepsUnmatchedLeft());
+        Source filledRight = filled(ordered, mode.keepsUnmatchedLeft());
         Plan plan = new Plan.Join(filledLeft.plan(), filledRight.plan(), mode, leftKeys, rightKeys, conditions);
         Stages.requireComputable(
                 Stream.of(leftKeys, rightKeys, conditions).flatMap(List::stream).toList(), plan.provides(), "JOIN ON");
@@ -81,7 +85,37 @@ final class JoinPlanner {
         return new Source(Plan.Project.extending(side.plan(), values), columns);
     }
 
+    /** An ASOF join takes the first match in a right side that is sorted with the closest values first. */
+    private Plan closestFirst(Plan rightSide) {
+        if (join.strictness() != Relation.Strictness.ASOF) {
+            return rightSide;
+        }
+        String relation =
+                conditions.size() == 1 ? terms.functionOf(conditions.get(0)).orElse("") : "";
+        if (leftKeys.isEmpty() || !relation.matches("(less|greater)(OrEquals)?")) {
+            throw new UnsupportedException("an ASOF JOIN on anything but equal keys and one inequality");
+        }
+        List<Term> sides = conditions.get(0).arguments();
+        int ofRight = readsOnly(sides.get(1), right) ? 1 : 0;
+        Term closest = sides.get(ofRight);
+        DataType type = closest.type().unwrapped();
+        if (!readsOnly(closest, right)
+                || !readsOnly(sides.get(1 - ofRight), left)
+                || !(type.isNumber() || type.isDate() || type.isDateTime())) {
+            throw new UnsupportedException(
+                    "an ASOF JOIN whose inequality is not between a number or time of each side");
+        }
+        return new Plan.Sort(
+                rightSide,
+                List.of(new SortKey(closest, relation.startsWith("greater") == (ofRight == 1), false)),
+                Long.MAX_VALUE);
+    }
+
     private JoinMode mode() {
+        if (join.strictness() == Relation.Strictness.ASOF
+                && (join.kind() == Relation.JoinKind.LEFT || join.kind() == Relation.JoinKind.INNER)) {
+            return join.kind() == Relation.JoinKind.LEFT ? JoinMode.ANY_LEFT : JoinMode.SEMI_LEFT;
+        }
         boolean all =
                 join.strictness() == Relation.Strictness.UNSPECIFIED || join.strictness() == Relation.Strictness.ALL;
         boolean cross = join.kind() == Relation.JoinKind.CROSS || join.kind() == Relation.JoinKind.COMMA;
@@ -154,10 +188,14 @@ final class JoinPlanner {
             shared.add(VisibleColumn.of(name.name(), merged));
         }
 
+        if (join.strictness() == Relation.Strictness.ASOF) {
+            conditions.add(terms.call(
+                    "greaterOrEquals", leftKeys.remove(leftKeys.size() - 1), rightKeys.remove(rightKeys.size() - 1)));
+        }
         Plan plan = Plan.Project.extending(
                 new Plan.Join(
                         Plan.Project.extending(left.plan(), leftValues),
-                        Plan.Project.extending(right.plan(), rightValues),
+                        Plan.Project.extending(closestFirst(right.plan()), rightValues),
                         mode,
                         leftKeys,
                         rightKeys,

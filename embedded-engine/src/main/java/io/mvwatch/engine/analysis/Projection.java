@@ -45,6 +45,14 @@ final class Projection {
             }
             return Optional.of(outputs);
         }
+        if (item instanceof Expression.Identifier name && !locals.values().containsKey(name.name())) {
+            return resolver.scope()
+                    .ownAlias(name.name())
+                    .filter(alias -> alias.expression() instanceof Expression.Call call
+                            && call.name().equals("untuple")
+                            && !Expressions.freeNames(call).contains(name.name()))
+                    .flatMap(alias -> several(alias, locals));
+        }
         if (Expressions.unaliased(item) instanceof Expression.Call call
                 && call.name().equals("untuple")
                 && call.arguments().size() == 1) {

@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
 
 /** Tells the settings that cannot change a result from those that can. Those that can are followed, or else declined. */
 public final class QuerySettings {
+    /** It changes nothing if it names the server's own zone. */
+    public static final String TIME_ZONE = "session_timezone";
+
     /** Names that a server takes for settings of the user's own. */
     private static final Pattern CUSTOM = Pattern.compile("(SQL|custom)_\\w+");
 
@@ -74,7 +77,8 @@ public final class QuerySettings {
             if (flag.isPresent()) {
                 changed = changed.with(
                         flag.get(), !isReset(setting) && !text(setting).equals("0"));
-            } else {
+            } else if (!setting.equals(
+                    new Setting(TIME_ZONE, Literal.of(environment.zone().getId())))) {
                 check(setting);
             }
         }

@@ -81,6 +81,16 @@ public final class ValueCodec {
         };
     }
 
+    /** As {@link #of} a type of fixed width, with that width before each value. */
+    public static ValueCodec withLength(DataType type) {
+        ValueCodec plain = of(type);
+        return new ValueCodec(
+                input -> plain.read(new BinaryInput(input.view(input.readVariable()))), (value, output) -> {
+                    output.writeVariable(Widths.of(type));
+                    plain.write(value, output);
+                });
+    }
+
     public @Nullable Object read(BinaryInput input) {
         return reader.apply(input);
     }

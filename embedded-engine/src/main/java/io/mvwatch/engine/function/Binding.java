@@ -48,7 +48,7 @@ final class Binding {
         }
         Bound bound = declaration.binder().bind(call);
         if (skipsNulls && values.stream().anyMatch(value -> value.type().isNullable())) {
-            bound = new Bound(bound.type().nullable(), new NullSkippingKernel(bound));
+            bound = new Bound(bound.type().nullable(), new NullSkippingKernel(bound, call.types()));
         }
         DataType type = keepsLowCardinality(bound.type()) ? new LowCardinalityType(bound.type()) : bound.type();
         if (bound.constant() != null) {

@@ -2,10 +2,12 @@ package io.mvwatch.engine.source;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Optional;
+import java.util.Set;
 
 /** The tables and user-defined functions that a query may name. */
 @FunctionalInterface
@@ -17,6 +19,15 @@ public interface Catalog {
 
     /** The table of a name that has its database; throws {@link ExecutionException} if there is none. */
     Table table(TableName name);
+
+    /** This catalog as a SELECT sees it whose settings turn these flags on. */
+    default Catalog under(Set<Flag> flags) {
+        if (flags.contains(Flag.DO_NOT_MERGE_ACROSS_PARTITIONS_SELECT_FINAL)) {
+            throw new UnsupportedException(
+                    "the setting " + Flag.DO_NOT_MERGE_ACROSS_PARTITIONS_SELECT_FINAL.setting() + " for these tables");
+        }
+        return this;
+    }
 
     /** This catalog with another table under one name. */
     default Catalog replacing(TableName replaced, Table replacement) {
@@ -30,6 +41,11 @@ public interface Catalog {
             @Override
             public Optional<Expression.Lambda> function(String name) {
                 return rest.function(name);
+            }
+
+            @Override
+            public Catalog under(Set<Flag> flags) {
+                return rest.under(flags).replacing(replaced, replacement);
             }
 
             @Override

@@ -54,7 +54,10 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
             return column(verb);
         }
         if (tokens.peek().isAny(COSMETIC) || verb.is("FREEZE") || verb.is("UNFREEZE")) {
-            tokens.skipElement();
+            boolean listsColumns = tokens.at("STATISTICS");
+            do {
+                tokens.skipElement();
+            } while (listsColumns && tokens.at(",") && !tokens.peek(1).isAny(VERBS) && tokens.accept(","));
             return new Alteration.Cosmetic();
         }
         return tokens.at("PARTITION") ? partitionCommand(verb) : tableCommand(verb);

@@ -215,6 +215,9 @@ final class StatementParser {
                 throw unsupportedObject(tokens, removal.name());
             }
             boolean ifExists = tokens.accept("IF", "EXISTS");
+            if (tokens.at("IF", "EMPTY")) {
+                throw tokens.unsupported("DROP TABLE IF EMPTY");
+            }
             statement = new Statement.Remove(kind, tokens.commaSeparated(tokens::tableName), ifExists);
         }
         CreateParser.cluster(tokens);

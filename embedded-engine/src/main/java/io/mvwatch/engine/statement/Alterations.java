@@ -2,6 +2,7 @@ package io.mvwatch.engine.statement;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.sql.Alteration;
+import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.OrderItem;
@@ -29,7 +30,7 @@ record Alterations(StatementContext context, TableName name) {
                 .map(table -> Set.copyOf(table.schema().storedNames()))
                 .orElse(Set.of());
         for (Alteration command : commands) {
-            if (command instanceof Alteration.Cosmetic) {
+            if (command instanceof Alteration.Cosmetic || (entry instanceof MaterializedView && isComment(command))) {
                 continue;
             }
             if (entry instanceof MaterializedView view && command instanceof Alteration.ModifyQuery change) {
@@ -43,6 +44,19 @@ record Alterations(StatementContext context, TableName name) {
                 changeDefinition(stored.table(), command, before);
             }
         }
+    }
+
+    private static boolean isComment(Alteration command) {
+        return command instanceof Alteration.OnColumn change
+                && change.change() instanceof Alteration.ModifyColumn modify
+                && modify.column()
+                        .equals(new ColumnDeclaration(
+                                change.name(),
+                                null,
+                                ColumnDeclaration.Kind.ORDINARY,
+                                null,
+                                null,
+                                modify.column().comment()));
     }
 
     private StoredTable table(TableName of) {

@@ -36,6 +36,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ALTERs of columns. Old parts do not store a new column: they compute its default each time they are read. */
@@ -83,6 +84,14 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
 
     private void drop(List<TableColumn> dropped) {
         dropped.forEach(this::requireOutsideKeys);
+        for (TableColumn other : table.schema().columns()) {
+            Set<String> inputs = table.schema()
+                    .columnsIn(Stream.ofNullable(other.expression()).toList());
+            if (!dropped.contains(other) && dropped.stream().anyMatch(column -> inputs.contains(column.name()))) {
+                throw new ExecutionException("The default of " + other.name() + " reads the column "
+                        + dropped.get(0).name());
+            }
+        }
         TableSchema schema = table.schema()
                 .withColumns(table.schema().columns().stream()
                         .filter(column -> !dropped.contains(column))

@@ -71,7 +71,9 @@ public final class Session {
         } else if (statement instanceof Statement.ShowTables show) {
             results.accept(new Listings(context).tables(show.database().isEmpty() ? database : show.database()));
         } else if (statement instanceof Statement.ChangeSettings change) {
-            settings = settings.with(change.settings());
+            SessionSettings changed = settings.with(change.settings());
+            changed.applyTo(context.environment()); // Declines another time zone now, and not in each later statement.
+            settings = changed;
         } else if (statement instanceof Statement.Use use) {
             namespace.requireDatabase(use.database());
             database = use.database();

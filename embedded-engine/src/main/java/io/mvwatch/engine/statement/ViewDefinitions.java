@@ -17,6 +17,7 @@ import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableColumn;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.SessionSettings;
@@ -143,14 +144,32 @@ public record ViewDefinitions(StatementContext context) {
     }
 
     private void requireFits(List<Field> outputs, MaterializedView view) {
-        List<String> accepted = (view.to().map(context.namespace()::get).orElse(null) instanceof MaterializedView other
-                        ? other.query().columns()
-                        : context.namespace().target(view).schema().fields(TableColumn::isInsertable))
-                .stream().map(Field::name).toList();
+        List<Field> accepted = view.to().map(context.namespace()::get).orElse(null) instanceof MaterializedView other
+                ? other.query().columns()
+                : context.namespace().target(view).schema().fields(TableColumn::isInsertable);
         for (Field output : outputs) {
-            if (!accepted.contains(output.name())) {
-                throw new ExecutionException("The view's target has no column to insert named " + output.name());
-            }
+            requireConvertible(
+                    output,
+                    accepted.stream()
+                            .filter(column -> column.name().equals(output.name()))
+                            .findFirst()
+                            .orElseThrow(() -> new ExecutionException(
+                                    "The view's target has no column to insert named " + output.name())));
+        }
+    }
+
+    /** ClickHouse finds out about a conversion to a type without parts only when a row needs it. */
+    private void requireConvertible(Field output, Field column) {
+        if (!Set.of(Layout.ARRAY, Layout.TUPLE, Layout.STATE)
+                .contains(column.type().layout())) {
+            return;
+        }
+        try {
+            context.runner().cast(output.type(), column.type());
+        } catch (UnsupportedException unknown) {
+            // An insert that needs the conversion is declined.
+        } catch (ExecutionException impossible) {
+            throw new ExecutionException(impossible.getMessage() + " for the column " + column.name(), impossible);
         }
     }
 

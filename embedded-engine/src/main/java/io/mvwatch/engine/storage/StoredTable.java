@@ -7,6 +7,7 @@ import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.KeyIndex;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.Statement;
@@ -15,6 +16,7 @@ import io.mvwatch.engine.type.LowCardinalityType;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -152,12 +154,21 @@ public final class StoredTable {
                     .map(block -> computations.complete(block, columns));
         }
         List<Block> blocks = isFinal
-                ? List.of(Merge.of(
-                        together(attached.all(), neededForFinal(columns), computations), computations, Occasion.FINAL))
+                ? mergedTogether(runner).stream()
+                        .map(parts -> Merge.of(
+                                together(parts, neededForFinal(columns), computations), computations, Occasion.FINAL))
+                        .toList()
                 : attached.all().stream()
                         .flatMap(part -> (columns.isEmpty() ? part.unordered() : part.blocks(computations)).stream())
                         .toList();
         return BlockStream.of(blocks).map(block -> computations.complete(block, columns));
+    }
+
+    /** The parts that FINAL merges with one another. */
+    private Collection<List<Part>> mergedTogether(QueryRunner runner) {
+        return runner.environment().isOn(Flag.DO_NOT_MERGE_ACROSS_PARTITIONS_SELECT_FINAL)
+                ? attached.select(key -> true).values()
+                : List.of(attached.all());
     }
 
     private List<Block> withPartColumns(List<Field> virtual, Computations computations) {

@@ -72,12 +72,12 @@ record JsonExtractions(ZoneId session, boolean strict) {
         } else if (type == Types.BOOL) {
             return value ->
                     JsonNumbers.from(value, Types.UINT8) instanceof Long number ? (Object) Math.min(1, number) : null;
-        } else if (type.isNativeInteger() || type.isFloat()) {
+        } else if (type.isInteger() || type.isFloat()) {
             return value -> JsonNumbers.from(value, type);
         } else if (type.isDate()
                 || type.isDateTime()
                 || type instanceof DecimalType
-                || type instanceof EnumType
+                || (strict && type instanceof EnumType)
                 || List.of(Types.UUID, Types.IPV4, Types.IPV6).contains(type)) {
             ScalarParser parser = ScalarParser.of(type, ScalarParser.Mode.INPUT, session);
             return value -> parsed(value, type, parser);

@@ -4,6 +4,7 @@ import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.FloatType;
 import io.mvwatch.engine.type.IntegerType;
+import io.mvwatch.engine.type.Layout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ public final class JsonNumbers {
     }
 
     private static @Nullable Object parse(String text, DataType type) {
-        if (WHOLE.matcher(text).matches()) {
+        if (WHOLE.matcher(text).matches() || (type.layout() == Layout.WIDE && text.matches("\\d{1,38}"))) {
             return whole(new BigInteger(text), type);
         } else if (FRACTION.matcher(text).matches()) {
             return real(Double.parseDouble(text), type);
@@ -41,7 +42,9 @@ public final class JsonNumbers {
 
     private static @Nullable Object whole(BigInteger value, DataType type) {
         if (type instanceof IntegerType integer) {
-            return integer.wrap(value).equals(value) ? (Object) value.longValue() : null;
+            return !integer.wrap(value).equals(value)
+                    ? null
+                    : integer.isNativeInteger() ? (Object) value.longValue() : value;
         }
         return real(value.doubleValue(), type);
     }

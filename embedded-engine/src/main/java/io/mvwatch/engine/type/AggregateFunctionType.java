@@ -27,7 +27,13 @@ public record AggregateFunctionType(String function, List<String> parameters, Li
             stored = stored.subList(0, stored.size() - 1);
         }
         return new AggregateFunctionType(
-                name, name.startsWith("quantile") ? List.of() : parameters, name.equals("count") ? List.of() : stored);
+                name,
+                name.startsWith("quantile")
+                        ? parameters.stream()
+                                .limit(name.startsWith("quantileDD") ? 1 : 0)
+                                .toList()
+                        : parameters,
+                name.equals("count") ? List.of() : stored);
     }
 
     private static DataType stored(DataType type) {

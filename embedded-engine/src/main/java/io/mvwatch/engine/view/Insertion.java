@@ -7,6 +7,7 @@ import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +35,18 @@ public final class Insertion {
     public TableWriter into(TableName name) {
         Entry entry = context.namespace().get(name);
         if (entry instanceof MaterializedView view) {
-            return open(view.to().orElse(null), context.namespace().target(view), List.of());
+            StoredTable target = context.namespace().target(view);
+            for (Field shown : view.query().columns()) {
+                if (target.schema()
+                        .find(shown.name())
+                        .filter(column ->
+                                !column.type().plain().equals(shown.type().plain()))
+                        .isPresent()) {
+                    throw new UnsupportedException(
+                            "inserting into a view that differs from its target in the type of " + shown.name());
+                }
+            }
+            return open(view.to().orElse(null), target, List.of());
         } else if (entry instanceof Entry.Stored stored) {
             return open(name, stored.table(), List.of());
         }

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 
 /** The databases, tables, views and functions of one server. Every table name here has its database. */
 public final class Namespace {
+    /** What the name of a view's inner table begins with, in a database of the engine Ordinary. */
+    private static final String INNER = ".inner.";
+
     private final Set<String> databases = new HashSet<>(Set.of("default"));
     private final SortedMap<TableName, Entry> attached = new TreeMap<>();
     private final Map<TableName, Entry> detached = new HashMap<>();
@@ -122,7 +125,10 @@ public final class Namespace {
     public Optional<Entry> find(TableName name) {
         if (name.database().equals("system")
                 || name.database().equalsIgnoreCase("information_schema")
-                || name.name().startsWith(".inner")) {
+                || name.name().startsWith(".inner_id.")
+                || (name.name().startsWith(INNER)
+                        && attached.containsKey(
+                                new TableName(name.database(), name.name().substring(INNER.length()))))) {
             throw new UnsupportedException("the table " + name);
         } else if (declined.containsKey(name)) {
             throw new UnsupportedException(declined.get(name) + ", needed for " + name);

@@ -4,6 +4,7 @@ import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.function.Flag;
 import io.mvwatch.engine.query.QueryRunner;
 import io.mvwatch.engine.source.Catalog;
 import io.mvwatch.engine.source.KeyedTable;
@@ -14,6 +15,7 @@ import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.JoinRows;
@@ -24,6 +26,7 @@ import io.mvwatch.engine.storage.TableSchema;
 import io.mvwatch.engine.type.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -118,6 +121,16 @@ record Readings(StatementContext context) implements Catalog {
                 own -> engine.isProxy()
                         ? new ProxyReader(context, name, table).read(own, isFinal)
                         : table.read(own, isFinal, context.runner()));
+    }
+
+    @Override
+    public Catalog under(Set<Flag> flags) {
+        return flags.equals(context.runner().environment().flags())
+                ? this
+                : new Readings(context.with(context.settings()
+                        .with(Stream.of(Flag.values())
+                                .map(flag -> new Setting(flag.setting(), Literal.of(flags.contains(flag) ? 1 : 0)))
+                                .toList())));
     }
 
     @Override

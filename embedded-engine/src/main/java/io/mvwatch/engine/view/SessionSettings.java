@@ -66,9 +66,7 @@ public record SessionSettings(Map<String, Expression> values) {
             String name = ALIASES.getOrDefault(setting.name(), setting.name());
             if (QuerySettings.isReset(setting)) {
                 changed.remove(name);
-            } else if (follows(setting)
-                    || name.startsWith(PARAMETER)
-                    || Flag.named(name).isPresent()) {
+            } else if (follows(setting) || name.startsWith(PARAMETER) || isOfQuery(name)) {
                 changed.put(name, setting.value());
             } else {
                 QuerySettings.check(setting);
@@ -87,16 +85,19 @@ public record SessionSettings(Map<String, Expression> values) {
     }
 
     /** The environment with the flags that are set here. */
-    Environment applyTo(Environment environment) {
+    public Environment applyTo(Environment environment) {
         return values.isEmpty()
                 ? environment
                 : QuerySettings.apply(
-                        Stream.of(Flag.values())
-                                .map(Flag::setting)
-                                .filter(values::containsKey)
-                                .map(name -> new Setting(name, values.get(name)))
+                        values.entrySet().stream()
+                                .filter(entry -> isOfQuery(entry.getKey()))
+                                .map(entry -> new Setting(entry.getKey(), entry.getValue()))
                                 .toList(),
                         environment);
+    }
+
+    private static boolean isOfQuery(String name) {
+        return name.equals(QuerySettings.TIME_ZONE) || Flag.named(name).isPresent();
     }
 
     /** The values of query parameters, which {@code SET param_name = …} gives. */

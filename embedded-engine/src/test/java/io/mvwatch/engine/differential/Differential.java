@@ -109,7 +109,8 @@ public final class Differential {
         RuntimeException failure = run.engine().failure();
         boolean bothRefuse = clickHouse.failure() != null
                 && failure instanceof EngineException
-                && !(failure instanceof UnsupportedException);
+                && !(failure instanceof UnsupportedException)
+                && Refusal.agree(failure.getMessage(), clickHouse.failure().getMessage());
         return switch (run.test().expectation()) {
             case SAME, APPROXIMATE -> same(run, clickHouse);
             case REFUSED -> bothRefuse;

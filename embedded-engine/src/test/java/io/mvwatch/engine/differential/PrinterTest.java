@@ -23,12 +23,13 @@ import org.junit.jupiter.api.Test;
 class PrinterTest {
     /** The tree leaves out what changes no rows, and has one form for shorthands that ClickHouse keeps apart. */
     private static final Pattern NOT_KEPT = Pattern.compile(
-            "CODEC|COMMENT|INDEX |PRIMARY KEY \\(name|EMPTY AS SELECT n FROM s$|FILTER \\(|DISTINCT ON| FETCH |::");
+            "CODEC|COMMENT|INDEX |PRIMARY KEY \\(name|EMPTY AS SELECT n FROM s$|FILTER \\(|DISTINCT ON| FETCH |::|:Identifier}");
 
     @Test
     void definitionsAndQueriesOfTheScriptsKeepTheirMeaning() throws Exception {
         List<String> statements = ScriptsTest.cases().stream()
                 .flatMap(script -> script.lines().stream())
+                .map(line -> line.replace("$database", "db"))
                 .filter(line -> line.matches("(?s)(SELECT|WITH|CREATE (TABLE|VIEW|MATERIALIZED)).*")
                         && !line.contains(" FORMAT ")
                         && !line.contains("INSERT")

@@ -18,9 +18,13 @@ class ScriptsTest {
     record ScriptCase(String name, List<String> lines) {}
 
     static List<ScriptCase> cases() throws IOException, URISyntaxException {
+        return cases("/scripts");
+    }
+
+    static List<ScriptCase> cases(String folder) throws IOException, URISyntaxException {
         List<ScriptCase> cases = new ArrayList<>();
         try (Stream<Path> files =
-                Files.list(Path.of(ScriptsTest.class.getResource("/scripts").toURI()))) {
+                Files.list(Path.of(ScriptsTest.class.getResource(folder).toURI()))) {
             for (Path file : files.filter(path -> path.toString().endsWith(".sql"))
                     .sorted()
                     .toList()) {

@@ -6,7 +6,9 @@ import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.format.OutputFormat;
+import io.mvwatch.sandbox.ClickHouse;
 import io.mvwatch.sandbox.QueryRefusedException;
+import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -22,12 +24,17 @@ public final class Twins implements AutoCloseable {
     private static final String UNSUPPORTED = "unsupported: ";
     private static final int SHOWN_CHARACTERS = 400;
 
-    private final TestDatabase database = TestDatabase.create();
+    private final TestDatabase database;
     private final Engine engine = new Engine();
     private final StringBuilder sessionSettings = new StringBuilder();
     private final List<String> differences = new ArrayList<>();
 
     public Twins() {
+        this(SandboxExtension.shared());
+    }
+
+    Twins(ClickHouse server) {
+        database = TestDatabase.create(server);
         engine.execute("CREATE DATABASE " + database.name() + "; USE " + database.name());
     }
 
@@ -41,7 +48,9 @@ public final class Twins implements AutoCloseable {
         if (line.startsWith(UNSUPPORTED)) {
             agreed = actual.startsWith(UNSUPPORTED) && !expected.startsWith(REFUSED);
         } else if (line.startsWith(REFUSED) || (line.startsWith(EITHER) && expected.startsWith(REFUSED))) {
-            agreed = actual.startsWith(REFUSED) && expected.startsWith(REFUSED);
+            agreed = actual.startsWith(REFUSED)
+                    && expected.startsWith(REFUSED)
+                    && Refusal.agree(actual.substring(REFUSED.length()), expected);
         } else {
             agreed = actual.equals(expected);
         }

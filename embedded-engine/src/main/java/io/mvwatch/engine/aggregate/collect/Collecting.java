@@ -5,12 +5,14 @@ import io.mvwatch.engine.aggregate.state.Aggregation;
 import io.mvwatch.engine.aggregate.state.Definition;
 import io.mvwatch.engine.aggregate.state.Values;
 import io.mvwatch.engine.binary.BinaryOutput;
+import io.mvwatch.engine.binary.MemoryImage;
 import io.mvwatch.engine.binary.ValueCodec;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.EnumType;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +33,7 @@ public final class Collecting {
         return List.of(
                 Definition.of("groupArray", Collecting::all, "array_agg"),
                 Definition.of("groupUniqArray", Collecting::distinct),
+                Definition.of("groupArrayLast", Collecting::last),
                 Definition.of("groupArraySorted", Collecting::sorted),
                 Definition.of("groupConcat", Collecting::joined, "group_concat"),
                 Definition.counting("topK", call -> top(call.require(1, 2))),
@@ -48,12 +51,25 @@ public final class Collecting {
 
     private static Aggregation collect(
             AggregateCall call, Supplier<Collection<Object>> values, UnaryOperator<List<Object>> order) {
-        ValueCodec codec = ValueCodec.of(call.argument(0));
+        DataType type = call.argument(0);
+        // ClickHouse writes numbers as they are, and what else has a fixed width as strings.
+        boolean plain = Values.hasPlainForm(type) || type.isInteger() || type instanceof EnumType || type == Types.IPV4;
+        boolean asString = !plain && MemoryImage.exists(type);
+        ValueCodec codec = asString ? ValueCodec.withLength(type) : ValueCodec.of(type);
         int limit = call.size(0, Integer.MAX_VALUE);
         return Aggregation.perGroup(
                 new ArrayType(call.argument(0)),
                 () -> new Collected(codec, values.get(), limit, order, kept -> kept),
-                Values.hasPlainForm(call.argument(0)));
+                plain || asString);
+    }
+
+    private static Aggregation last(AggregateCall call) {
+        if (call.require(1, 1).parameters().isEmpty()) {
+            throw call.refuse("needs a size as its parameter");
+        }
+        ValueCodec codec = ValueCodec.of(call.argument(0));
+        int limit = call.size(0, 0);
+        return Aggregation.perGroup(new ArrayType(call.argument(0)), () -> new LastValues(codec, limit), false);
     }
 
     private static Aggregation sorted(AggregateCall call) {

@@ -55,8 +55,7 @@ final class ExactValues implements GroupState {
 
     @Override
     public void finish(ColumnBuilder output) {
-        values.sort(Values.order(type));
-
+        sorted();
         levels.append(
                 levels.values().stream()
                         .map(level -> values.isEmpty()
@@ -69,5 +68,10 @@ final class ExactValues implements GroupState {
     @Override
     public long byteSize() {
         return (long) BYTES_PER_VALUE * values.size();
+    }
+
+    List<Object> sorted() {
+        values.sort(Values.order(type));
+        return values;
     }
 }

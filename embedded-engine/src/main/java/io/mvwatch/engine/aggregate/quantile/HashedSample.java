@@ -1,9 +1,16 @@
 package io.mvwatch.engine.aggregate.quantile;
 
+import io.mvwatch.engine.aggregate.state.Values;
 import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.binary.BinaryOutput;
+import io.mvwatch.engine.binary.ValueCodec;
+import io.mvwatch.engine.binary.Widths;
+import io.mvwatch.engine.column.Numbers;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.hash.IntegerHashes;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,28 +21,60 @@ final class HashedSample implements Sketch {
     private record Sample(double value, int hash) {}
 
     private final List<Sample> samples = new ArrayList<>();
+    private final DataType type;
+    private final ValueCodec codec;
+    private long total;
     private int mask;
+
+    HashedSample(DataType type, ValueCodec codec) {
+        this.type = type;
+        this.codec = codec;
+    }
 
     @Override
     public void add(double value, long determinator) {
+        total++;
         keep(new Sample(value, (int) IntegerHashes.mix64(determinator)));
     }
 
     @Override
     public void merge(BinaryInput input) {
-        thin(mask | (int) input.readUnsigned(Integer.BYTES));
-        for (int left = input.readCount(); left > 0; left--) {
-            keep(new Sample(input.readDouble(), (int) input.readUnsigned(Integer.BYTES)));
+        long count = input.readUnsigned(Long.BYTES);
+        total += input.readUnsigned(Long.BYTES);
+        for (int left = input.require(count); left > 0; left--) {
+            Number value = (Number) Values.read(codec, input);
+            input.view(paddingBeforeHash());
+            keep(new Sample(
+                    type == Types.UINT64 ? Numbers.unsignedToDouble(value.longValue()) : value.doubleValue(),
+                    (int) input.readUnsigned(Integer.BYTES)));
+            input.view(paddingAfterHash());
         }
+    }
+
+    /** ClickHouse writes each sample as it lies in memory, and leaves out how far the sample was thinned. */
+    private int paddingBeforeHash() {
+        return Math.max(0, Integer.BYTES - Widths.of(type));
+    }
+
+    private int paddingAfterHash() {
+        return Math.max(0, Widths.of(type) - Integer.BYTES);
     }
 
     @Override
     public void write(BinaryOutput output) {
-        output.write(mask, Integer.BYTES);
-        output.writeVariable(samples.size());
+        output.write(samples.size(), Long.BYTES);
+        output.write(total, Long.BYTES);
         for (Sample sample : samples) {
-            output.writeDouble(sample.value());
+            codec.write(
+                    type.isFloat()
+                            ? (Object) sample.value()
+                            : (Object) new BigDecimal(sample.value())
+                                    .min(new BigDecimal((type == Types.UINT64 ? Types.UINT64 : Types.INT64).maximum()))
+                                    .longValue(),
+                    output);
+            output.write(0, paddingBeforeHash());
             output.write(sample.hash(), Integer.BYTES);
+            output.write(0, paddingAfterHash());
         }
     }
 

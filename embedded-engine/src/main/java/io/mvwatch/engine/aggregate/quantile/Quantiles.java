@@ -37,10 +37,40 @@ public final class Quantiles {
                             return sketched(
                                     call, levels, Types.FLOAT64, () -> new Reservoir(call.argument(0), codec), true);
                         }),
+                        family("Deterministic", (call, levels) -> {
+                            ValueCodec codec = ValueCodec.of(withUnsigned(call).argument(0));
+                            return sketched(
+                                    call, levels, Types.FLOAT64, () -> new HashedSample(call.argument(0), codec), true);
+                        }),
                         family(
-                                "Deterministic",
-                                (call, levels) ->
-                                        sketched(withUnsigned(call), levels, Types.FLOAT64, HashedSample::new, false)),
+                                "TimingWeighted",
+                                (call, levels) -> sketched(
+                                        inFloats(withUnsigned(call)),
+                                        levels,
+                                        Types.FLOAT32,
+                                        () -> new Timings(true),
+                                        true)),
+                        family(
+                                "BFloat16",
+                                (call, levels) -> sketched(
+                                        inFloats(call.require(1, Integer.MAX_VALUE)),
+                                        levels,
+                                        Types.FLOAT64,
+                                        BFloat16Histogram::new,
+                                        true)),
+                        family(
+                                "BFloat16Weighted",
+                                (call, levels) -> sketched(
+                                        inFloats(withUnsigned(call)),
+                                        levels,
+                                        Types.FLOAT64,
+                                        BFloat16Histogram::new,
+                                        true)),
+                        List.of(
+                                Definition.of("quantileDD", call -> logarithmic(call, false), "medianDD"),
+                                Definition.counting("quantilesDD", call -> logarithmic(call, true))),
+                        interpolating("ExactInclusive", true),
+                        interpolating("ExactExclusive", false),
                         family(
                                 "TDigest",
                                 (call, levels) -> sketched(
@@ -59,14 +89,14 @@ public final class Quantiles {
                                         inFloats(call.require(1, Integer.MAX_VALUE)),
                                         levels,
                                         Types.FLOAT32,
-                                        Timings::new,
-                                        false)),
+                                        () -> new Timings(false),
+                                        true)),
                         family("Exact", (call, levels) -> exact(call, levels, plain)),
                         family("ExactWeighted", (call, levels) -> {
                             DataType type = ordered(withUnsigned(call));
                             ValueCodec codec = ValueCodec.of(type);
                             return Aggregation.perGroup(
-                                    levels.resultType(type), () -> new WeightedValues(type, codec, levels), false);
+                                    levels.resultType(type), () -> new WeightedValues(type, codec, levels), true);
                         }),
                         family("ExactHigh", (call, levels) -> exact(call, levels, plain)),
                         family(
@@ -84,6 +114,45 @@ public final class Quantiles {
                 Definition.of(
                         "quantile" + suffix, call -> binder.apply(call, Levels.of(call, false)), "median" + suffix),
                 Definition.counting("quantiles" + suffix, call -> binder.apply(call, Levels.of(call, true))));
+    }
+
+    /** The first parameter is the relative accuracy. */
+    private static Aggregation logarithmic(AggregateCall call, boolean plural) {
+        if (call.parameters().isEmpty() || !(call.number(0) > 0 && call.number(0) < 1)) {
+            throw call.unsupported();
+        }
+        Levels levels = Levels.of(
+                new AggregateCall(
+                        call.name(),
+                        call.parameters().subList(1, call.parameters().size()),
+                        call.arguments()),
+                plural);
+        return sketched(
+                inFloats(call.require(1, Integer.MAX_VALUE)),
+                levels,
+                Types.FLOAT64,
+                () -> new LogarithmicHistogram(call.number(0)),
+                true);
+    }
+
+    private static List<Definition> interpolating(String suffix, boolean inclusive) {
+        return family(suffix, (call, levels) -> {
+                    DataType type = inFloats(call.require(1, Integer.MAX_VALUE)).argument(0);
+                    if (!inclusive
+                            && (levels.values().contains(0.0) || levels.values().contains(1.0))) {
+                        throw call.unsupported();
+                    }
+                    ValueCodec codec = ValueCodec.of(type);
+                    return Aggregation.perGroup(
+                            levels.resultType(Types.FLOAT64),
+                            () -> new InterpolatedValues(
+                                    new ExactValues(type, codec, levels, (level, count) -> 0), type, levels, inclusive),
+                            true);
+                })
+                .stream()
+                .map(definition ->
+                        new Definition(definition.name(), definition.binder(), definition.counts(), List.of()))
+                .toList();
     }
 
     private static AggregateCall withUnsigned(AggregateCall call) {

@@ -40,7 +40,7 @@ final class WeightedValues implements GroupState {
     @Override
     public void merge(BinaryInput input) {
         for (int left = input.readCount(); left > 0; left--) {
-            weights.merge(Values.read(codec, input), input.readVariable(), Long::sum);
+            weights.merge(Values.read(codec, input), input.readUnsigned(Long.BYTES), Long::sum);
         }
     }
 
@@ -49,7 +49,7 @@ final class WeightedValues implements GroupState {
         output.writeVariable(weights.size());
         weights.forEach((value, weight) -> {
             codec.write(value, output);
-            output.writeVariable(weight);
+            output.write(weight, Long.BYTES);
         });
     }
 
@@ -59,7 +59,8 @@ final class WeightedValues implements GroupState {
                 weights.values().stream().mapToDouble(Numbers::unsignedToDouble).sum();
         levels.append(
                 levels.values().stream()
-                        .map(level -> weights.isEmpty() ? levels.absent(type) : atWeight(Math.ceil(total * level)))
+                        .map(level ->
+                                weights.isEmpty() ? levels.absent(type) : atWeight(weights, Math.ceil(total * level)))
                         .toList(),
                 output);
     }
@@ -69,9 +70,9 @@ final class WeightedValues implements GroupState {
         return (long) BYTES_PER_ENTRY * weights.size();
     }
 
-    private Object atWeight(double threshold) {
+    static <T> T atWeight(SortedMap<T, Long> weights, double threshold) {
         double seen = 0;
-        for (Map.Entry<Object, Long> entry : weights.entrySet()) {
+        for (Map.Entry<T, Long> entry : weights.entrySet()) {
             seen += Numbers.unsignedToDouble(entry.getValue());
             if (seen >= threshold) {
                 return entry.getKey();

@@ -65,7 +65,7 @@ public final class Sums {
                     integers(IntegerType.of(decimal.bits(), true)).states(),
                     true);
         } else if (type == Types.FLOAT32) {
-            throw call.unsupported();
+            return Aggregation.perGroup(type, FloatSum::new, true);
         }
         return sum(call);
     }

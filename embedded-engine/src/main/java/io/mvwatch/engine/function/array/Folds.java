@@ -8,11 +8,15 @@ import io.mvwatch.engine.column.LongColumn;
 import io.mvwatch.engine.column.Numbers;
 import io.mvwatch.engine.column.RowOrder;
 import io.mvwatch.engine.column.Rows;
+import io.mvwatch.engine.column.WideColumn;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DecimalType;
 import io.mvwatch.engine.type.IntegerType;
+import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -34,8 +38,25 @@ final class Folds {
     }
 
     static Bound sum(HigherOrder.Mapping mapping) {
+        if (mapping.mapped() instanceof DecimalType decimal) {
+            return wideSum(mapping, DecimalType.ofBits(Math.max(decimal.bits(), 128), decimal.scale()));
+        } else if (mapping.mapped().layout() == Layout.WIDE) {
+            return wideSum(mapping, mapping.mapped());
+        }
         DataType type = sumType(mapping);
         return mapping.bind(type, (arrays, values) -> totals(type, arrays, values));
+    }
+
+    private static Bound wideSum(HigherOrder.Mapping mapping, DataType result) {
+        IntegerType width =
+                result instanceof DecimalType decimal ? IntegerType.of(decimal.bits(), true) : (IntegerType) result;
+        return mapping.bind(
+                result,
+                (arrays, values) -> new WideColumn(IntStream.range(0, arrays.size())
+                        .mapToObj(row -> width.wrap(IntStream.range(arrays.start(row), arrays.end(row))
+                                .mapToObj(position -> Numbers.wide(mapping.mapped(), values, position))
+                                .reduce(BigInteger.ZERO, BigInteger::add)))
+                        .toArray(BigInteger[]::new)));
     }
 
     static Bound average(HigherOrder.Mapping mapping) {

@@ -71,7 +71,16 @@ public final class ConversionFunctions {
         family.add(name, call -> convert(call, target.apply(call)));
         family.add(name + "OrNull", call -> parse(call, target.apply(call)));
         family.add(name + "OrZero", call -> orZero(parse(call, target.apply(call))));
-        if (!name.startsWith("toDateTime")) {
+        if (name.startsWith("toDateTime")) {
+            family.add(name + "OrDefault", call -> {
+                        if (call.type(0).isNullable()
+                                || call.count() > target.apply(call).arguments()) {
+                            throw call.unsupported();
+                        }
+                        return orZero(parse(call, target.apply(call)));
+                    })
+                    .with(Trait.SEES_NULLS);
+        } else {
             family.add(name + "OrDefault", call -> {
                         Target to = target.apply(call);
                         call.requireCount(to.arguments(), to.arguments() + 1);

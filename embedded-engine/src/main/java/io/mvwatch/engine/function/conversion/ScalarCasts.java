@@ -102,6 +102,11 @@ record ScalarCasts(ZoneId session) {
                 && to instanceof AggregateFunctionType target
                 && source.holdsSameStatesAs(target)) {
             return UnaryOperator.identity();
+        } else if (from instanceof AggregateFunctionType source
+                && to instanceof AggregateFunctionType target
+                && source.function().equals(target.function())
+                && source.function().matches("sum|min|max|avg|any|anyLast|argMin|argMax|uniq|uniqExact")) {
+            throw new ExecutionException("Cannot convert " + from + " to " + to);
         } else if (from instanceof AggregateFunctionType source && to == Types.STRING) {
             return StateColumns.serializer(source);
         } else if (from == Types.STRING && to instanceof AggregateFunctionType target) {

@@ -24,6 +24,12 @@ public final class JsonPathFunctions {
 
     public static void declare(Family family) {
         family.add("JSON_EXISTS", call -> follow(call, Types.UINT8, value -> 1L));
+        family.add(
+                "JSON_QUERY",
+                call -> follow(
+                        call,
+                        Types.STRING,
+                        value -> JsonText.print(new Json.Container(false, List.of(), List.of(value)))));
         family.add("JSON_VALUE", call -> {
             JsonExtraction text =
                     JsonExtraction.to(Types.STRING, call.environment().zone());

@@ -6,6 +6,8 @@ import io.mvwatch.engine.function.Family;
 import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.string.Latin1;
 import io.mvwatch.engine.function.string.Texts;
+import io.mvwatch.engine.text.Json;
+import io.mvwatch.engine.text.JsonText;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.IntegerType;
 import io.mvwatch.engine.type.Types;

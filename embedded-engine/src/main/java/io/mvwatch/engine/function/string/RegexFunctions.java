@@ -15,6 +15,7 @@ import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.Types;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,9 @@ public final class RegexFunctions {
                 .alias("REGEXP_EXTRACT")
                 .with(Trait.CASE_INSENSITIVE);
         family.add("extractAll", RegexFunctions::extractAll);
+        family.add("extractAllGroupsVertical", call -> extractAllGroups(call, true))
+                .alias("extractAllGroups");
+        family.add("extractAllGroupsHorizontal", call -> extractAllGroups(call, false));
         family.add("extractGroups", RegexFunctions::extractGroups);
         family.add("replaceRegexpOne", call -> replace(call, false));
         family.add("replaceRegexpAll", call -> replace(call, true))
@@ -135,12 +139,45 @@ public final class RegexFunctions {
 
     private static Bound extractAll(Call call) {
         Texts.require(call, "ss");
-        Pattern pattern = repeatable(call, 1);
+        Pattern pattern = constant(call, 1);
+        if (pattern.matcher("").find()) {
+            throw new UnsupportedException("extractAll with a pattern that matches nothing");
+        }
+
         return Texts.splitting(0, (text, pieces) -> {
             Matcher matcher = pattern.matcher(Texts.decode(text));
             while (matcher.find()) {
+                if (matcher.start() == matcher.end()) {
+                    throw new UnsupportedException("an empty match in extractAll");
+                }
                 pieces.accept(Bytes.of(group(matcher, Math.min(1, pattern.groupCount()))));
             }
+        });
+    }
+
+    /** For each match its groups, or for each group its matches. */
+    private static Bound extractAllGroups(Call call, boolean byMatch) {
+        Texts.require(call, "ss");
+        Pattern pattern = repeatable(call, 1);
+        if (pattern.groupCount() == 0) {
+            throw call.refuse("needs a pattern with groups");
+        }
+        return Kernels.perRow(new ArrayType(new ArrayType(Types.STRING)), (arguments, row, output) -> {
+            List<List<Bytes>> matches = new ArrayList<>();
+            Matcher matcher = pattern.matcher(Texts.decode(Texts.bytes(arguments, 0, row)));
+            while (matcher.find()) {
+                matches.add(IntStream.rangeClosed(1, pattern.groupCount())
+                        .mapToObj(index -> Bytes.of(group(matcher, index)))
+                        .toList());
+            }
+            output.appendValue(
+                    byMatch
+                            ? matches
+                            : IntStream.range(0, pattern.groupCount())
+                                    .mapToObj(index -> matches.stream()
+                                            .map(match -> match.get(index))
+                                            .toList())
+                                    .toList());
         });
     }
 

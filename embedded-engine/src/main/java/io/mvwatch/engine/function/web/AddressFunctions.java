@@ -49,6 +49,8 @@ public final class AddressFunctions {
                             output.appendBytes(IpText.mapped(arguments.longs(0)[row])));
         });
         family.add("IPv4CIDRToRange", AddressFunctions::range);
+        family.add("IPv6CIDRToRange", AddressFunctions::rangeV6);
+        family.add("cutIPv6", AddressFunctions::cut);
         family.add("isIPAddressInRange", AddressFunctions::inRange);
     }
 
@@ -97,6 +99,42 @@ public final class AddressFunctions {
             output.appendValue(
                     List.of(arguments.longs(0)[row] & ~hosts, arguments.longs(0)[row] | hosts));
         });
+    }
+
+    private static Bound rangeV6(Call call) {
+        require(call, 2, Types.IPV6, SIXTEEN_BYTES);
+        call.require(1, Types.UINT8::equals);
+        return Kernels.perRow(new TupleType(List.of(Types.IPV6, Types.IPV6)), (arguments, row, output) -> {
+            Bytes address = arguments.column(0).getBytes(row);
+            long prefix = arguments.longs(1)[row];
+            output.appendValue(List.of(withHostBits(address, prefix, false), withHostBits(address, prefix, true)));
+        });
+    }
+
+    /** Zeroes so many bytes at the end of an IPv6 address, or of a mapped IPv4 address. */
+    private static Bound cut(Call call) {
+        require(call, 3, Types.IPV6, SIXTEEN_BYTES);
+        long ofV6 = call.constantLong(1);
+        long ofV4 = call.constantLong(2);
+        if (call.type(1) != Types.UINT8
+                || call.type(2) != Types.UINT8
+                || Math.max(ofV6, ofV4) > SIXTEEN_BYTES.length()) {
+            throw call.refuse("cuts 0 to 16 bytes");
+        }
+        return Kernels.stringToString(Types.STRING, (address, output) -> {
+            boolean mapped =
+                    withHostBits(address, V6_BITS - Integer.SIZE, false).equals(IpText.mapped(0));
+            output.write(IpText.formatV6(withHostBits(address, V6_BITS - Byte.SIZE * (mapped ? ofV4 : ofV6), false)));
+        });
+    }
+
+    private static Bytes withHostBits(Bytes address, long prefix, boolean set) {
+        byte[] bytes = address.toArray();
+        for (int index = 0; index < bytes.length; index++) {
+            int hosts = 0xFF >> Math.max(0, Math.min(Byte.SIZE, prefix - (long) Byte.SIZE * index));
+            bytes[index] = (byte) (set ? bytes[index] | hosts : bytes[index] & ~hosts);
+        }
+        return Bytes.of(bytes);
     }
 
     private static Bound inRange(Call call) {

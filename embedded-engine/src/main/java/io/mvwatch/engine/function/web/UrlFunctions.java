@@ -97,7 +97,7 @@ public final class UrlFunctions {
     }
 
     /** A host has a dot that is not its last character. */
-    private static String host(String url) {
+    static String host(String url) {
         String named = before(authority(url), ":/?#");
         String host = named.substring(named.lastIndexOf('@') + 1);
         return before(named, NOT_IN_HOST).length() < named.length() || !host.contains(".") || host.endsWith(".")
