@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -88,6 +89,11 @@ public final class Engine {
      */
     public void decline(TableName name, String feature) {
         session.context().namespace().decline(session.context().qualify(name), feature);
+    }
+
+    /** The names that exist and cannot be used, each with the feature that the engine lacks for it. */
+    public SortedMap<TableName, String> declined() {
+        return session.context().namespace().declined();
     }
 
     /** Runs a statement that was parsed or built elsewhere, and discards any rows. */

@@ -6,22 +6,29 @@ import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.storage.TableColumn;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads a CSV, TSV or JSON Lines file as people save it. The header tells the separator, and its names may come in any
- * order and case. Errors name the line, the column and the cause.
+ * Reads a CSV, TSV or JSON Lines file as people save it. The header tells the separator, may stand below a title,
+ * and may have its names in any order and case. Errors name the line, the column and the cause.
  */
 public final class DataFile {
     private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
     private static final Pattern JSON_START = Pattern.compile("\\uFEFF?\\s*(\\[\\s*)?\\{\\s*\"");
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("\\uFEFF?\"?sep=([,;|\\t])\"?\\r?\\n");
     private static final int SNIFFED_BYTES = 4096;
+    private static final int MOST_TITLE_ROWS = 20;
+
+    /** A way to read the file, and which of its first rows names the most columns. */
+    private record Start(Dialect dialect, List<List<String>> rows, int headerRow, int matches) {}
 
     private final String name;
     private final byte[] data;
@@ -39,9 +46,7 @@ public final class DataFile {
     /** The rows, with only those columns that the file has. */
     public PartialBlock read(ZoneId zone) {
         boolean isJson = JSON_NAME.matcher(name).matches()
-                || JSON_START
-                        .matcher(new String(data, 0, Math.min(data.length, SNIFFED_BYTES), StandardCharsets.UTF_8))
-                        .lookingAt();
+                || JSON_START.matcher(firstText()).lookingAt();
         PartialBlock rows = isJson ? new JsonLinesReader(data, header, zone).read() : readDelimited(zone);
         header.requireNoMisspelling(columns.stream()
                 .filter(column -> column.kind() == ColumnDeclaration.Kind.ORDINARY)
@@ -63,11 +68,26 @@ public final class DataFile {
                 ? List.of(Dialect.COMMAS, Dialect.SEMICOLONS, Dialect.QUOTED_TABS, Dialect.BARS)
                 : List.of(
                         Dialect.CLICKHOUSE_TABS, Dialect.COMMAS, Dialect.SEMICOLONS, Dialect.QUOTED_TABS, Dialect.BARS);
-        Dialect dialect = Collections.max(
-                likely,
-                Comparator.<Dialect>comparingInt(each -> header.matches(firstRow(each)))
-                        .thenComparing(each -> firstRow(each).size() == positional.size()));
-        DelimitedRows rows = new DelimitedRows(data, dialect, true);
+        Matcher declared = SEPARATOR_LINE.matcher(firstText());
+        int skipped = declared.lookingAt() ? 1 : 0;
+        Start start = Collections.max(
+                likely.stream()
+                        .filter(each -> skipped == 0
+                                || each.separator == declared.group(1).charAt(0))
+                        .map(each -> start(each, skipped))
+                        .toList(),
+                Comparator.comparingInt(Start::matches)
+                        .thenComparing(each ->
+                                !each.rows().isEmpty() && each.rows().get(0).size() == positional.size()));
+        DelimitedRows rows = new DelimitedRows(data, start.dialect(), true);
+        for (int row = 0; row < skipped + start.headerRow(); row++) {
+            List<String> title = rows.take();
+            if (row >= skipped && filled(title) >= filled(start.rows().get(start.headerRow()))) {
+                throw new ExecutionException(
+                                "A row above the header is as wide as the header, so it may be data: remove it, or move it below")
+                        .at("line " + rows.line() + ", column 1");
+            }
+        }
         List<String> first = rows.peek();
         if (first.isEmpty() || header.matches(first) > 0) {
             return new DelimitedReader(rows, header, zone).read(rows.take());
@@ -79,11 +99,37 @@ public final class DataFile {
         return new DelimitedReader(rows, header, zone).read(positional);
     }
 
-    private List<String> firstRow(Dialect dialect) {
-        try {
-            return new DelimitedRows(data, dialect, true).peek();
-        } catch (ExecutionException otherDialect) {
-            return List.of();
+    /** Below the first row, a header must consist mostly of names, and of more than one, so that no row of data passes for it. */
+    private Start start(Dialect dialect, int skipped) {
+        List<List<String>> rows = firstRows(dialect).stream().skip(skipped).toList();
+        Start best = new Start(dialect, rows, 0, rows.isEmpty() ? 0 : header.matches(rows.get(0)));
+        for (int row = 1; row < rows.size(); row++) {
+            int matches = header.matches(rows.get(row));
+            if (matches > Math.max(1, best.matches()) && 2L * matches > filled(rows.get(row))) {
+                best = new Start(dialect, rows, row, matches);
+            }
         }
+        return best;
+    }
+
+    private List<List<String>> firstRows(Dialect dialect) {
+        List<List<String>> first = new ArrayList<>();
+        try {
+            DelimitedRows rows = new DelimitedRows(data, dialect, true);
+            while (first.size() <= MOST_TITLE_ROWS && !rows.peek().isEmpty()) {
+                first.add(rows.take());
+            }
+        } catch (ExecutionException otherDialect) {
+            // What was read until then is all that speaks for this dialect.
+        }
+        return first;
+    }
+
+    private static long filled(List<String> cells) {
+        return cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    private String firstText() {
+        return new String(data, 0, Math.min(data.length, SNIFFED_BYTES), StandardCharsets.UTF_8);
     }
 }

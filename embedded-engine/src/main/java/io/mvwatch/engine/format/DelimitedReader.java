@@ -22,6 +22,7 @@ record DelimitedReader(DelimitedRows rows, Header header, ZoneId zone) {
         List<ValueReader> readers =
                 header.columns().stream().map(column -> reader(column.type())).toList();
         PartialBlockBuilder builder = new PartialBlockBuilder(header.columns());
+        SavedNumbers numbers = new SavedNumbers(rows.dialect() != Dialect.COMMAS);
         if (isRowOfTypes(rows.peek(), positions)) {
             rows.take();
         }
@@ -30,17 +31,32 @@ record DelimitedReader(DelimitedRows rows, Header header, ZoneId zone) {
             for (int cell = 0; cell < Math.min(cells.size(), positions.length); cell++) {
                 try {
                     if (positions[cell] >= 0 && rows.isWritten(cell)) {
-                        header.requireUnambiguous(positions[cell], cells.get(cell));
+                        int index = cell;
+                        String text = header.savedByPeople()
+                                ? numbers.plain(
+                                        cells.get(cell),
+                                        header.columns()
+                                                .get(positions[cell])
+                                                .type()
+                                                .unwrapped(),
+                                        () -> place(index, names))
+                                : cells.get(cell);
+                        header.requireUnambiguous(positions[cell], text);
                         builder.set(
-                                positions[cell], readers.get(positions[cell]).value(Bytes.of(cells.get(cell))));
+                                positions[cell], readers.get(positions[cell]).value(Bytes.of(text)));
                     }
                 } catch (EngineException wrong) {
-                    throw wrong.at("line " + rows.line() + ", column " + (cell + 1) + ", " + names.get(cell));
+                    throw wrong.at(place(cell, names));
                 }
             }
             builder.endRow();
         }
+        numbers.requireNoDoubt();
         return builder.build();
+    }
+
+    private String place(int cell, List<String> names) {
+        return "line " + rows.line() + ", column " + (cell + 1) + ", " + names.get(cell);
     }
 
     private ValueReader reader(DataType type) {

@@ -12,10 +12,13 @@ import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.text.JsonValueReader;
+import io.mvwatch.engine.text.TextForm;
+import io.mvwatch.engine.text.ValueReader;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON object for each row; the objects may also stand in an array. */
@@ -103,6 +106,12 @@ final class JsonLinesReader {
             parser.skipChildren();
             return new Bytes(
                     data, (int) start, (int) parser.currentTokenLocation().getByteOffset() + 1);
+        } else if (header.savedByPeople()
+                && parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
+                && type.unwrapped().isInteger()) {
+            String digits = SavedNumbers.whole(parser.getText(), type);
+            header.requireUnambiguous(column, digits);
+            return ValueReader.of(type, TextForm.PLAIN, ZoneOffset.UTC).value(Bytes.of(digits));
         } else if (parser.currentToken().isScalarValue()) {
             header.requireUnambiguous(column, parser.getText());
         }

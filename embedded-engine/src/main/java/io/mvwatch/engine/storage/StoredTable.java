@@ -325,10 +325,15 @@ public final class StoredTable {
         }
     }
 
-    /** Hands over each waiting block of a Kafka table, oldest first; one whose consumer throws keeps waiting. */
+    /** Hands over each waiting block of a Kafka table, oldest first; one whose consumer fails keeps waiting, and one that it declines does not. */
     public void drain(Consumer<List<Block>> consumer) {
         while (rows() > 0) {
-            consumer.accept(attached.all().get(0).unordered());
+            try {
+                consumer.accept(attached.all().get(0).unordered());
+            } catch (UnsupportedException never) {
+                truncate();
+                throw never;
+            }
             attached.replace(key -> true, parts -> parts.subList(1, parts.size()));
         }
     }

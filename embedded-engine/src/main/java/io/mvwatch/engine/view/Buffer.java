@@ -1,6 +1,7 @@
 package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableEngine;
@@ -54,8 +55,14 @@ public record Buffer(StatementContext context, StoredTable table) {
 
     public void flush() {
         if (table.rows() > 0) {
-            send(table.read(table.schema().storedNames(), false, context.runner())
-                    .toList());
+            try {
+                send(table.read(table.schema().storedNames(), false, context.runner())
+                        .toList());
+            } catch (UnsupportedException declined) {
+                // Kept rows would have each later statement declined too.
+                table.truncate();
+                throw declined;
+            }
             table.truncate();
             context.namespace().bufferedSince().remove(table);
         }

@@ -117,6 +117,8 @@ public final class Dictionary implements Entry {
                 load(context);
             } catch (ExecutionException failed) {
                 loadedAt = now;
+            } catch (UnsupportedException declined) {
+                loaded = null; // The next look-up loads it, and is the one to be declined.
             }
         }
     }

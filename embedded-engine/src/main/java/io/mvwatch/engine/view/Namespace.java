@@ -46,6 +46,10 @@ public final class Namespace {
         declined.put(name, feature);
     }
 
+    public SortedMap<TableName, String> declined() {
+        return new TreeMap<>(declined);
+    }
+
     public boolean isDeclined(TableName name) {
         return declined.containsKey(name);
     }

@@ -12,6 +12,7 @@ import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.LimitException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.text.TextForm;
 import io.mvwatch.engine.text.ValueWriter;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -47,6 +48,9 @@ class NativeReaderTest {
             "SELECT countState(), sumState(nullIf(number, 1)), avgState(number), argMaxState(toString(number), number), uniqState(number), uniqExactState(number % 50)"
                     + ", sumMapState([number % 4], [number]), sumMapState(map(toString(number % 4), number)), sumForEachState(range(number % 4))"
                     + ", groupArrayState(toString(number)), uniqCombinedState(number), uniqCombined64State(toString(number % 5))"
+                    + ", quantileDeterministicState(0.9)(toFloat32(number), number), quantilesTimingState(0.1, 0.9)(number * 99), quantileTimingWeightedState(number * 99, 2)"
+                    + ", quantileTimingWeightedState(number * 99, 50), quantileExactWeightedState(number, 3), quantileBFloat16State(number / 7), quantileDDState(0.5, 0.25)(number % 3)"
+                    + ", groupBitmapState(number * 5000000000), groupBitmapState(toUInt32(number * 999)), groupBitmapState(number % 5), groupArrayState(reinterpretAsUUID(MD5(toString(number))))"
                     + " FROM numbers(300) GROUP BY number % 3 ORDER BY number % 3";
 
     @Test
@@ -55,6 +59,24 @@ class NativeReaderTest {
         List<Block> blocks = read(bytes(sql));
         assertThat(blocks).hasSizeGreaterThan(1);
         assertThat(blocks.stream().flatMap(NativeReaderTest::lines))
+                .containsExactlyElementsOf(
+                        SandboxExtension.shared().query(sql, "TSV").lines().toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "JSON",
+                "JSON(max_dynamic_paths = 1, max_dynamic_types = 1, n UInt16, `t.u` Array(LowCardinality(String)))"
+            })
+    void readsJsonDynamicAndVariant(String json) {
+        String sql = """
+            SELECT CAST(concat('{"n":', toString(number), ',"k', toString(number % 4), '":',
+                    ['1.5', '"a"', '[1,"b"]', '[{"x":{"y":[null,2]}}]', '"2020-01-02 03:04:05.6"', 'null', 'true'][number % 7 + 1], '}'), TYPE) AS j,
+                JSONAllPathsWithTypes(j), [j], toNullable(j), j.k1, if(number % 2 = 0, number, 'a'), NULL::Dynamic,
+                [(toDecimal32(1, 2), map(reinterpretAsUUID(MD5('a')), 'b'::Enum8('b' = -1)))::Dynamic(max_types = 0), toDateTime(number, 'Asia/Tokyo')::Dynamic(max_types = 0)]
+            FROM numbers(60) SETTINGS max_block_size = 25""".replace("TYPE", Quoting.string(json));
+        assertThat(read(bytes(sql)).stream().flatMap(NativeReaderTest::lines))
                 .containsExactlyElementsOf(
                         SandboxExtension.shared().query(sql, "TSV").lines().toList());
     }
