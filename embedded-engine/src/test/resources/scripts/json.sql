@@ -82,3 +82,13 @@ refused: SELECT ${v.UInt8 FROM t | 1::Int8::Variant(String, UInt8) | NULL::Varia
 SELECT ${'5' | 'x' | toUInt8(5)}::Variant(UInt8, String) AS v, variantType(v), toTypeName(v)
 SELECT ${if(number = 0, '5', 1) | multiIf(number = 0, '5', number = 1, NULL, 1.5) | [number, '5', NULL][number + 1]} AS v, variantType(v), toTypeName(v) FROM numbers(3)
 SELECT materialize(toUInt8(5)::Variant(UInt8, String)) AS v, v + 1 AS w, toTypeName(w), v = 5
+
+-- case: each function that runs on the values of a Dynamic
+CREATE TABLE t (n Dynamic, s Dynamic, d Dynamic) ENGINE = Memory
+INSERT INTO t VALUES (7, ' http://www.a.org/b ', '2020-01-02 03:04:05'), (-2.5, '2020-01-02 03:04:05x', '2020-03-04 00:00:00'), (NULL, NULL, NULL)
+SELECT n - 1, n / 2, intDiv(n, 2), n % 2, abs(n), floor(n), ceil(n), n != 7, n < 7, n <= 7, n >= 7, sipHash64(n), xxHash64(n), toYYYYMM(d), toYYYYMMDD(d),
+    toStartOfDay(d), toStartOfHour(d), toStartOfMinute(d), toStartOfMonth(d), toDate(d), toDateTime64(d, 3) FROM t FORMAT TSVWithNamesAndTypes
+SELECT notEmpty(s), endsWith(s, 'x'), s ILIKE '%B%', s NOT LIKE '%b%', s NOT ILIKE '%B%', match(s, 'w+'), lengthUTF8(s), position(s, 'a'), positionCaseInsensitive(s, 'A'),
+    upper(s), left(s, 3), right(s, 3), replaceAll(s, 'w', 'v'), replaceOne(s, 'w', 'v'), replaceRegexpAll(s, 'w+', ''), replaceRegexpOne(s, 'w', ''), extract(s, '\\d+'),
+    domain(trimLeft(s)), domainWithoutWWW(trimBoth(s)), path(trimRight(s)), toFloat64OrZero(s), parseDateTimeBestEffortOrNull(left(toString(d), 19)::Dynamic) FROM t
+    WHERE s IS NOT NULL FORMAT TSVWithNamesAndTypes

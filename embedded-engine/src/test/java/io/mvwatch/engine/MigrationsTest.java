@@ -40,7 +40,7 @@ class MigrationsTest {
                 "CREATE USER IF NOT EXISTS etl@'%' ON CLUSTER c IDENTIFIED WITH sha256_password BY 'a;b' DEFAULT ROLE r SETTINGS readonly = 1",
                 "ALTER USER etl RENAME TO loader",
                 "CREATE ROLE OR REPLACE r",
-                "GRANT ON CLUSTER c SELECT(n), INSERT ON db.* TO r WITH GRANT OPTION",
+                "GRANT SELECT(n), INSERT ON db.t TO r WITH GRANT OPTION",
                 "REVOKE ALL ON *.* FROM r",
                 "SET DEFAULT ROLE r TO loader",
                 "CREATE ROW POLICY p ON t FOR SELECT USING n = 1 TO r",

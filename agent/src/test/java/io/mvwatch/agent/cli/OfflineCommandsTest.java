@@ -53,8 +53,8 @@ class OfflineCommandsTest {
                         "SELECT 1;\nSELECT 1,\n  nope FROM numbers(1)",
                         2,
                         "no column or alias nope (line 3, column 3, near \"nope FROM numbers(1)\")"),
-                Arguments.of("SELECT dictGet('d', 'v', 1)", 3, "does not support function dictGet (line 1, column 8"),
-                Arguments.of("GRANT ALL ON *.* TO a", 3, "does not support the statement GRANT"),
+                Arguments.of("SELECT h3IsValid(1)", 3, "does not support function h3IsValid (line 1, column 8"),
+                Arguments.of("EXPLAIN SELECT 1", 3, "does not support the statement EXPLAIN"),
                 Arguments.of("SELECT " + "(".repeat(5000) + "1" + ")".repeat(5000), 2, "limit of 400 levels"),
                 Arguments.of("SELECT " + "1,".repeat(600_000) + "1", 2, "limit of 1,000,000 tokens"));
     }

@@ -207,12 +207,11 @@ record LookupResolver(Resolver resolver, Locals locals) {
                 .lookup(
                         List.of(name, attribute),
                         arguments -> {
-                            KeyedTable.Matches matches = find(table, arguments);
                             Column values =
-                                    matches.rows().column(attribute.name()).flat();
+                                    table.rows().column(attribute.name()).flat();
                             Column absent = table.absent(attribute).flat();
                             ColumnBuilder output = ColumnBuilder.of(attribute.type());
-                            for (int position : matches.positions()) {
+                            for (int position : find(table, arguments)) {
                                 output.append(position < 0 ? absent : values, Math.max(position, 0));
                             }
                             return output.build();
@@ -225,15 +224,14 @@ record LookupResolver(Resolver resolver, Locals locals) {
         return resolver.terms()
                 .lookup(
                         name,
-                        arguments -> new LongColumn(
-                                Arrays.stream(find(table, arguments).positions())
-                                        .mapToLong(position -> position < 0 ? 0 : 1)
-                                        .toArray()),
+                        arguments -> new LongColumn(Arrays.stream(find(table, arguments))
+                                .mapToLong(position -> position < 0 ? 0 : 1)
+                                .toArray()),
                         keys,
                         Types.UINT8);
     }
 
-    private static KeyedTable.Matches find(KeyedTable table, Arguments arguments) {
+    private static int[] find(KeyedTable table, Arguments arguments) {
         return table.find(
                 IntStream.range(0, arguments.count())
                         .mapToObj(arguments::column)

@@ -8,8 +8,6 @@ import java.util.List;
 
 /** Rows that are looked up by key: a dictionary, or a table of the Join engine. */
 public interface KeyedTable {
-    /** The rows, and for each key that was asked for its position among them or -1. */
-    record Matches(Block rows, int[] positions) {}
 
     /** The types of the values that {@link #find} takes, with the point in a range last. */
     List<DataType> keyTypes();
@@ -24,8 +22,11 @@ public interface KeyedTable {
     /** An attribute's value for a key that is absent, as one row. */
     Column absent(Field attribute);
 
-    /** A key with a NULL in it is absent. The first call may load the rows. */
-    Matches find(List<Column> keys, int rows);
+    /** The rows, which stay the same for one statement. The first call may load them. */
+    Block rows();
+
+    /** For each key its position among the {@link #rows}, or -1. A key with a NULL in it is absent. */
+    int[] find(List<Column> keys, int count);
 
     /** Loads the rows now, if that is possible and has not happened yet. */
     default void preload() {}

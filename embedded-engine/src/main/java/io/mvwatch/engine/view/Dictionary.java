@@ -164,7 +164,12 @@ public final class Dictionary implements Entry {
             }
 
             @Override
-            public Matches find(List<Column> keys, int count) {
+            public Block rows() {
+                return rows.get().rows();
+            }
+
+            @Override
+            public int[] find(List<Column> keys, int count) {
                 return rows.get().find(keys, count);
             }
         };

@@ -54,7 +54,12 @@ final class JoinLookup implements KeyedTable {
     }
 
     @Override
-    public Matches find(List<Column> sought, int count) {
+    public Block rows() {
+        return rows.get().rows();
+    }
+
+    @Override
+    public int[] find(List<Column> sought, int count) {
         return rows.get().find(sought, count);
     }
 }

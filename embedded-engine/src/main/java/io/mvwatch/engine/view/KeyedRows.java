@@ -7,7 +7,6 @@ import io.mvwatch.engine.column.KeyIndex;
 import io.mvwatch.engine.column.Keys;
 import io.mvwatch.engine.column.RowOrder;
 import io.mvwatch.engine.error.ExecutionException;
-import io.mvwatch.engine.source.KeyedTable;
 import io.mvwatch.engine.text.IpText;
 import io.mvwatch.engine.type.DataType;
 import java.math.BigInteger;
@@ -27,8 +26,8 @@ record KeyedRows(Block rows, BiFunction<List<Column>, Integer, int[]> index) {
     private static final int ADDRESS_BITS = 128;
     private static final int IPV4_BITS = 32;
 
-    KeyedTable.Matches find(List<Column> keys, int count) {
-        return new KeyedTable.Matches(rows, index.apply(keys, count));
+    int[] find(List<Column> keys, int count) {
+        return index.apply(keys, count);
     }
 
     /** One row for each key: its first, or its last. */

@@ -138,10 +138,6 @@ public record SessionSettings(Map<String, Expression> values) {
         return bytes == 1 || (rows == 0 && bytes == 0) ? 1 : rows == 0 ? Long.MAX_VALUE : rows;
     }
 
-    public boolean isChanged(Name name) {
-        return number(name) != name.standard;
-    }
-
     public boolean isOn(Name name) {
         return number(name) != 0;
     }

@@ -16,6 +16,7 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Types;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,8 +61,10 @@ final class TargetColumns {
     /** The column as both sides can produce it; if they cannot, it is noted as left out. */
     Optional<PlannedColumn> plan(ColumnInfo column) {
         DataType stored = column.type();
-        String obstacle =
-                stored == null ? "mvwatch cannot compare values of type " + column.typeName() : obstacle(column);
+        // The types within JSON and Dynamic values depend on which rows were inserted together.
+        String obstacle = stored == null || Types.hasObjects(stored)
+                ? "mvwatch cannot compare values of type " + column.typeName()
+                : obstacle(column);
         if (stored == null || obstacle != null) {
             return leaveOut(column, requireNonNull(obstacle));
         }
