@@ -2,12 +2,14 @@ package io.mvwatch.engine.statement;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.sql.Alteration;
+import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.OrderItem;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableSchema;
+import io.mvwatch.engine.view.Buffer;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.Namespace;
@@ -23,11 +25,12 @@ import java.util.stream.Stream;
 record Alterations(StatementContext context, TableName name) {
     void run(List<Alteration> commands) {
         Entry entry = context.namespace().get(name);
+        Buffer.of(context, entry).ifPresent(Buffer::flush);
         Set<String> before = Namespace.ownTable(entry)
                 .map(table -> Set.copyOf(table.schema().storedNames()))
                 .orElse(Set.of());
         for (Alteration command : commands) {
-            if (command instanceof Alteration.Cosmetic) {
+            if (command instanceof Alteration.Cosmetic || (entry instanceof MaterializedView && isComment(command))) {
                 continue;
             }
             if (entry instanceof MaterializedView view && command instanceof Alteration.ModifyQuery change) {
@@ -41,6 +44,19 @@ record Alterations(StatementContext context, TableName name) {
                 changeDefinition(stored.table(), command, before);
             }
         }
+    }
+
+    private static boolean isComment(Alteration command) {
+        return command instanceof Alteration.OnColumn change
+                && change.change() instanceof Alteration.ModifyColumn modify
+                && modify.column()
+                        .equals(new ColumnDeclaration(
+                                change.name(),
+                                null,
+                                ColumnDeclaration.Kind.ORDINARY,
+                                null,
+                                null,
+                                modify.column().comment()));
     }
 
     private StoredTable table(TableName of) {

@@ -10,7 +10,9 @@ import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.ColumnDeclaration;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.TableElements;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.sql.TtlRule;
@@ -34,6 +36,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ALTERs of columns. Old parts do not store a new column: they compute its default each time they are read. */
@@ -46,7 +49,7 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
         List<TableColumn> columns = new ArrayList<>(schema.columns());
         columns.addAll(
                 place(columns, add.position(), columns.size()),
-                TableColumn.resolve(List.of(add.column()), schema.fields(), context.runner()));
+                new TableDefinitions(context).columns(List.of(add.column()), schema.fields()));
         table.redefine(schema.withColumns(columns), UnaryOperator.identity(), context.runner());
     }
 
@@ -81,12 +84,23 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
 
     private void drop(List<TableColumn> dropped) {
         dropped.forEach(this::requireOutsideKeys);
+        for (TableColumn other : table.schema().columns()) {
+            Set<String> inputs = table.schema()
+                    .columnsIn(Stream.ofNullable(other.expression()).toList());
+            if (!dropped.contains(other) && dropped.stream().anyMatch(column -> inputs.contains(column.name()))) {
+                throw new ExecutionException("The default of " + other.name() + " reads the column "
+                        + dropped.get(0).name());
+            }
+        }
         TableSchema schema = table.schema()
                 .withColumns(table.schema().columns().stream()
                         .filter(column -> !dropped.contains(column))
                         .toList());
         context.namespace().triggeredBy(name).forEach((viewName, view) -> {
-            if (reads(view.query().query(), dropped)) {
+            if ((schema.engine().isMergeTree()
+                            || schema.engine() == TableEngine.NULL
+                            || schema.engine().isProxy())
+                    && reads(view.query().query(), dropped)) {
                 throw new ExecutionException("The view " + viewName + " reads the column "
                         + dropped.get(0).name());
             }
@@ -94,8 +108,14 @@ record ColumnAlterations(StatementContext context, TableName name, StoredTable t
         table.redefine(schema, rows -> storedOnly(rows, schema), context.runner());
     }
 
+    /** ClickHouse does not look into a subquery for the column, but refuses the ALTER under a view that is already broken. */
     private boolean reads(Query query, List<TableColumn> dropped) {
         QueryRunner runner = context.runner();
+        Relation from = Queries.branches(query).get(0).from();
+        if (from != null && Queries.leftmost(from) instanceof Relation.Derived) {
+            runner.describe(query);
+            return false;
+        }
         List<Field> remaining = runner.catalog().table(name).columns().stream()
                 .filter(field ->
                         dropped.stream().noneMatch(column -> column.field().equals(field)))

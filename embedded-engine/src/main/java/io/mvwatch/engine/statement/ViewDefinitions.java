@@ -4,6 +4,8 @@ import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.refresh.RefreshTask;
 import io.mvwatch.engine.sql.ColumnDeclaration;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.RefreshClause;
@@ -15,6 +17,7 @@ import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableColumn;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.view.Entry;
 import io.mvwatch.engine.view.MaterializedView;
 import io.mvwatch.engine.view.SessionSettings;
@@ -31,14 +34,25 @@ public record ViewDefinitions(StatementContext context) {
     void create(Statement.CreateView create) {
         if (new Naming(context).admits(create)) {
             Query query = Queries.qualify(create.query(), database());
-            if (create.columns().stream().anyMatch(column -> column.type() == null)) {
-                throw new UnsupportedException("a view that renames its query's columns");
+            TableName name = context.qualify(create.name());
+            try {
+                context.namespace().put(name, new Entry.PlainView(columns(create, query), query, database()));
+            } catch (UnsupportedException unsupported) {
+                // An ordinary view does nothing until it is read.
+                context.namespace().decline(name, unsupported.feature());
             }
-            context.namespace()
-                    .put(
-                            context.qualify(create.name()),
-                            new Entry.PlainView(columns(create.columns(), describe(query)), query, database()));
         }
+    }
+
+    private List<Field> columns(Statement.CreateView create, Query query) {
+        if (create.columns().stream().anyMatch(column -> column.type() == null)) {
+            throw new UnsupportedException("a view that renames its query's columns");
+        }
+        boolean takesParameters = Queries.selects(query).stream()
+                .flatMap(select -> Queries.expressions(select).stream())
+                .anyMatch(expression -> !Expressions.find(expression, Expression.Placeholder.class)
+                        .isEmpty());
+        return takesParameters ? List.of() : columns(create.columns(), describe(query));
     }
 
     /**
@@ -130,14 +144,32 @@ public record ViewDefinitions(StatementContext context) {
     }
 
     private void requireFits(List<Field> outputs, MaterializedView view) {
-        List<String> accepted = (view.to().map(context.namespace()::get).orElse(null) instanceof MaterializedView other
-                        ? other.query().columns()
-                        : context.namespace().target(view).schema().fields(TableColumn::isInsertable))
-                .stream().map(Field::name).toList();
+        List<Field> accepted = view.to().map(context.namespace()::get).orElse(null) instanceof MaterializedView other
+                ? other.query().columns()
+                : context.namespace().target(view).schema().fields(TableColumn::isInsertable);
         for (Field output : outputs) {
-            if (!accepted.contains(output.name())) {
-                throw new ExecutionException("The view's target has no column to insert named " + output.name());
-            }
+            requireConvertible(
+                    output,
+                    accepted.stream()
+                            .filter(column -> column.name().equals(output.name()))
+                            .findFirst()
+                            .orElseThrow(() -> new ExecutionException(
+                                    "The view's target has no column to insert named " + output.name())));
+        }
+    }
+
+    /** ClickHouse finds out about a conversion to a type without parts only when a row needs it. */
+    private void requireConvertible(Field output, Field column) {
+        if (!Set.of(Layout.ARRAY, Layout.TUPLE, Layout.STATE)
+                .contains(column.type().layout())) {
+            return;
+        }
+        try {
+            context.runner().cast(output.type(), column.type());
+        } catch (UnsupportedException unknown) {
+            // An insert that needs the conversion is declined.
+        } catch (ExecutionException impossible) {
+            throw new ExecutionException(impossible.getMessage() + " for the column " + column.name(), impossible);
         }
     }
 

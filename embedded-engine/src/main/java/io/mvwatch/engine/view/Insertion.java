@@ -2,10 +2,12 @@ package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.StoredTable;
 import io.mvwatch.engine.storage.TableEngine;
+import io.mvwatch.engine.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,11 +35,23 @@ public final class Insertion {
     public TableWriter into(TableName name) {
         Entry entry = context.namespace().get(name);
         if (entry instanceof MaterializedView view) {
-            return open(view.to().orElse(null), context.namespace().target(view), List.of());
+            StoredTable target = context.namespace().target(view);
+            for (Field shown : view.query().columns()) {
+                if (target.schema()
+                        .find(shown.name())
+                        .filter(column ->
+                                !column.type().plain().equals(shown.type().plain()))
+                        .isPresent()) {
+                    throw new UnsupportedException(
+                            "inserting into a view that differs from its target in the type of " + shown.name());
+                }
+            }
+            return open(view.to().orElse(null), target, List.of());
         } else if (entry instanceof Entry.Stored stored) {
             return open(name, stored.table(), List.of());
         }
-        throw new ExecutionException("Nothing can be inserted into the ordinary view " + name);
+        throw new ExecutionException("Nothing can be inserted into the "
+                + (entry instanceof Dictionary ? "dictionary " : "ordinary view ") + name);
     }
 
     /** The writer for a table that has no name yet, and so no views. */
@@ -66,6 +80,14 @@ public final class Insertion {
     }
 
     private TableWriter open(@Nullable TableName name, StoredTable table, List<TableName> path) {
+        TableEngine engine = table.schema().engine();
+        if (engine == TableEngine.EXTERNAL) {
+            throw new UnsupportedException(
+                    "writing to the " + table.schema().clause().name() + " table " + name);
+        } else if (engine == TableEngine.MERGE || engine == TableEngine.DICTIONARY) {
+            throw new ExecutionException("Nothing can be inserted into the "
+                    + table.schema().clause().name() + " table " + name);
+        }
         boolean triggers = name != null && table.schema().engine() != TableEngine.KAFKA;
         return new TableWriter(this, table, path, triggers ? triggers(Objects.requireNonNull(name), path) : List.of());
     }

@@ -6,7 +6,9 @@ import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.format.OutputFormat;
+import io.mvwatch.sandbox.ClickHouse;
 import io.mvwatch.sandbox.QueryRefusedException;
+import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -22,25 +24,33 @@ public final class Twins implements AutoCloseable {
     private static final String UNSUPPORTED = "unsupported: ";
     private static final int SHOWN_CHARACTERS = 400;
 
-    private final TestDatabase database = TestDatabase.create();
+    private final TestDatabase database;
     private final Engine engine = new Engine();
     private final StringBuilder sessionSettings = new StringBuilder();
     private final List<String> differences = new ArrayList<>();
 
     public Twins() {
+        this(SandboxExtension.shared());
+    }
+
+    Twins(ClickHouse server) {
+        database = TestDatabase.create(server);
         engine.execute("CREATE DATABASE " + database.name() + "; USE " + database.name());
     }
 
     /** Runs one statement on both. It must print the same, unless a prefix says that both refuse it or the engine declines it. */
     public void run(String line) {
-        String sql = line.replaceFirst("^(" + REFUSED + "|" + EITHER + "|" + UNSUPPORTED + ")", "");
+        String sql = line.replace("$database", database.name())
+                .replaceFirst("^(" + REFUSED + "|" + EITHER + "|" + UNSUPPORTED + ")", "");
         String expected = onClickHouse(sql);
         String actual = onEngine(sql);
         boolean agreed;
         if (line.startsWith(UNSUPPORTED)) {
             agreed = actual.startsWith(UNSUPPORTED) && !expected.startsWith(REFUSED);
         } else if (line.startsWith(REFUSED) || (line.startsWith(EITHER) && expected.startsWith(REFUSED))) {
-            agreed = actual.startsWith(REFUSED) && expected.startsWith(REFUSED);
+            agreed = actual.startsWith(REFUSED)
+                    && expected.startsWith(REFUSED)
+                    && Refusal.agree(actual.substring(REFUSED.length()), expected);
         } else {
             agreed = actual.equals(expected);
         }
