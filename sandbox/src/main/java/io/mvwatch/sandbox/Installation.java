@@ -10,18 +10,27 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The pinned chdb package and the sandbox's own scripts, in the user's cache. */
 final class Installation {
-    private static final String CHDB_VERSION = "3.4.0";
+    /** 3.4.0 is ClickHouse 26.7, and 3.2.0 is 26.5. */
+    private static final String CHDB_VERSION = System.getenv().getOrDefault("MVWATCH_SANDBOX_CHDB", "3.4.0");
+
+    private static final List<String> SCRIPTS = List.of("supervisor.js", "server.js", "sessions.js", "config.xml");
 
     private Installation() {}
 
     /** Returns the supervisor's script. Synchronized because a file lock only keeps other processes out. */
     static synchronized Path ensure(Consumer<String> progress) {
+        if (!CHDB_VERSION.matches("\\d+\\.\\d+\\.\\d+")) {
+            throw new SandboxException("MVWATCH_SANDBOX_CHDB must be a version of the chdb package, such as 3.2.0.");
+        }
         Path home = cache().resolve("mvwatch").resolve("chdb-" + CHDB_VERSION);
         try (FileChannel lock = FileChannel.open(Files.createDirectories(home).resolve("lock"), CREATE, WRITE)) {
             if (lock.tryLock() == null) {
@@ -92,13 +101,17 @@ final class Installation {
 
     /** Scripts go into a directory named after their content, so that versions of mvwatch can share the cache. */
     private static Path extractScripts(Path home) throws IOException {
-        String supervisor = resource("supervisor.js");
-        String server = resource("server.js");
-        Path scripts = home.resolve("scripts-" + UUID.nameUUIDFromBytes((supervisor + server).getBytes(UTF_8)));
+        Map<String, String> contents = new TreeMap<>();
+        for (String name : SCRIPTS) {
+            contents.put(name, resource(name));
+        }
+        Path scripts = home.resolve(
+                "scripts-" + UUID.nameUUIDFromBytes(contents.toString().getBytes(UTF_8)));
         if (!Files.isDirectory(scripts)) {
             Path staged = Files.createDirectories(home.resolve("staged"));
-            Files.writeString(staged.resolve("supervisor.js"), supervisor);
-            Files.writeString(staged.resolve("server.js"), server);
+            for (Map.Entry<String, String> script : contents.entrySet()) {
+                Files.writeString(staged.resolve(script.getKey()), script.getValue());
+            }
             Files.move(staged, scripts, StandardCopyOption.ATOMIC_MOVE);
         }
         return scripts.resolve("supervisor.js");

@@ -48,6 +48,14 @@ public final class Sandbox extends ClickHouse implements AutoCloseable {
                 .toList();
     }
 
+    /**
+     * Makes ClickHouse enforce this access on all three users, until the next call or {@link #restart()}. It reopens
+     * its data to do so, which takes a tenth of a second and empties Memory tables: use a sandbox of your own.
+     */
+    public void restrict(Access access) {
+        post("/sandbox/users", access.usersXml());
+    }
+
     /** Ends the server as a crash would, and keeps its data. */
     public void kill() {
         supervisor.killServer();

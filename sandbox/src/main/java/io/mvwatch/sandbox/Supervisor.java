@@ -29,6 +29,7 @@ final class Supervisor {
                 new ProcessBuilder("node", script.toString()).redirectError(ProcessBuilder.Redirect.DISCARD);
         Map<String, String> environment = builder.environment();
         environment.put("MVWATCH_SANDBOX_CONFIG", options.serverConfig());
+        environment.put("MVWATCH_SANDBOX_USERS", Access.FULL.usersXml());
         environment.put("MVWATCH_SANDBOX_PASSWORD", options.password());
         environment.put("TZ", "UTC");
         // Each running query holds one of Node's worker threads, and there are only four by default.

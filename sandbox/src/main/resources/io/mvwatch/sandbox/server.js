@@ -6,7 +6,7 @@ const path = require('node:path');
 const { buffer } = require('node:stream/consumers');
 
 const [directory, port] = process.argv.slice(2);
-const { MVWATCH_SANDBOX_CONFIG: config, MVWATCH_SANDBOX_PASSWORD: password } = process.env;
+const { MVWATCH_SANDBOX_CONFIG: config, MVWATCH_SANDBOX_USERS: users, MVWATCH_SANDBOX_PASSWORD: password } = process.env;
 const READONLY = new Map([['default', 0], ['auditor', 2], ['strict', 1]]);
 const PROTOCOL_PARAMETERS = new Set(['buffer_size', 'close_session', 'compress', 'database', 'decompress',
   'default_format', 'password', 'query', 'query_id', 'quota_key', 'session_id', 'session_timeout', 'user',
@@ -30,19 +30,30 @@ function die(error) {
 }
 process.on('disconnect', die).on('uncaughtException', die);
 
-const { Session } = require('chdb');
+const { Sessions } = require('./sessions');
 
-const connectionArgs = [];
-if (config) {
-  fs.writeFileSync(path.join(directory, 'config.xml'), config);
-  connectionArgs.push(`--config-file=${path.join(directory, 'config.xml')}`);
-}
-const connect = () => new Session(path.join(directory, 'data'), { connectionArgs });
-// ClickHouse shuts down with its last connection, so this one stays open.
-const anchor = connect();
-const [version, timeZone] = anchor.query('SELECT version(), timezone()', 'TSV').trim().split('\t');
-const sessions = new Map();
+// ClickHouse reads config.xml from the working directory, and merges config.d into it.
+process.chdir(directory);
+fs.copyFileSync(path.join(__dirname, 'config.xml'), 'config.xml');
+fs.mkdirSync('config.d', { recursive: true });
+if (config) fs.writeFileSync('config.d/given.xml', config);
+fs.writeFileSync('users.xml', users);
+
+const open = () => new Sessions(path.join(directory, 'data'));
+let opened = Promise.resolve(open());
+let version;
+let timeZone;
 const log = [];
+
+/** ClickHouse reads users.xml only when it opens its data. Queries wait meanwhile. */
+function replaceUsers(xml) {
+  opened = opened.then(async (sessions) => {
+    await sessions.close();
+    fs.writeFileSync('users.xml', xml);
+    return open();
+  });
+  return opened;
+}
 
 const quote = (mark, text) => mark + text.replace(/[\\'`]/g, '\\$&') + mark;
 const refusal = (code, name, message) => new Error(`Code: ${code}. DB::Exception: ${message}. (${name})`);
@@ -60,16 +71,19 @@ function authenticate(headers, parameters) {
     `${user}: Authentication failed: password is incorrect, or there is no user with such name`);
 }
 
-function prepare(session, user, database, parameters) {
+function setup(user, database, parameters) {
   const assignments = (wanted) => [...parameters]
     .filter(([name]) => !PROTOCOL_PARAMETERS.has(name) && wanted(name))
     .map(([name, value]) => `${quote('`', name)} = ${quote("'", value)}`);
   const isQueryParameter = (name) => name.startsWith('param_');
-  if (database) session.query(`USE ${quote('`', database)}`);
-  // A server, unlike chDB, does not take a bare expression for a query.
-  session.query(`SET ${['implicit_select = 0', ...assignments(isQueryParameter), `readonly = ${READONLY.get(user)}`]}`);
   const settings = assignments((name) => !isQueryParameter(name));
-  if (settings.length > 0) session.query(`SET ${settings}`);
+  return [
+    // USE needs a grant that naming a database over HTTP does not.
+    ...(database && database !== 'default' ? [`USE ${quote('`', database)}`] : []),
+    // A server, unlike chDB, does not take a bare expression for a query.
+    `SET ${['implicit_select = 0', ...assignments(isQueryParameter), `readonly = ${READONLY.get(user)}`]}`,
+    ...(settings.length > 0 ? [`SET ${settings}`] : []),
+  ];
 }
 
 async function run(headers, parameters, sql) {
@@ -84,19 +98,10 @@ async function run(headers, parameters, sql) {
   if (log.push(`${entry}\n`) > LOG_CAPACITY) log.shift();
 
   const format = headers['x-clickhouse-format'] ?? parameters.get('default_format') ?? 'TabSeparated';
-  const sessionId = parameters.get('session_id');
-  const resumed = sessions.get(sessionId);
-  const session = resumed ?? connect();
-  sessions.delete(sessionId);
-  try {
-    if (!resumed) prepare(session, user, headers['x-clickhouse-database'] ?? parameters.get('database'), parameters);
-    const result = await session.queryAsync(sql, { format });
-    // A failed query leaves its partial output in the connection, so only one that succeeded is kept.
-    if (sessionId && parameters.get('close_session') !== '1') sessions.set(sessionId, session);
-    return { result, format: /\bFORMAT\s+(\w+)[\s;]*$/i.exec(sql.slice(-100))?.[1] ?? format };
-  } finally {
-    if (!sessions.has(sessionId)) session.close();
-  }
+  const database = headers['x-clickhouse-database'] ?? parameters.get('database');
+  const result = await (await opened).run(sql, format, setup(user, database, parameters),
+    parameters.get('session_id'), parameters.get('close_session') === '1');
+  return { result, format: /\bFORMAT\s+(\w+)[\s;]*$/i.exec(sql.slice(-100))?.[1] ?? format };
 }
 
 function sendError(response, error) {
@@ -111,6 +116,11 @@ async function serve(request, response) {
   const { pathname, searchParams: parameters } = new URL(request.url, 'http://127.0.0.1');
   const sql = [parameters.get('query'), (await buffer(request)).toString()].filter(Boolean).join('\n');
   if (pathname === '/sandbox/queries') return response.end(log.join(''));
+  if (pathname === '/sandbox/users') {
+    authenticate(request.headers, parameters);
+    await replaceUsers(sql);
+    return response.end();
+  }
   if (pathname === '/ping' || !sql) return response.end('Ok.\n');
   response.setHeader('X-ClickHouse-Timezone', timeZone);
   response.setHeader('X-ClickHouse-Query-Id',
@@ -125,4 +135,8 @@ async function serve(request, response) {
 const server = http.createServer({ maxHeaderSize: 1 << 20 },
   (request, response) => serve(request, response).catch((error) => sendError(response, error)));
 server.keepAliveTimeout = 0;
-server.listen(Number(port), '127.0.0.1', () => process.send(server.address().port));
+opened.then(async (sessions) => {
+  const about = await sessions.run('SELECT version(), serverTimezone()', 'TSV', []);
+  [version, timeZone] = Buffer.from(about.bytes()).toString().trim().split('\t');
+  server.listen(Number(port), '127.0.0.1', () => process.send(server.address().port));
+});

@@ -35,6 +35,30 @@ class SandboxLifecycleTest {
     }
 
     @Test
+    void enforcesGrantsProfilesAndRowPolicies() {
+        try (Sandbox sandbox = Sandbox.start()) {
+            sandbox.execute("""
+                    CREATE DATABASE d;
+                    CREATE TABLE d.open ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM numbers(10);
+                    CREATE TABLE d.closed AS d.open""");
+
+            sandbox.restrict(Access.FULL
+                    .withGrants(List.of("SELECT ON d.open"))
+                    .withRowPolicy("d", "open", "n < 3")
+                    .withSetting("max_block_size", 77)
+                    .withConstraint("max_block_size", "max", 100));
+
+            assertThat(sandbox.query("SELECT count(), getSetting('max_block_size') FROM d.open"))
+                    .isEqualTo("3\t77\n");
+            assertThatThrownBy(() -> sandbox.query("SELECT * FROM d.closed")).hasMessageContaining("ACCESS_DENIED");
+            assertThatThrownBy(() -> sandbox.query("SELECT 1 SETTINGS max_block_size = 101"))
+                    .hasMessageContaining("SETTING_CONSTRAINT_VIOLATION");
+            sandbox.restrict(Access.FULL);
+            assertThat(sandbox.query("SELECT count() FROM d.open")).isEqualTo("10\n");
+        }
+    }
+
+    @Test
     void aBadConfigurationIsNamed() {
         assertThatThrownBy(() -> Sandbox.start(SandboxOptions.defaults().withServerConfig("<clickhouse>")))
                 .hasMessageStartingWith("The sandbox's ClickHouse did not start: ");
