@@ -19,6 +19,7 @@
 
   <modules>
     <module>sandbox</module>
+    <module>sandbox-testing</module>
     <module>embedded-engine</module>
     <module>checks</module>
     <module>alerting</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>io.mvwatch</groupId>
         <artifactId>sandbox</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
+        <artifactId>sandbox-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -61,7 +61,7 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
-      <artifactId>sandbox</artifactId>
+      <artifactId>sandbox-testing</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -30,6 +30,10 @@
       <artifactId>jackson-datatype-jsr310</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
@@ -39,7 +43,7 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
-      <artifactId>sandbox</artifactId>
+      <artifactId>sandbox-testing</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -39,7 +39,7 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
-      <artifactId>sandbox</artifactId>
+      <artifactId>sandbox-testing</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -48,7 +48,7 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
-      <artifactId>sandbox</artifactId>
+      <artifactId>sandbox-testing</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

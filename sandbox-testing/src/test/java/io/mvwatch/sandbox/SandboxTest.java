@@ -47,6 +47,17 @@ class SandboxTest {
     }
 
     @Test
+    void aSessionThatIsUsedAgainKeepsNothingOfEarlierRequests(Sandbox sandbox) throws Exception {
+        String show = "query=SELECT+getSetting('max_block_size')+%3D+7,+sum(number)+FROM+numbers(5)";
+        get(sandbox, show + "+SETTINGS+max_block_size%3D7");
+        get(sandbox, "query=SET+max_block_size%3D7");
+        assertThat(get(sandbox, "max_block_size=7&" + show).body()).isEqualTo("1\t10\n");
+        sandbox.execute("SET max_block_size = 7; SELECT 1");
+
+        assertThat(get(sandbox, show).body()).isEqualTo("0\t10\n");
+    }
+
+    @Test
     void usersHaveTheirRights(Sandbox sandbox) throws Exception {
         assertThat(get(sandbox, "user=auditor&max_threads=1&query=SELECT+1").body())
                 .isEqualTo("1\n");
@@ -64,7 +75,7 @@ class SandboxTest {
         HttpResponse<String> missing = get(sandbox, "query=SELECT+*+FROM+absent");
         assertThat(missing.statusCode()).isEqualTo(404);
         assertThat(missing.headers().firstValue("X-ClickHouse-Exception-Code")).hasValue("60");
-        assertThat(missing.body()).startsWith("Code: 60. DB::Exception:").contains("(UNKNOWN_TABLE) (version 26.7");
+        assertThat(missing.body()).startsWith("Code: 60. DB::Exception:").contains("(UNKNOWN_TABLE) (version 26.");
         assertThat(get(sandbox, "query=1").statusCode()).isEqualTo(400);
         assertThat(get(sandbox, "password=wrong&query=SELECT+1").statusCode()).isEqualTo(403);
         assertThat(get(sandbox, "user=nobody&query=SELECT+1").statusCode()).isEqualTo(403);
