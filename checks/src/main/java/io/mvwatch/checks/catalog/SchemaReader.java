@@ -1,42 +1,49 @@
 package io.mvwatch.checks.catalog;
 
+import com.google.common.collect.Lists;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a server's {@link Schema} with a fixed number of queries, and one more for each detached table. */
 public final class SchemaReader {
     /** Databases of other engines proxy other systems, and listing their tables can hang. */
-    private static final String OWN_DATABASES =
-            "SELECT name FROM system.databases WHERE name NOT IN ('system', 'INFORMATION_SCHEMA', 'information_schema')"
-                    + " AND engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory', 'Overlay')";
+    private static final String OWN_DATABASES = """
+            SELECT name, engine != 'Overlay' AS lists_detached, toUnixTimestamp(now()) AS now FROM system.databases
+            WHERE engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory', 'Overlay')""";
 
+    private static final Set<String> SYSTEM_DATABASES = Set.of("system", "INFORMATION_SCHEMA", "information_schema");
+
+    /** An inner table is named after its view's UUID, which {@code target_table} (since 26.6) shows where {@code uuid} is blank. */
     private static final String TABLES = """
-            SELECT database, name, toString(uuid) AS uuid, engine, create_table_query AS ddl, as_select AS query_text,
+            SELECT database, name, engine, create_table_query AS ddl, as_select AS query_text,
+              if(empty(tables.uuid) AND startsWith(coalesce(COLUMNS('^target_table$'), '') AS mvw_target, '.inner_id.'),
+                substring(mvw_target, 11), toString(tables.uuid)) AS uuid,
               toUnixTimestamp(metadata_modification_time) AS changed_at,
               dependencies_database AS trigger_databases, dependencies_table AS trigger_names,
-                loading_dependencies_database AS loaded_from_databases, loading_dependencies_table AS loaded_from_names,
-                false AS detached
-            FROM system.tables WHERE database IN (%s)""".formatted(OWN_DATABASES);
+              loading_dependencies_database AS loaded_from_databases, loading_dependencies_table AS loaded_from_names,
+              false AS detached
+            FROM system.tables AS tables WHERE database IN (%s)""";
 
-    private static final String INNER_TABLES = """
-            SELECT database, name, replaceOne(target_table, '.inner_id.', '') AS uuid FROM system.tables
-            WHERE database IN (%s) AND startsWith(target_table, '.inner_id.')""".formatted(OWN_DATABASES);
-
+    /** The databases are named, since one that cannot list its detached tables fails the whole query. */
     private static final String DETACHED =
-            "SELECT database, table AS name, toString(uuid) AS uuid FROM system.detached_tables WHERE database NOT IN ('system', %s)";
+            "SELECT database, table AS name, toString(uuid) AS uuid FROM system.detached_tables WHERE database IN (%s)";
+
+    private static final int DATABASES_AT_ONCE = 1_000;
+
+    private record Database(String name, boolean listsDetached, long now) {}
 
     private record Named(String name) {}
 
@@ -44,11 +51,7 @@ public final class SchemaReader {
 
     private record Detached(String database, String name, String uuid) {}
 
-    private record InnerTable(String database, String name, String uuid) {}
-
     private record Shown(String statement) {}
-
-    private record Time(long now) {}
 
     private final Connection connection;
     private final Set<String> aggregates = new HashSet<>();
@@ -75,14 +78,15 @@ public final class SchemaReader {
 
     /** Reads the schema, and tells {@code leftOut} what could not be read. */
     public synchronized Schema read(Consumer<Omission> leftOut) {
-        Instant now = Instant.ofEpochSecond(connection
-                .rows("SELECT toUnixTimestamp(now()) AS now", Time.class)
-                .get(0)
-                .now());
-        List<StoredTable> rows = new ArrayList<>(connection.rows(TABLES, StoredTable.class));
-        restoreHiddenUuids(rows);
+        // The system database is always among them.
+        List<Database> visible = connection.rows(OWN_DATABASES, Database.class);
+        Instant now = Instant.ofEpochSecond(visible.get(0).now());
+        List<Database> own = visible.stream()
+                .filter(database -> !SYSTEM_DATABASES.contains(database.name()))
+                .toList();
+        List<StoredTable> rows = new ArrayList<>(rowsOf(own.stream(), TABLES, StoredTable.class));
         try {
-            rows.addAll(detachedViews());
+            rows.addAll(detachedViews(rowsOf(own.stream().filter(Database::listsDetached), DETACHED, Detached.class)));
         } catch (QueryFailure failure) {
             leftOut.accept(new Omission(Omission.Kind.CHECK, "detached views", failure.getMessage()));
         }
@@ -91,34 +95,22 @@ public final class SchemaReader {
         return schema;
     }
 
-    /** An Overlay database shows no UUIDs, though its inner tables are still named after those of their views. */
-    private void restoreHiddenUuids(List<StoredTable> rows) {
-        if (rows.stream()
-                .noneMatch(
-                        row -> row.name().startsWith(".inner_id.") && row.uuid().equals(Definitions.NO_UUID))) {
-            return;
-        }
-        Map<TableName, String> uuids = new HashMap<>();
-        try {
-            connection
-                    .rows(INNER_TABLES, InnerTable.class)
-                    .forEach(view -> uuids.put(new TableName(view.database(), view.name()), view.uuid()));
-        } catch (QueryFailure failure) {
-            // Before 26.6 there is no target_table.
-            if (failure.kind() != QueryFailure.Kind.INVALID_QUERY) {
-                throw failure;
-            }
-        }
-        rows.replaceAll(row -> row.withUuid(uuids.getOrDefault(row.tableName(), row.uuid())));
+    /** Asks for a thousand databases at a time, which keeps a query within {@code max_query_size}. */
+    private <T> List<T> rowsOf(Stream<Database> databases, String sql, Class<T> type) {
+        List<String> names =
+                databases.map(database -> Quoting.string(database.name())).toList();
+        return Lists.partition(names, DATABASES_AT_ONCE).stream()
+                .flatMap(some -> connection.rows(sql.formatted(String.join(", ", some)), type).stream())
+                .toList();
     }
 
     private boolean isAggregate(String name) {
         return aggregates.contains(name) || aggregatesInAnyCase.contains(name.toLowerCase(Locale.ROOT));
     }
 
-    private List<StoredTable> detachedViews() {
+    private List<StoredTable> detachedViews(List<Detached> tables) {
         List<StoredTable> views = new ArrayList<>();
-        for (Detached table : detachedTables()) {
+        for (Detached table : tables) {
             String name = new TableName(table.database(), table.name()).sql();
             String ddl = connection
                     .rows("SHOW CREATE TABLE " + name, Shown.class)
@@ -142,14 +134,5 @@ public final class SchemaReader {
             }
         }
         return views;
-    }
-
-    private List<Detached> detachedTables() {
-        try {
-            return connection.rows(DETACHED.formatted("''"), Detached.class);
-        } catch (QueryFailure failure) {
-            // An embedded ClickHouse cannot list the detached tables of its default database.
-            return connection.rows(DETACHED.formatted("'default'"), Detached.class);
-        }
     }
 }

@@ -34,22 +34,6 @@ public record StoredTable(
         return names(loadedFromDatabases, loadedFromNames);
     }
 
-    StoredTable withUuid(String newUuid) {
-        return new StoredTable(
-                database,
-                name,
-                newUuid,
-                engine,
-                ddl,
-                queryText,
-                changedAt,
-                triggerDatabases,
-                triggerNames,
-                loadedFromDatabases,
-                loadedFromNames,
-                detached);
-    }
-
     private static Set<TableName> names(List<String> databases, List<String> tables) {
         return IntStream.range(0, tables.size())
                 .mapToObj(index -> new TableName(databases.get(index), tables.get(index)))
