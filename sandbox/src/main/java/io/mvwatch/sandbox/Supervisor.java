@@ -31,7 +31,7 @@ final class Supervisor {
         environment.put("MVWATCH_SANDBOX_CONFIG", options.serverConfig());
         environment.put("MVWATCH_SANDBOX_USERS", Access.FULL.usersXml());
         environment.put("MVWATCH_SANDBOX_PASSWORD", options.password());
-        environment.put("TZ", "UTC");
+        environment.put("TZ", options.timeZone());
         // Each running query holds one of Node's worker threads, and there are only four by default.
         environment.put("UV_THREADPOOL_SIZE", "32");
         return new Supervisor(Installation.startNodeProgram(builder));

@@ -25,6 +25,7 @@ public final class ConfigurationFile {
         "user",
         "password",
         "tls",
+        "wake-timeout",
         "servers",
         "include",
         "exclude",

@@ -1,8 +1,11 @@
 package io.mvwatch.agent.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.clickhouse.Endpoint;
 import io.mvwatch.checks.clickhouse.QueryLimits;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,14 +22,20 @@ public record ServerEntry(
     public record Overrides(
             @Nullable String url,
             @Nullable String user,
-            @Nullable String password) {
+            @Nullable String password,
+            @Nullable Duration wakeTimeout) {
+        public Overrides(@Nullable String url, @Nullable String user, @Nullable String password) {
+            this(url, user, password, null);
+        }
+
         @Override
         public String toString() {
             return "[hidden]";
         }
     }
 
-    private static final List<String> KEYS = List.of("url", "nodes", "cluster", "user", "password", "tls");
+    private static final List<String> KEYS =
+            List.of("url", "nodes", "cluster", "user", "password", "tls", "wake-timeout");
 
     static List<ServerEntry> readAll(ConfigurationFile file, Overrides overrides, QueryLimits limits) {
         Value root = file.root();
@@ -77,7 +86,11 @@ public record ServerEntry(
                 files.get("key").optional(Value::existingFile));
         List<ConnectionSettings> nodes = new ArrayList<>();
         for (Endpoint endpoint : endpoints(file, entry, overrides.url())) {
-            nodes.add(new ConnectionSettings(endpoint, user, password, tls, limits));
+            Duration wakeTimeout = requireNonNullElse(
+                    overrides.wakeTimeout(),
+                    entry.get("wake-timeout")
+                            .or(ConnectionSettings.defaultWakeTimeout(endpoint), Value::positiveDuration));
+            nodes.add(new ConnectionSettings(endpoint, user, password, tls, limits, wakeTimeout));
         }
         return new ServerEntry(
                 entry.get("name").or(nodes.get(0).endpoint().toString(), Value::text),

@@ -56,8 +56,8 @@ class BadInputTest {
     @Test
     void aPortThatNeverAnswers() throws IOException {
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Run.of("audit", "--url", "http://127.0.0.1:" + silent.getLocalPort())
-                    .assertRefused("No ClickHouse answers over HTTP");
+            Run.of("audit", "--url", "http://127.0.0.1:" + silent.getLocalPort(), "--wake-timeout", "1s")
+                    .assertRefused("No ClickHouse answers over HTTP", "within 1 s", "--wake-timeout");
         }
     }
 

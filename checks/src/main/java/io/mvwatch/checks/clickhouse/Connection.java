@@ -1,59 +1,55 @@
 package io.mvwatch.checks.clickhouse;
 
-import com.clickhouse.client.api.Client;
-import com.clickhouse.client.api.query.QueryResponse;
-import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import io.mvwatch.checks.clickhouse.QueryFailure.Kind;
-import java.io.FilterInputStream;
-import java.io.IOException;
+import io.mvwatch.checks.clickhouse.QuerySettingsPolicy.Decision;
+import io.mvwatch.checks.clickhouse.Transport.Request;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A read-only, thread-safe connection to one server. Every failure is a {@link QueryFailure}. */
 public final class Connection implements AutoCloseable {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
     private static final Duration GRACE = Duration.ofSeconds(3);
-    private static final Pattern READS = Pattern.compile("(?is)[\\s(]*(SELECT|WITH|DESCRIBE|SHOW|EXPLAIN)\\b.*");
-    private static final int OLDEST_YEAR = 24;
-    private static final int OLDEST_MONTH = 8;
-    private static final int ERROR_TAIL_BYTES = 16_384;
-
-    private record ServerInfo(String version, String zone) {}
+    private static final Pattern REFUSED_SETTING = Pattern.compile("(?:Cannot modify '|Setting )(\\w+)");
 
     private final ConnectionSettings settings;
-    private final Client client;
-    private final ServerInfo serverInfo;
-    private final Map<String, String> querySettingsSent;
-    private final AtomicLong rowsRead = new AtomicLong();
+    private final Transport transport;
+    private final ServerProfile profile;
+    private final Decision decision;
+    private final Map<String, String> sent = new TreeMap<>();
 
-    private Connection(ConnectionSettings settings, Client client) {
+    private Connection(ConnectionSettings settings, Transport transport) {
         this.settings = settings;
-        this.client = client;
-        serverInfo = readServerInfo();
-        QuerySettingsPolicy policy = new QuerySettingsPolicy(settings.limits());
-        querySettingsSent =
-                policy.toSend(rows(policy.query(), QuerySettingsPolicy.Current.class, Map.of(), CONNECT_TIMEOUT));
+        this.transport = transport;
+        QuerySettingsPolicy policy = new QuerySettingsPolicy(settings);
+        profile = readProfile(policy, QuerySettingsPolicy.FIRST_QUERY);
+        profile.requireSupported(endpoint());
+        decision = policy.decide(profile);
+        for (UnpinnedSetting unpinned : decision.unpinned()) {
+            if (unpinned.setting().scope() == ResultSetting.Scope.EVERY_QUERY) {
+                throw new QueryFailure(Kind.DENIED, "Cannot audit " + endpoint() + ": " + unpinned.explanation() + ".");
+            }
+        }
+        sent.putAll(decision.pinned());
+        sent.putAll(decision.limits());
+        if (differs(profile)) {
+            requirePinned(readProfile(policy, sent));
+        }
     }
 
     /** Connects, and checks that the server is one that can be audited. */
     public static Connection open(ConnectionSettings settings) {
-        Client client = client(settings);
+        Transport transport = new Transport(settings);
         try {
-            return new Connection(settings, client);
+            return new Connection(settings, transport);
         } catch (QueryFailure failure) {
-            client.close();
+            transport.close();
             throw failure;
         }
     }
@@ -67,140 +63,106 @@ public final class Connection implements AutoCloseable {
     }
 
     public String version() {
-        return serverInfo.version();
+        return profile.version();
     }
 
+    /** The server's own time zone, in which queries run whatever the user's profile says. */
     public ZoneId zone() {
-        return ZoneId.of(serverInfo.zone());
+        return ZoneId.of(profile.zone());
+    }
+
+    /** The settings that undo what the user's profile would change in results. They hold no limit and no {@code readonly}. */
+    public Map<String, String> pinnedSettings() {
+        return Map.copyOf(decision.pinned());
+    }
+
+    /** The settings that change some results, and that this user may not set. One that can change any is refused on opening. */
+    public List<UnpinnedSetting> unpinnedSettings() {
+        return List.copyOf(decision.unpinned());
     }
 
     /** How many rows the server said it read for this connection's queries. */
     public long rowsRead() {
-        return rowsRead.get();
+        return transport.rowsRead();
     }
 
     /** The whole result, as {@link Records}. */
     public <T> List<T> rows(String sql, Class<T> type) {
-        return rows(sql, type, querySettingsSent, timeout());
+        return Records.of(transport.retrying(() -> transport.json(request(sql))), type, nullMeansZero());
     }
 
-    /** The result in Native format. The caller closes the stream. */
+    /** The result in Native format. The caller closes the stream, whose reads throw {@link QueryFailure} too. */
     public InputStream stream(String sql) {
-        QueryResponse response = send(sql, ClickHouseFormat.Native, querySettingsSent, timeout());
-        return new FilterInputStream(response.getInputStream()) {
-            @Override
-            public void close() {
-                release(response);
+        return transport.retrying(() -> {
+            ResultStream result = transport.send(request(sql), ClickHouseFormat.Native);
+            if (!result.isEmpty()) {
+                return result;
             }
-        };
+            // Native has no end mark, so a reply that lost its body looks like a result without rows.
+            result.close();
+            if (transport.json(request("SELECT 1 FROM (" + sql + ") LIMIT 1")).hasRows()) {
+                throw Failures.incomplete(endpoint(), "the reply was empty");
+            }
+            return InputStream.nullInputStream();
+        });
     }
 
-    /** Ends running queries too: ClickHouse cancels a read-only query whose client has gone. */
+    /** Ends running queries too. */
     @Override
     public void close() {
-        client.close();
+        transport.close();
     }
 
-    private Duration timeout() {
-        return settings.limits().time().plus(GRACE);
+    private Request request(String sql) {
+        return new Request(sql, sent, settings.limits().time().plus(GRACE));
     }
 
-    private ServerInfo readServerInfo() {
-        ServerInfo answer;
+    /** Under these settings ClickHouse gives NULL where it would give a type's default. */
+    private boolean nullMeansZero() {
+        return decision.unpinned().stream()
+                .map(unpinned -> unpinned.setting().name())
+                .anyMatch(name -> name.equals("aggregate_functions_null_for_empty") || name.equals("join_use_nulls"));
+    }
+
+    private boolean differs(ServerProfile shown) {
+        return shown.settings().stream().anyMatch(this::isNotPinned);
+    }
+
+    private boolean isNotPinned(QuerySettingsPolicy.Current row) {
+        return !row.value().equals(decision.pinned().getOrDefault(row.name(), row.value()));
+    }
+
+    /** Some proxies pass on only the URL parameters that they know. */
+    private void requirePinned(ServerProfile shown) {
+        shown.settings().stream().filter(this::isNotPinned).findFirst().ifPresent(row -> {
+            throw new QueryFailure(
+                    Kind.DENIED,
+                    "Cannot audit " + endpoint() + ": the setting " + row.name()
+                            + " does not reach the server. Let the proxy pass it on, or set it to '"
+                            + decision.pinned().get(row.name()) + "' in the user's profile.");
+        });
+    }
+
+    private ServerProfile readProfile(QuerySettingsPolicy policy, Map<String, String> querySettings) {
+        Request request = new Request(ServerProfile.query(policy.condition()), querySettings, settings.wakeTimeout());
         try {
-            answer = rows(
-                            "SELECT version() AS version, timezone() AS zone",
-                            ServerInfo.class,
-                            Map.of(),
-                            CONNECT_TIMEOUT)
-                    .get(0);
+            return Records.of(transport.waking(() -> transport.json(request)), ServerProfile.class, false).stream()
+                    .findFirst()
+                    .orElseThrow(() -> Failures.incomplete(endpoint(), "the user's settings were not listed"));
         } catch (QueryFailure failure) {
-            if (failure.kind() == Kind.TIMEOUT || failure.kind() == Kind.CUT) {
+            Matcher refused = REFUSED_SETTING.matcher(failure.getMessage());
+            if (failure.kind() == Kind.DENIED && refused.find() && querySettings.containsKey(refused.group(1))) {
                 throw new QueryFailure(
-                        Kind.UNREACHABLE,
-                        "No ClickHouse answers over HTTP at " + endpoint()
-                                + ": check the host, and that the port is the HTTP one (8123, or 8443 with TLS) and not the native one.");
+                        Kind.DENIED,
+                        "Cannot audit " + endpoint() + ": the user's profile fixes " + refused.group(1)
+                                + ", which can change results without an error: set it to '"
+                                + querySettings.get(refused.group(1))
+                                + "' for this user, or give the user readonly = 2.");
             }
-            throw failure;
-        }
-        Matcher version = Pattern.compile("(\\d+)\\.(\\d+)").matcher(answer.version());
-        if (!version.lookingAt()
-                || Integer.parseInt(version.group(1)) * 100 + Integer.parseInt(version.group(2))
-                        < OLDEST_YEAR * 100 + OLDEST_MONTH) {
-            throw new QueryFailure(
-                    Kind.OTHER,
-                    "ClickHouse " + answer.version() + " at " + endpoint() + " is too old to audit: upgrade it to "
-                            + OLDEST_YEAR + "." + OLDEST_MONTH + " or later.");
-        }
-        return answer;
-    }
-
-    private <T> List<T> rows(String sql, Class<T> type, Map<String, String> querySettings, Duration time) {
-        QueryResponse response = send(sql, ClickHouseFormat.JSON, querySettings, time);
-        byte[] body = new byte[0];
-        try {
-            body = response.getInputStream().readAllBytes();
-            return Records.read(body, type);
-        } catch (IOException | RuntimeException broken) {
-            // An error after the first bytes arrives at the end of a response that began well.
-            int tail = Math.min(body.length, ERROR_TAIL_BYTES);
-            throw QueryFailure.reportedIn(new String(body, body.length - tail, tail, StandardCharsets.UTF_8))
-                    .orElseGet(() -> Failures.of(broken, settings));
-        } finally {
-            release(response);
-        }
-    }
-
-    private QueryResponse send(String sql, ClickHouseFormat format, Map<String, String> querySettings, Duration time) {
-        if (!READS.matcher(sql).matches()) {
-            throw new IllegalArgumentException("mvwatch sends only queries that read");
-        }
-        QuerySettings query = new QuerySettings().setFormat(format);
-        query.setNetworkTimeout(time.toMillis(), ChronoUnit.MILLIS);
-        querySettings.forEach(query::serverSetting);
-        try {
-            QueryResponse response = client.query(sql, query).get();
-            rowsRead.addAndGet(Math.max(0, response.getReadRows()));
-            return response;
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new QueryFailure(Kind.CUT, "the query was cancelled");
-        } catch (ExecutionException | RuntimeException failed) {
-            throw Failures.of(failed, settings);
-        }
-    }
-
-    private void release(QueryResponse response) {
-        try {
-            response.close();
-        } catch (Exception failed) {
-            throw Failures.of(failed, settings);
-        }
-    }
-
-    private static Client client(ConnectionSettings settings) {
-        try {
-            Client.Builder builder = new Client.Builder()
-                    .addEndpoint(settings.endpoint().baseUrl())
-                    .setUsername(settings.effectiveUser())
-                    .setPassword(settings.effectivePassword())
-                    .setClientName("mvwatch")
-                    .compressServerResponse(settings.endpoint().compress())
-                    .setConnectTimeout(CONNECT_TIMEOUT.toMillis())
-                    // ClickHouse closes idle connections after 10 seconds by default.
-                    .setKeepAliveTimeout(3, ChronoUnit.SECONDS)
-                    .setMaxConnections(64)
-                    .setMaxRetries(0);
-            ConnectionSettings.Tls tls = settings.tls();
-            Optional.ofNullable(tls.authority()).map(Path::toString).ifPresent(builder::setRootCertificate);
-            Optional.ofNullable(tls.certificate()).map(Path::toString).ifPresent(builder::setClientCertificate);
-            Optional.ofNullable(tls.key()).map(Path::toString).ifPresent(builder::setClientKey);
-            return builder.build();
-        } catch (RuntimeException refused) {
-            throw new QueryFailure(
-                    Kind.OTHER,
-                    "Cannot set up the connection to " + settings.endpoint() + ": "
-                            + QueryFailure.gist(String.valueOf(refused.getMessage())));
+            // A setting or a function of this query is unknown.
+            throw failure.kind() == Kind.INVALID_QUERY || failure.getMessage().endsWith("(code 115)")
+                    ? ServerProfile.tooOld("The ClickHouse", endpoint())
+                    : failure;
         }
     }
 }

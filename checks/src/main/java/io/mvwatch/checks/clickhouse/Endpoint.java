@@ -17,9 +17,16 @@ public record Endpoint(
         String host,
         int port,
         String path,
-        boolean compress,
+        Compression compression,
         @Nullable String user,
         @Nullable String password) {
+    /** Of results: ClickHouse's own LZ4 blocks, or HTTP's gzip, which a proxy can also apply. */
+    public enum Compression {
+        NONE,
+        LZ4,
+        GZIP
+    }
+
     private static final Pattern URL = Pattern.compile("(?i)(jdbc:(?:clickhouse|ch):)?(?:(https?):)?(//.+)");
 
     /** Reads {@code jdbc:clickhouse://…} or {@code http(s)://…}. The error never repeats the URL, which may hold a password. */
@@ -58,9 +65,13 @@ public record Endpoint(
                 authority.group(3),
                 port,
                 jdbc ? "" : uri.getRawPath(),
-                isOn(options.get("compress")),
+                compression(options.get("compress")),
                 options.getOrDefault("user", authority.group(1)),
                 options.getOrDefault("password", authority.group(2)));
+    }
+
+    Endpoint withHost(String other) {
+        return new Endpoint(secure, other, port, path, compression, user, password);
     }
 
     String baseUrl() {
@@ -71,6 +82,13 @@ public record Endpoint(
     @Override
     public String toString() {
         return host + ":" + port;
+    }
+
+    private static Compression compression(@Nullable String option) {
+        if ("gzip".equalsIgnoreCase(option)) {
+            return Compression.GZIP;
+        }
+        return isOn(option) ? Compression.LZ4 : Compression.NONE;
     }
 
     private static boolean isOn(@Nullable String flag) {

@@ -16,10 +16,14 @@ public final class QueryFailure extends RuntimeException {
 
     public enum Kind {
         UNREACHABLE(),
+        /** A proxy has no server for the query, or the server takes no more queries for now. */
+        UNAVAILABLE(202),
         AUTHENTICATION(192, 193, 194, 516),
         DENIED(164, 291, 452, 497),
         TIMEOUT(159, 160, 209),
         MEMORY(241),
+        /** The user's profile limits the rows, bytes or partitions of a query. */
+        READ_LIMIT(158, 191, 307, 396, 565),
         UNKNOWN_TABLE(60, 81, 218),
         /** The query does not fit the tables as they are now. */
         INVALID_QUERY(8, 10, 16, 42, 43, 44, 46, 47, 53, 62, 184, 215, 386),
@@ -78,6 +82,16 @@ public final class QueryFailure extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Whether a query over less data may succeed. */
+    public boolean isTooLarge() {
+        return kind == Kind.MEMORY || kind == Kind.TIMEOUT || kind == Kind.READ_LIMIT;
+    }
+
+    /** Whether the same query may succeed a moment later. */
+    boolean mayPass() {
+        return kind == Kind.CUT || kind == Kind.UNAVAILABLE;
     }
 
     @Override

@@ -1,108 +1,147 @@
 package io.mvwatch.checks.clickhouse;
 
+import static java.util.stream.Collectors.joining;
+
 import io.mvwatch.engine.sql.Quoting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The settings that bound a query's cost and keep its result whole, as far as the user may change them. */
+/** Decides which settings go with each query: those that keep its result true, and those that bound its cost. */
 final class QuerySettingsPolicy {
-    /** A row of {@code system.settings}. */
-    record Current(
-            String name,
-            String value,
-            boolean readonly,
-            @Nullable String max) {}
+    /** These can spoil the very query that reads the profile, so they are sent with it. */
+    static final Map<String, String> FIRST_QUERY = Map.of(
+            "limit", "0",
+            "offset", "0",
+            "use_query_cache", "0",
+            "additional_result_filter", "",
+            "additional_table_filters", "{}",
+            "read_overflow_mode", "throw",
+            "result_overflow_mode", "throw");
 
-    /** Under any other value these cut a result short, or serve an old one, without an error. */
-    private static final Map<String, String> WHOLE_RESULTS = Map.of(
-            "read_overflow_mode",
-            "throw",
-            "group_by_overflow_mode",
-            "throw",
-            "sort_overflow_mode",
-            "throw",
-            "result_overflow_mode",
-            "throw",
-            "timeout_overflow_mode",
-            "throw",
-            "set_overflow_mode",
-            "throw",
-            "join_overflow_mode",
-            "throw",
-            "limit",
-            "0",
-            "offset",
-            "0",
-            "use_query_cache",
-            "0");
+    /** A replica of a Shared table then learns of all committed parts before it reads. */
+    private static final ResultSetting SEQUENTIAL_CONSISTENCY =
+            new ResultSetting("select_sequential_consistency", ResultSetting.Scope.EVERY_QUERY, "", false);
 
-    private static final Map<String, String> DEFAULT_SETTINGS =
-            Map.of("priority", "100", "log_comment", "mvwatch", "cancel_http_readonly_queries_on_client_close", "1");
+    private static final long LOW_PRIORITY = 100;
+    private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
+
+    /** A row of {@code system.settings}; a bound that does not exist is empty. */
+    record Current(String name, String value, String standard, boolean fixed, String min, String max) {}
+
+    /**
+     * @param pinned the settings that keep results true
+     * @param limits the settings that bound a query's cost, label it and forbid writes
+     */
+    record Decision(Map<String, String> pinned, Map<String, String> limits, List<UnpinnedSetting> unpinned) {}
 
     private final Map<String, Long> ceilings;
+    private final Map<String, String> courtesies =
+            new TreeMap<>(Map.of("log_comment", "mvwatch", "cancel_http_readonly_queries_on_client_close", "1"));
 
-    QuerySettingsPolicy(QueryLimits limits) {
+    QuerySettingsPolicy(ConnectionSettings settings) {
+        QueryLimits limits = settings.limits();
         ceilings = Map.of(
-                "max_execution_time",
-                Math.max(1, limits.time().toSeconds()),
-                "max_memory_usage",
-                limits.memoryBytes(),
-                "max_threads",
-                (long) limits.threads());
+                "max_execution_time", Math.max(1, limits.time().toSeconds()),
+                "max_memory_usage", limits.memoryBytes(),
+                "max_threads", (long) limits.threads());
+        if (settings.endpoint().compression() == Endpoint.Compression.GZIP) {
+            courtesies.put("enable_http_compression", "1");
+        }
     }
 
-    String query() {
-        return Stream.of(WHOLE_RESULTS.keySet(), DEFAULT_SETTINGS.keySet(), ceilings.keySet(), Set.of("readonly"))
-                .flatMap(Set::stream)
-                .map(Quoting::string)
-                .collect(Collectors.joining(
-                        ", ",
-                        "SELECT name, value, readonly != 0 AS readonly, max FROM system.settings WHERE name IN (",
-                        ")"));
+    /** The condition on {@code system.settings} for the rows that {@link #decide} needs. */
+    String condition() {
+        return Stream.of(
+                        ResultSettings.ALL.stream().map(ResultSetting::name),
+                        ceilings.keySet().stream(),
+                        courtesies.keySet().stream(),
+                        Stream.of("readonly", "priority", "compatibility", SEQUENTIAL_CONSISTENCY.name()))
+                .flatMap(names -> names)
+                .collect(joining(
+                        ",",
+                        "position(name, " + Quoting.string(ResultSettings.OVERFLOW_MODE)
+                                + ") > 0 OR has(splitByChar(',', '",
+                        "'), name)"));
     }
 
-    Map<String, String> toSend(List<Current> settings) {
-        Map<String, String> send = new TreeMap<>();
-        for (Current setting : settings) {
-            String wanted = wanted(setting);
-            if (wanted.equals(setting.value())) {
+    Decision decide(ServerProfile profile) {
+        boolean compatibilitySet = profile.settings().stream()
+                .anyMatch(row ->
+                        row.name().equals("compatibility") && !row.value().isEmpty());
+        Decision decision = new Decision(new TreeMap<>(), new TreeMap<>(), new ArrayList<>());
+        for (Current row : profile.settings()) {
+            if (row.name().equals(SEQUENTIAL_CONSISTENCY.name())) {
+                // On a Replicated table it hides the parts that were inserted without a quorum.
+                if (profile.hasSharedEngines()) {
+                    pin(decision, SEQUENTIAL_CONSISTENCY, row, "1");
+                }
                 continue;
             }
-            if (!setting.readonly()) {
-                send.put(setting.name(), wanted);
-            } else if (WHOLE_RESULTS.containsKey(setting.name())) {
-                throw new QueryFailure(
-                        QueryFailure.Kind.DENIED,
-                        "The user's profile fixes " + setting.name() + " = " + setting.value()
-                                + ", which can change results without an error: set it to " + wanted
-                                + " for this user.");
+            Optional<ResultSetting> setting = ResultSettings.named(row.name());
+            if (setting.isEmpty()) {
+                String wanted = limit(row);
+                if (!row.fixed() && !wanted.equals(row.value())) {
+                    decision.limits().put(row.name(), wanted);
+                }
+            } else if (!(compatibilitySet && setting.get().versioned()) && !isServerZone(row, profile)) {
+                // A compatibility level is set for a whole server, so inserts run under its defaults too.
+                pin(decision, setting.get(), row, row.standard());
             }
         }
-        return send;
+        return decision;
     }
 
-    private String wanted(Current setting) {
-        Long ceiling = ceilings.get(setting.name());
+    private static boolean isServerZone(Current row, ServerProfile profile) {
+        return row.name().equals("session_timezone") && row.value().equals(profile.zone());
+    }
+
+    private static void pin(Decision decision, ResultSetting setting, Current row, String wanted) {
+        boolean differs = !row.value().equals(wanted);
+        if (differs && (row.fixed() || isOutOfBounds(row, wanted))) {
+            decision.unpinned().add(new UnpinnedSetting(setting, row.value(), wanted));
+        } else if (differs || (!row.fixed() && FIRST_QUERY.containsKey(row.name()))) {
+            // The first query's own settings hide what the profile has for them.
+            decision.pinned().put(row.name(), wanted);
+        }
+    }
+
+    private static boolean isOutOfBounds(Current row, String wanted) {
+        return number(wanted).filter(value -> clamp(row, value) != value).isPresent();
+    }
+
+    private String limit(Current row) {
+        Long ceiling = ceilings.get(row.name());
         if (ceiling != null) {
-            return Long.toString(Math.min(ceiling, Math.min(limit(setting.value()), limit(setting.max()))));
+            // Zero means no limit.
+            return number(row.value()).filter(own -> own > 0 && own <= ceiling).isPresent()
+                    ? row.value()
+                    : text(clamp(row, ceiling));
         }
-        if (setting.name().equals("readonly")) {
-            return setting.value().equals("0") ? "2" : setting.value();
-        }
-        return WHOLE_RESULTS.getOrDefault(
-                setting.name(), DEFAULT_SETTINGS.getOrDefault(setting.name(), setting.value()));
+        return switch (row.name()) {
+            case "readonly" -> row.value().equals("0") ? "2" : row.value();
+            case "priority" -> text(clamp(row, LOW_PRIORITY));
+            default -> courtesies.getOrDefault(row.name(), row.value());
+        };
     }
 
-    /** Zero means no limit, and {@code auto(8)} means 8. */
-    private static long limit(@Nullable String value) {
-        Matcher number = Pattern.compile("\\d{1,18}").matcher(String.valueOf(value));
-        return number.find() && Long.parseLong(number.group()) > 0 ? Long.parseLong(number.group()) : Long.MAX_VALUE;
+    private static double clamp(Current row, double value) {
+        return Math.max(
+                number(row.min()).orElse(0.0), Math.min(value, number(row.max()).orElse(Double.MAX_VALUE)));
+    }
+
+    /** {@code auto(8)} means 8. */
+    private static Optional<Double> number(String value) {
+        Matcher number = NUMBER.matcher(value);
+        return number.find() ? Optional.of(Double.parseDouble(number.group())) : Optional.empty();
+    }
+
+    private static String text(double value) {
+        return value == Math.rint(value) ? Long.toString((long) value) : Double.toString(value);
     }
 }

@@ -3,6 +3,7 @@ package io.mvwatch.checks.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
+import io.mvwatch.checks.clickhouse.Endpoint;
 import io.mvwatch.checks.clickhouse.QueryLimits;
 import io.mvwatch.checks.compare.recheck.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
@@ -102,8 +103,13 @@ class FaultsTest {
         Sales.create(database, TWO_VIEWS);
         try (FaultyProxy proxy = FaultyProxy.before(database);
                 Auditor auditor = Auditor.open(
-                        List.of(ConnectionSettings.of(proxy.url(), null, null)
-                                .withLimits(new QueryLimits(Duration.ofSeconds(2), 1L << 30, 2))),
+                        List.of(new ConnectionSettings(
+                                Endpoint.parse(proxy.url()),
+                                null,
+                                null,
+                                ConnectionSettings.Tls.DEFAULT,
+                                new QueryLimits(Duration.ofSeconds(2), 1L << 30, 2),
+                                Duration.ofMinutes(1))),
                         null,
                         Audits.of(database))) {
             proxy.on(READS_SALES, Fault.hang());

@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** One request that has reached the proxy, and the ways to answer it. */
 final class ProxiedQuery {
@@ -23,12 +24,14 @@ final class ProxiedQuery {
 
     private final HttpExchange exchange;
     private final URI upstream;
-    private final byte[] body;
+    private byte[] body;
+    private String target;
 
     ProxiedQuery(HttpExchange exchange, URI upstream) throws IOException {
         this.exchange = exchange;
         this.upstream = upstream;
         this.body = exchange.getRequestBody().readAllBytes();
+        this.target = exchange.getRequestURI().toString();
     }
 
     String sql() {
@@ -42,7 +45,15 @@ final class ProxiedQuery {
 
     void refuse(int code, String text) throws IOException {
         addHeader("X-ClickHouse-Exception-Code", Integer.toString(code));
-        exchange.sendResponseHeaders(500, CHUNKED);
+        answer(500, text);
+    }
+
+    void replaceSql(String sql) {
+        body = sql.getBytes(UTF_8);
+    }
+
+    void answer(int status, String text) throws IOException {
+        exchange.sendResponseHeaders(status, CHUNKED);
         try (OutputStream output = exchange.getResponseBody()) {
             output.write(text.getBytes(UTF_8));
         }
@@ -56,16 +67,35 @@ final class ProxiedQuery {
         }
     }
 
+    void forwardBare(UnaryOperator<byte[]> change) throws IOException, InterruptedException {
+        target = "/";
+        byte[] result = fetchAndSendHeaders();
+        try (OutputStream output = exchange.getResponseBody()) {
+            output.write(change.apply(result));
+        }
+    }
+
+    void forwardUnfinished(String suffix) throws IOException, InterruptedException {
+        byte[] result = fetchAndSendHeaders();
+        exchange.getResponseBody().write(result);
+        exchange.getResponseBody().write(suffix.getBytes(UTF_8));
+        cut();
+    }
+
     void forwardHalf() throws IOException, InterruptedException {
         byte[] result = fetchAndSendHeaders();
         exchange.getResponseBody().write(result, 0, result.length / 2);
+        cut();
+    }
+
+    private void cut() throws IOException {
         exchange.getResponseBody().flush();
         // The JDK's server drops the connection, with no final chunk, when a handler throws.
         throw new IOException("cut on purpose");
     }
 
     private byte[] fetchAndSendHeaders() throws IOException, InterruptedException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(upstream.toString() + exchange.getRequestURI()))
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(upstream + target))
                 .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body));
         exchange.getRequestHeaders().forEach((name, values) -> {
             if (isEndToEnd(name)) {

@@ -51,9 +51,7 @@ class FaultyProxyTest {
     void appendsAnErrorToASuccessfulResponse() {
         proxy.once(sql -> true, Fault.errorAfterResult(159, "TIMEOUT_EXCEEDED", "Late"));
         proxy.once(sql -> true, Fault.bareErrorAfterResult(159, "TIMEOUT_EXCEEDED", "Late"));
-        assertThat(client.query("SELECT 1"))
-                .startsWith("1\n\r\n__exception__\r\n")
-                .contains("Code: 159.");
+        assertThatThrownBy(() -> client.query("SELECT 1")).isInstanceOf(SandboxException.class);
         assertThat(client.query("SELECT 1")).isEqualTo("1\nCode: 159. DB::Exception: Late. (TIMEOUT_EXCEEDED)\n");
     }
 

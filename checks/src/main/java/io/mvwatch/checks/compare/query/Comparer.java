@@ -13,14 +13,55 @@ import java.util.stream.Stream;
 
 /** Compares selections of one plan with one evaluator. It takes one look, and confirms nothing. */
 public record Comparer(ComparisonSql sql, Evaluator evaluator) {
-    /** A row of either query; each fills its own share of the fields. */
-    private record Row(
+    /** What both queries say of a difference. */
+    private interface Row {
+        int slice();
+
+        long differing();
+
+        long absent();
+
+        long orphans();
+
+        long lacking();
+
+        long exceeding();
+
+        long missingRows();
+
+        long surplusRows();
+
+        long firstPosition();
+
+        long lastPosition();
+
+        long inputs();
+
+        List<Long> differingColumns();
+    }
+
+    private record SliceRow(
             int slice,
             long keys,
             long expectedRows,
             long actualRows,
             long excused,
             List<Double> peaks,
+            long differing,
+            long absent,
+            long orphans,
+            long lacking,
+            long exceeding,
+            long missingRows,
+            long surplusRows,
+            long firstPosition,
+            long lastPosition,
+            long inputs,
+            List<Long> differingColumns)
+            implements Row {}
+
+    private record KeyRow(
+            int slice,
             long identity,
             long reading,
             double expectedValue,
@@ -38,14 +79,15 @@ public record Comparer(ComparisonSql sql, Evaluator evaluator) {
             long firstPosition,
             long lastPosition,
             long inputs,
-            List<Long> differingColumns) {}
+            List<Long> differingColumns)
+            implements Row {}
 
     /** The figures of each of the selection's ranges, in order. */
     public List<ComparisonCounts> tallies(Selection selection) {
         List<ComparisonCounts> tallies = selection.ranges().stream()
                 .map(range -> ComparisonCounts.empty(range.from()))
                 .collect(toCollection(ArrayList::new));
-        for (Row row : evaluator.rows(sql.tallies(selection), selection, Row.class)) {
+        for (SliceRow row : evaluator.rows(sql.tallies(selection), selection, SliceRow.class)) {
             tallies.set(
                     row.slice(),
                     new ComparisonCounts(
@@ -115,7 +157,7 @@ public record Comparer(ComparisonSql sql, Evaluator evaluator) {
     }
 
     private List<ComparedKey> keys(Selection selection, int limit, boolean agreeingToo) {
-        return evaluator.rows(sql.keys(selection, limit, agreeingToo), selection, Row.class).stream()
+        return evaluator.rows(sql.keys(selection, limit, agreeingToo), selection, KeyRow.class).stream()
                 .map(row -> new ComparedKey(
                         start(selection, row),
                         row.identity(),

@@ -130,9 +130,7 @@ public final class BatchRunner {
         try {
             look = methods.look(batch.selection(), sampling && batch.rows() <= REPLAYED_BUDGETS * budget);
         } catch (QueryFailure | LimitException failure) {
-            boolean tooLarge = !(failure instanceof QueryFailure refused)
-                    || refused.kind() == QueryFailure.Kind.MEMORY
-                    || refused.kind() == QueryFailure.Kind.TIMEOUT;
+            boolean tooLarge = !(failure instanceof QueryFailure refused) || refused.isTooLarge();
             List<Batch> halves = tooLarge && batch.rows() >= SMALLEST_TO_SPLIT ? halves(batch) : List.of();
             if (halves.isEmpty()) {
                 throw failure;
