@@ -75,7 +75,7 @@ public final class PartsCheck {
                                 tables,
                                 options,
                                 rows.stream()
-                                        .filter(row -> tables.contains(row.name()))
+                                        .filter(row -> names.contains(row.name()))
                                         .collect(Collectors.toMap(TableParts::name, row -> row)))
                         .check(earlier))
                 .orElse(earlier);

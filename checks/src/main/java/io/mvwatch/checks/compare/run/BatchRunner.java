@@ -93,7 +93,7 @@ final class BatchRunner {
             work.accept(batch);
         } catch (QueryFailure | LimitException failure) {
             boolean tooLarge = !(failure instanceof QueryFailure refused)
-                    || refused.kind() == QueryFailure.Kind.MEMORY || refused.kind() == QueryFailure.Kind.TIMEOUT;
+                    || refused.isTooLarge();
             List<Batch> halves = tooLarge && batch.rows() >= SMALLEST_TO_SPLIT ? halves(batch) : List.of();
             if (halves.isEmpty()) {
                 throw failure;
