@@ -16,8 +16,8 @@ public record DefinitionChange(String table, Instant seenAt, List<String> diff) 
     private static final int CONTEXT_LINES = 2;
 
     static DefinitionChange between(String table, Instant seenAt, String before, String after) {
-        List<String> old = SqlText.layOut(before).lines().toList();
-        Patch<String> patch = DiffUtils.diff(old, SqlText.layOut(after).lines().toList());
+        List<String> old = SqlLayout.of(before).lines().toList();
+        Patch<String> patch = DiffUtils.diff(old, SqlLayout.of(after).lines().toList());
         List<String> diff = UnifiedDiffUtils.generateUnifiedDiff(table, table, old, patch, CONTEXT_LINES).stream()
                 .skip(3) // two file names and the first hunk's position
                 .map(line -> line.startsWith("@@") ? " …" : line)

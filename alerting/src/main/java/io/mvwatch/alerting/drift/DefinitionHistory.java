@@ -34,7 +34,7 @@ public final class DefinitionHistory {
                             .groupBy(DEFINITIONS.TABLE_NAME)))
                     .fetchMap(DEFINITIONS.TABLE_NAME, DEFINITIONS.DDL);
             definitions.forEach((table, ddl) -> {
-                if (!ddl.isBlank() && !ddl.equals(known.get(table))) {
+                if (!ddl.isBlank() && !SqlLayout.same(ddl, known.getOrDefault(table, ""))) {
                     sql.insertInto(
                                     DEFINITIONS,
                                     DEFINITIONS.SERVER,
@@ -71,7 +71,7 @@ public final class DefinitionHistory {
         Deque<DefinitionChange> changes = new ArrayDeque<>();
         for (DefinitionsRecord version : versions) {
             String before = previous.put(version.getTableName(), version.getDdl());
-            if (before != null) {
+            if (before != null && !SqlLayout.same(before, version.getDdl())) {
                 changes.addFirst(DefinitionChange.between(
                         version.getTableName(), version.getSeenAt(), before, version.getDdl()));
             }

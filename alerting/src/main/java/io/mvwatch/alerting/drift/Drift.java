@@ -46,7 +46,8 @@ public final class Drift {
                         .toList());
     }
 
-    static Set<String> tables(ViewReport view) {
+    /** The view, its sources and its target: the tables whose definitions decide what it writes. */
+    public static Set<String> tables(ViewReport view) {
         Set<String> tables = new LinkedHashSet<>(view.pipeline().sources());
         tables.add(view.qualifiedName());
         if (view.pipeline().target() != null) {

@@ -2,7 +2,7 @@ package io.mvwatch.web.render;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mvwatch.alerting.drift.SqlText;
+import io.mvwatch.alerting.drift.SqlLayout;
 import io.mvwatch.alerting.history.StatusCounts;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.FindingCode;
@@ -18,7 +18,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -132,25 +131,12 @@ public final class Wording {
 
     public String layOut(String sql) {
         return sql.lines()
-                .map(line -> line.length() > LONGEST_LINE ? SqlText.layOut(line) : line)
+                .map(line -> line.length() > LONGEST_LINE ? SqlLayout.of(line) : line)
                 .collect(joining("\n"));
     }
 
-    /** Neighbouring plain pieces are joined, which keeps a long repair's markup small. */
-    public List<SqlText.Piece> highlight(String sql) {
-        List<SqlText.Piece> pieces = new ArrayList<>();
-        StringBuilder plain = new StringBuilder();
-        for (SqlText.Piece piece : SqlText.pieces(sql)) {
-            if (piece.kind() == SqlText.Kind.PLAIN) {
-                plain.append(piece.text());
-            } else {
-                pieces.add(new SqlText.Piece(SqlText.Kind.PLAIN, plain.toString()));
-                pieces.add(piece);
-                plain.setLength(0);
-            }
-        }
-        pieces.add(new SqlText.Piece(SqlText.Kind.PLAIN, plain.toString()));
-        return pieces;
+    public List<Highlight> highlight(String sql) {
+        return Highlight.of(sql);
     }
 
     public String lineKind(String diffLine) {
