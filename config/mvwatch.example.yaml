@@ -20,6 +20,7 @@ include: ['*']                          # database.view, or a database; * stands
 exclude: []
 
 interval: 1m
+#hours: {days: [mon, tue, wed, thu, fri], from: '08:00', to: '18:00', time-zone: Europe/Berlin}
 #data-dir: /var/lib/mvwatch
 retention: 90d
 hide-row-values: false                  # keep the data itself out of pages, reports and the store
@@ -52,6 +53,9 @@ refresh:
 #    since: 2026-01-01                  # older history was never meant to be there
 #    tolerance: 1e-6
 #    ignore: [stale-join]
+#  - match: shop.revenue_mv
+#    accept:                            # a known difference; a larger one, or one elsewhere, still alerts
+#      - {code: missing-rows, from: 2026-01-03, to: 2026-01-04, rows: 200, reason: The raw rows are gone}
 
 web:
   listen: 127.0.0.1                     # any other address needs credentials
@@ -65,6 +69,7 @@ blind-after: 5m                         # when receivers hear that a server cann
 #  - name: checkout-channel
 #    slack: {url: {env: SLACK_WEBHOOK_URL}}
 #    labels: {team: checkout}
+#    proxy: http://proxy.example.com:3128
 #  - name: pager
 #    webhook: {url: https://alerts.example.com/mvwatch, token: {env: PAGER_TOKEN}}
 #    severity: critical
@@ -75,6 +80,7 @@ blind-after: 5m                         # when receivers hear that a server cann
 #      password: {env: SMTP_PASSWORD}
 #      from: mvwatch@example.com
 #      to: [data@example.com]
+#      row-values: false                # true puts example rows into the attached report
 
 #reports:
 #  - name: weekly

@@ -349,6 +349,57 @@ tests:
               description: Its data was last compared more than six hours ago.
               runbook_url: docs/alerts.md#mvwatchverificationstale
 
+  - name: a view that stays unverified, for whatever reason, unless it is silenced, failing or on a paused server
+    interval: 1m
+    input_series:
+      - series: 'mvwatch_server_reachable{server="main"}'
+        values: 1x70
+      - series: 'mvwatch_view_unverified{server="main", database="shop", view="daily_mv", team="a", reason_code="error", silenced="false"}'
+        values: 1x30 stale
+      - series: 'mvwatch_view_unverified{server="main", database="shop", view="daily_mv", team="a", reason_code="access", silenced="false"}'
+        values: _x31 1x39
+      - series: 'mvwatch_view_status{server="main", database="shop", view="daily_mv", team="a", status="unverified"}'
+        values: 1x70
+      - series: 'mvwatch_view_unverified{server="main", database="shop", view="silenced_mv", reason_code="not-stored", silenced="true"}'
+        values: 1x70
+      - series: 'mvwatch_view_status{server="main", database="shop", view="silenced_mv", status="unverified"}'
+        values: 1x70
+      - series: 'mvwatch_view_unverified{server="main", database="shop", view="failing_mv", reason_code="definition", silenced="false"}'
+        values: 1x70
+      - series: 'mvwatch_view_status{server="main", database="shop", view="failing_mv", status="unverified"}'
+        values: 0x70
+      - series: 'mvwatch_view_unverified{server="paused", database="shop", view="daily_mv", reason_code="error", silenced="false"}'
+        values: 1x70
+      - series: 'mvwatch_view_status{server="paused", database="shop", view="daily_mv", status="unverified"}'
+        values: 1x70
+    alert_rule_test:
+      - {alertname: MvwatchViewUnverified, eval_time: 59m, exp_alerts: []}
+      - {alertname: MvwatchAgentBlind, eval_time: 61m, exp_alerts: []}
+      - alertname: MvwatchViewUnverified
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {server: main, database: shop, view: daily_mv, team: a, severity: warning}
+            exp_annotations:
+              summary: shop.daily_mv stays unverified
+              description: Nothing has vouched for its data for an hour. Its page gives the reason and a next step.
+              runbook_url: docs/alerts.md#mvwatchviewunverified
+
+  - name: a reload that failed
+    interval: 1m
+    input_series:
+      - series: 'mvwatch_warnings'
+        values: 1x20
+    alert_rule_test:
+      - {alertname: MvwatchAgentWarning, eval_time: 14m, exp_alerts: []}
+      - alertname: MvwatchAgentWarning
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: mvwatch has a problem with its configuration or its data directory
+              description: A reload failed, a pattern or receiver matches nothing, or history was lost.
+              runbook_url: docs/alerts.md#mvwatchagentwarning
+
   - name: a full disk
     interval: 1m
     input_series:

@@ -131,6 +131,28 @@ groups:
           summary: '{{ $labels.database }}.{{ $labels.view }} is no longer verified'
           description: Its data was last compared more than six hours ago.
           runbook_url: '{{ or $externalLabels.mvwatch_docs "docs" }}/alerts.md#mvwatchverificationstale'
+      # Without reason_code, so that the hour goes on when the reason changes.
+      - alert: MvwatchViewUnverified
+        expr: >-
+          max without (reason_code, silenced) (mvwatch_view_unverified{silenced="false"})
+          and ignoring (status) mvwatch_view_status{status="unverified"} == 1
+          and on (job, instance, server) mvwatch_server_reachable == 1
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.database }}.{{ $labels.view }} stays unverified'
+          description: Nothing has vouched for its data for an hour. Its page gives the reason and a next step.
+          runbook_url: '{{ or $externalLabels.mvwatch_docs "docs" }}/alerts.md#mvwatchviewunverified'
+      - alert: MvwatchAgentWarning
+        expr: mvwatch_warnings > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'mvwatch has a problem with its configuration or its data directory'
+          description: A reload failed, a pattern or receiver matches nothing, or history was lost.
+          runbook_url: '{{ or $externalLabels.mvwatch_docs "docs" }}/alerts.md#mvwatchagentwarning'
       - alert: MvwatchStoreFailing
         expr: mvwatch_store_writable == 0
         for: 5m

@@ -1,5 +1,13 @@
 package io.mvwatch.alerting;
 
+import io.mvwatch.alerting.notify.Channel;
+import java.util.stream.IntStream;
+import io.mvwatch.alerting.store.Json;
+import io.mvwatch.alerting.notify.Notice;
+import static io.mvwatch.alerting.schema.Tables.OUTBOX;
+import io.mvwatch.alerting.difference.Ranges;
+import io.mvwatch.alerting.notify.Secret;
+import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.alerting.history.FindingHistory;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
@@ -53,7 +61,24 @@ public final class Watching implements AutoCloseable {
         watch.round(SERVER, observation, clock.instant());
     }
 
-    public void blindRound() {
+    /** Enough rounds for a resolution to be announced. */
+public void quietRounds(ViewReport... views) {
+ IntStream.range(0, 4).forEach(round -> round(views));
+}
+
+/** The messages that wait for delivery, each change as its event or resolution and its finding's id. */
+public List<String> announced() {
+ return store.read(sql -> sql.selectFrom(OUTBOX).orderBy(OUTBOX.ID).fetch(OUTBOX.BODY)).stream()
+  .flatMap(body -> ((Notice.Findings) Json.read(body, Notice.class)).changes().stream())
+  .map(change -> (change.resolution() == null ? change.event().label() : change.resolution().label()) + " " + change.findingId()).toList();
+}
+
+/** A receiver to which nothing is delivered. */
+public static Receiver idleReceiver() {
+ return new Receiver("team", new Channel.Slack(new Secret("unused")), Severity.WARNING, Map.of(), null);
+}
+
+public void blindRound() {
         clock.advance(Duration.ofMinutes(1));
         watch.blind(SERVER, "Connection refused", clock.instant());
     }
@@ -64,11 +89,15 @@ public final class Watching implements AutoCloseable {
 
     public List<TrackedFinding> history() {
         return new FindingHistory(store)
-                .page(new FindingHistory.Filter(null, null, null, null), 0, 100)
+                .page(new FindingHistory.Filter(null, null, null, null, null, null, List.of(), Ranges.ALL), 0, 100)
                 .items();
     }
 
-    @Override
+    public WatchSettings settings(String server) {
+ return new WatchSettings(List.of(server), Duration.ofMinutes(1), Duration.ofMinutes(2), view -> policies.getOrDefault(view, ViewPolicy.NONE));
+}
+
+@Override
     public void close() {
         store.close();
     }
@@ -76,11 +105,5 @@ public final class Watching implements AutoCloseable {
     private void open() {
         store = Store.open(directory);
         outbox = new Outbox(store, receivers);
-        WatchSettings settings = new WatchSettings(
-                List.of(SERVER),
-                Duration.ofMinutes(1),
-                Duration.ofMinutes(2),
-                view -> policies.getOrDefault(view, ViewPolicy.NONE));
-        watch = new Watch(store, outbox, settings, clock);
-    }
+        watch = new Watch(store, outbox, settings(SERVER), clock); }
 }

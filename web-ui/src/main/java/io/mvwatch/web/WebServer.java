@@ -37,18 +37,28 @@ public final class WebServer {
     private static final int IDLE_SECONDS = 120;
     private static final String TEXT = "text/plain; charset=utf-8";
 
-    private final WebSettings settings;
-    private final Backend backend;
-    private final Pages pages;
+    private final Vertx vertx;
+private final Backend backend;
+private final Pages pages;
+private volatile WebSettings settings;
+private volatile Router router;
 
-    private WebServer(WebSettings settings, Backend backend) {
-        this.settings = settings;
-        this.backend = backend;
-        this.pages = new Pages(backend);
-    }
+public WebServer(Vertx vertx, WebSettings settings, Backend backend) {
+ this.vertx = vertx;
+ this.backend = backend;
+ this.pages = new Pages(backend);
+ this.settings = settings;
+ this.router = router();
+}
 
-    /** Starts listening, and gives the dashboard's local address. The server stops with its Vert.x. */
-    public static Future<URI> start(Vertx vertx, WebSettings settings, Backend backend) {
+/** Takes up new credentials and a new external address. The listener stays as it is. */
+public void follow(WebSettings newSettings) {
+ settings = newSettings;
+ router = router();
+}
+
+/** Starts listening, and gives the dashboard's local address. The server stops with its Vert.x. */
+public Future<URI> listen() {
         HttpServerOptions options = new HttpServerOptions()
                 .setCompressionSupported(true)
                 .setIdleTimeout(IDLE_SECONDS)
@@ -60,11 +70,11 @@ public final class WebServer {
                             .setCertPath(tls.certificate().toString())
                             .setKeyPath(tls.key().toString()));
         }
-        WebServer server = new WebServer(settings, backend);
+        
         return vertx.createHttpServer(options)
-                .requestHandler(server.router(vertx))
+                .requestHandler(request -> router.handle(request))
                 .listen(settings.port(), settings.address().getHostAddress())
-                .map(server::address);
+                .map(this::address);
     }
 
     private URI address(HttpServer server) {
@@ -74,7 +84,7 @@ public final class WebServer {
                 + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.actualPort() + "/");
     }
 
-    private Router router(Vertx vertx) {
+    private Router router() {
         Router router = Router.router(vertx);
         // A proxy may or may not strip its prefix, and Prometheus does not go through it.
         Set<String> prefixes = new LinkedHashSet<>(List.of(settings.prefix(), ""));
@@ -121,7 +131,7 @@ public final class WebServer {
     }
 
     private Reply readiness() {
-        boolean ready = backend.watch().snapshot().servers().stream().anyMatch(ServerState::reachable);
+        boolean ready = backend.watch().snapshot().servers().stream().anyMatch(server -> server.reachable() || server.paused(backend.clock().instant()));
         return ready ? Reply.of(200, TEXT, "ready\n") : Reply.of(503, TEXT, "no server can be read\n");
     }
 

@@ -77,9 +77,12 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
   /findings:
     get:
-      summary: Open and resolved findings; with database and name, those of one view
+      summary: Open and resolved findings; those of dropped views too
       parameters:
         - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/q'
+        - {name: from, in: query, description: Only those that were open on this day (UTC) or later, schema: {type: string, format: date}}
+        - {name: to, in: query, description: Only those that were open on this day or earlier, schema: {type: string, format: date}}
         - $ref: '#/components/parameters/severity'
         - $ref: '#/components/parameters/code'
         - $ref: '#/components/parameters/server'
@@ -162,6 +165,55 @@ paths:
       responses:
         '200':
           description: The silence that ended
+          content:
+            application/json:
+              schema: {properties: {id: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /acceptances:
+    get:
+      summary: The differences that were accepted through the dashboard or this API, oldest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: '#/components/schemas/Paged'
+                  - properties:
+                      acceptances: {type: array, items: {$ref: '#/components/schemas/Acceptance'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      summary: Accept the difference of an open finding, in its present range and size
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              required: [finding, reason]
+              properties:
+                finding: {type: integer, description: The finding's id}
+                reason: {type: string, maxLength: 500}
+                rows: {type: integer, description: 'The rows that you saw; if the difference has changed since, the answer is 409'}
+                keys: {type: integer, description: Likewise the keys}
+      responses:
+        '201':
+          description: The acceptance
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Acceptance'}
+        default: {$ref: '#/components/responses/Problem'}
+  /acceptances/{id}/end:
+    post:
+      summary: Take an acceptance back, which opens its difference again
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: The acceptance that ended
           content:
             application/json:
               schema: {properties: {id: {type: integer}}}
@@ -258,7 +310,7 @@ components:
     id: {name: id, in: path, required: true, schema: {type: integer}}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 5000, default: 1000}}
-    q: {name: q, in: query, description: 'Part of a name, label or code', schema: {type: string}}
+    q: {name: q, in: query, description: 'Words that must all occur in names, labels or findings', schema: {type: string}}
     server: {name: server, in: query, schema: {type: string}}
     database: {name: database, in: query, schema: {type: string}}
     name: {name: name, in: query, schema: {type: string}}
@@ -275,6 +327,9 @@ components:
       enum: [populate-gap, missing-rows, surplus-rows, value-mismatch, unmergeable-aggregate, key-mismatch, block-dependent,
              schema-drift, broken-view, duplicate-view, stale-join, view-errors, insert-overhead, kafka-stalled, kafka-lag,
              refresh-failed, refresh-missed, growth-anomaly, projection-gap]
+    ReasonCode:
+      enum: [not-compared-yet, no-rows, not-stored, not-repeatable, unsupported, definition, access, retention, unsettled, limit,
+             methods-disagree, ignored, error, null]
     Paged:
       properties:
         total: {type: integer}
@@ -292,9 +347,14 @@ components:
         name: {type: string}
     Omission:
       properties:
-        kind: {enum: [range, column, check, method]}
+        kind: {enum: [range, column, check, method, accepted]}
         what: {type: string}
         why: {type: string}
+        codes: {type: array, items: {$ref: '#/components/schemas/Code'}, description: 'For a check, the findings that were not looked for; may be absent'}
+    Range:
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time, description: The first instant after the range}
     Server:
       properties:
         name: {type: string}
@@ -303,6 +363,8 @@ components:
         lastRound: {type: [string, 'null'], format: date-time}
         roundDuration: {type: string, format: duration}
         blind: {type: [object, 'null'], description: Since when and why it cannot be read}
+        pausedUntil: {type: [string, 'null'], format: date-time}
+        paused: {type: boolean, description: It is outside its hours and gets no query}
         busy: {type: boolean}
         deadNodes: {type: array, items: {type: string}}
         leftOut: {type: array, items: {$ref: '#/components/schemas/Omission'}}
@@ -313,8 +375,10 @@ components:
         views: {$ref: '#/components/schemas/Counts'}
         servers: {type: array, items: {$ref: '#/components/schemas/Server'}}
         storeProblem: {type: [string, 'null']}
+        warnings: {type: array, items: {type: string}, description: Problems with the configuration or the data directory}
     Finding:
       properties:
+        id: {type: integer}
         code: {$ref: '#/components/schemas/Code'}
         severity: {$ref: '#/components/schemas/Severity'}
         subject: {type: string}
@@ -323,25 +387,31 @@ components:
         evidence: {type: object}
         advice: {type: string}
         repair: {type: array, items: {type: string}}
+        repairCommand: {type: [string, 'null'], description: The mvwatch command that repairs it}
         since: {type: string, format: date-time}
     OpenFinding:
       allOf: [{$ref: '#/components/schemas/Finding'}]
       properties:
-        held: {type: boolean, description: It could not be checked again and stands as last seen}
+        held: {type: boolean, description: It stands as last seen and nothing has shown that it is gone}
+        expired: {type: boolean, description: Its ranges can no longer be compared so it stays until it is accepted}
+        differingRanges: {type: array, items: {$ref: '#/components/schemas/Range'}, description: Those that differed and have not agreed since}
         silencedUntil: {type: [string, 'null'], format: date-time}
     PastFinding:
       allOf: [{$ref: '#/components/schemas/Finding'}]
       properties:
-        id: {type: integer}
         view: {$ref: '#/components/schemas/ViewId'}
         resolvedAt: {type: [string, 'null'], format: date-time}
+        resolution: {enum: [fixed, accepted, superseded, ignored, unwatched, null]}
     View:
       allOf: [{$ref: '#/components/schemas/ViewId'}]
       properties:
         status: {$ref: '#/components/schemas/Status'}
         reason: {type: [string, 'null'], description: Why its data was not compared}
+        reasonCode: {$ref: '#/components/schemas/ReasonCode'}
+        nextStep: {type: [string, 'null'], description: A sentence; SQL may follow on further lines}
         method: {enum: [replay, server, none]}
-        coverage: {type: number}
+        coverage: {type: number, description: The share of history that was compared key by key}
+        totalled: {type: number, description: The share whose totals were compared}
         verifiedAt: {type: [string, 'null'], format: date-time}
         kind: {$ref: '#/components/schemas/Kind'}
         sources: {type: array, items: {type: string}}
@@ -351,11 +421,12 @@ components:
     Slice:
       properties:
         range: {type: [object, 'null']}
-        state: {enum: [agrees, differs, not-checked, unsettled, cannot-check]}
+        state: {enum: [agrees, differs, totals-agree, not-checked, unsettled, cannot-check]}
         sourceRows: {type: integer}
         expectedRows: {type: integer}
         actualRows: {type: integer}
         checkedAt: {type: [string, 'null'], format: date-time}
+        differingColumns: {type: array, items: {type: string}}
     Refresh:
       properties:
         attemptedAt: {type: string, format: date-time}
@@ -379,7 +450,9 @@ components:
         changes: {type: array, items: {$ref: '#/components/schemas/Change'}}
     Node:
       properties:
-        name: {type: string}
+        name: {type: string, description: 'database.table, with the database in backquotes if it holds a dot'}
+        database: {type: string}
+        table: {type: string}
         view: {type: [object, 'null'], description: Null for a table}
         status: {type: [string, 'null']}
         detail: {type: string}
@@ -389,6 +462,7 @@ components:
         from: {type: string}
         to: {type: string}
         link: {enum: [rows, join, depends]}
+        kind: {enum: [source, lookup, target, waits-for, reads, forwards]}
     Graph:
       properties:
         nodes: {type: array, items: {$ref: '#/components/schemas/Node'}}
@@ -408,6 +482,22 @@ components:
         reason: {type: string}
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
+    Acceptance:
+      properties:
+        id: {type: integer}
+        view: {$ref: '#/components/schemas/ViewId'}
+        finding: {type: integer}
+        createdAt: {type: string, format: date-time}
+        difference:
+          properties:
+            code: {$ref: '#/components/schemas/Code'}
+            subject: {type: [string, 'null']}
+            range: {type: [object, 'null']}
+            rows: {type: [integer, 'null']}
+            keys: {type: [integer, 'null']}
+            columns: {type: array, items: {type: string}}
+            slices: {type: array, items: {type: object}, description: Each range that differed and by how many rows}
+            reason: {type: string}
     Audit:
       properties:
         id: {type: integer}
@@ -415,6 +505,7 @@ components:
         state: {enum: [queued, running, done, failed]}
         progress: {type: number}
         message: {type: string}
+        updatedAt: {type: string, format: date-time}
     Report:
       properties:
         type: {type: string}

@@ -1,5 +1,8 @@
 package io.mvwatch.web;
 
+import java.util.ArrayList;
+import io.mvwatch.checks.finding.Dependency;
+import java.util.stream.Stream;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Counterexample;
 import io.mvwatch.checks.finding.Difference;
@@ -31,17 +34,39 @@ public final class Samples {
     public static ViewReport healthy(String name, String source, String target) {
         return view(
                 name,
-                pipeline(ViewKind.INCREMENTAL, source, target, List.of(), List.of()),
-                verification(-1),
-                List.of());
-    }
+                pipeline(ViewKind.INCREMENTAL, source, target, List.of(), List.of()), verification(-1), List.of()); }
+
+/** An edge between names of the form {@code database.name}; an engine may follow after a colon. */
+public static Dependency edge(String from, String to, Dependency.Kind kind) {
+ return new Dependency(table(from), table(to), kind);
+}
+
+/** The same view in another place of the lineage. */
+public static ViewReport placed(ViewReport view, String database, List<Dependency> edges) {
+ Pipeline old = view.pipeline();
+ Pipeline pipeline = new Pipeline(old.kind(), old.sources(), old.lookups(), old.waitsFor(), old.target(), old.targetEngine(), old.definition(), old.readQuery(), edges);
+ return new ViewReport(database, view.name(), pipeline, view.verification(), view.findings(), view.failingUpstream(), view.consumer(), view.refresh());
+}
+
+public static ViewReport withEdges(ViewReport view, Dependency... more) {
+ return placed(view, view.database(), Stream.concat(Stream.of(more), view.pipeline().dependencies().stream()).toList());
+}
+
+private static Dependency.Table table(String text) {
+ String[] parts = text.split("[.:]", 3);
+ return new Dependency.Table(parts[0], parts[1], parts.length > 2 ? parts[2] : "MergeTree");
+}
 
     public static ViewReport failing(String name, String source, String target) {
-        return healthy(name, source, target).withFindings(List.of(gap("east")));
+        return healthy(name, source, target).withVerification(verification(3)).withFindings(List.of(gap("east")));
     }
 
     public static ViewReport view(String name, Pipeline pipeline, Verification verification, List<Finding> findings) {
-        return new ViewReport("shop", name, pipeline, verification, findings, List.of(), null, null);
+        List<Dependency> edges = new ArrayList<>();
+pipeline.sources().forEach(source -> edges.add(edge(source, "shop." + name, Dependency.Kind.SOURCE)));
+pipeline.lookups().forEach(lookup -> edges.add(edge(lookup, "shop." + name, Dependency.Kind.LOOKUP)));
+edges.add(edge("shop." + name, pipeline.target(), Dependency.Kind.TARGET));
+return placed(new ViewReport("shop", name, pipeline, verification, findings, List.of(), null, null), "shop", edges);
     }
 
     public static Pipeline pipeline(
@@ -57,9 +82,7 @@ public final class Samples {
                 "SummingMergeTree",
                 "CREATE MATERIALIZED VIEW shop.daily_mv TO " + target
                         + " (`day` Date, `dock` String, `trips` UInt64) AS " + query,
-                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock",
-                List.of());
-    }
+                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock", List.of()); }
 
     static ViewReport withEverything(String text) {
         TextTable rows = new TextTable(List.of(text, "trips"), List.of(List.of(text, "2")));
@@ -86,7 +109,7 @@ public final class Samples {
                 new RefreshState("EVERY 1 HOUR", text, START, null, null, null, true));
     }
 
-    private static Finding gap(String text) {
+    static Finding gap(String text) {
         TextTable keys = new TextTable(
                 List.of("day", "dock", "trips expected", "actual"),
                 List.of(List.of("2026-01-04", text, "25", TextTable.ABSENT)));
@@ -102,14 +125,13 @@ public final class Samples {
                         null,
                         "SELECT '" + text + "'"),
                 "Reload the slices that differ.",
-                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"),
-                null);
+                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"), "mvwatch repair --view shop.daily_mv # " + text);
     }
 
     private static Verification verification(int differingDay) {
         List<SliceReport> slices = IntStream.range(0, 30)
                 .mapToObj(day -> day == differingDay
-                        ? new SliceReport(day(day), SliceReport.State.DIFFERS, 1000, 1000, 700, START, List.of())
+                        ? new SliceReport(day(day), SliceReport.State.DIFFERS, 1000, 1000, 700, START, List.of("cents"))
                         : new SliceReport(day(day), SliceReport.State.AGREES, 1000, 1000, 1000, START, List.of()))
                 .toList();
         return new Verification(
@@ -125,7 +147,7 @@ public final class Samples {
                 List.of(new Omission(Omission.Kind.COLUMN, "loaded_at", "it holds now()")));
     }
 
-    private static TimeRange day(int day) {
+    static TimeRange day(int day) {
         return new TimeRange(START.plus(Duration.ofDays(day)), START.plus(Duration.ofDays(day + 1L)));
     }
 }

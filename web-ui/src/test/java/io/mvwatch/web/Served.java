@@ -49,20 +49,24 @@ final class Served implements AutoCloseable, AuditRequests {
     private final Vertx vertx = Vertx.vertx();
     private final WebClient client;
     private final Store store;
+private final Clock clock;
     private volatile Job last;
 
-    Served(Path directory, WebSettings settings, Clock clock) {
-        store = Store.open(directory);
+    Served(Path directory, WebSettings settings, Clock clock) { this(directory, settings, clock, "main"); }
+
+Served(Path directory, WebSettings settings, Clock clock, String... servers) {
+        this.clock = clock;
+store = Store.open(directory);
         Outbox outbox = new Outbox(store, List.of());
         watch = new Watch(
                 store,
                 outbox,
-                new WatchSettings(List.of("main"), Duration.ofMinutes(1), Duration.ZERO, view -> ViewPolicy.NONE),
+                new WatchSettings(List.of(servers), Duration.ofMinutes(1), Duration.ZERO, view -> ViewPolicy.NONE),
                 clock);
         Metrics metrics = new Metrics(watch::snapshot, outbox, Set.of(), clock);
         Backend backend = new Backend(
                 watch, store, new ReportArchive(store, outbox, HtmlReport::render), this, metrics::scrape, clock);
-        address = WebServer.start(vertx, settings, backend).await();
+        address = new WebServer(vertx, settings, backend).listen().await();
         WebClientOptions options = new WebClientOptions().setFollowRedirects(false);
         if (settings.tls() != null) {
             options.setSsl(true)
@@ -80,9 +84,11 @@ final class Served implements AutoCloseable, AuditRequests {
         round(Map.of(), List.of(views));
     }
 
-    void round(Map<String, String> definitions, List<ViewReport> views) {
+    void round(Map<String, String> definitions, List<ViewReport> views) { round("main", definitions, views); }
+
+void round(String server, Map<String, String> definitions, List<ViewReport> views) {
         AuditReport report = new AuditReport("host:8123", "26.7", Instant.now(), Duration.ZERO, views, List.of());
-        watch.round("main", new Observation(report, definitions, Set.of(), false), Instant.now());
+        watch.round(server, new Observation(report, definitions, Set.of(), false), clock.instant());
     }
 
     HttpRequest<Buffer> request(HttpMethod method, String path) {
@@ -106,18 +112,24 @@ final class Served implements AutoCloseable, AuditRequests {
     @Override
     public Job start(ViewId view, @Nullable TimeRange range) {
         requestedRanges.add(Optional.ofNullable(range));
-        last = new Job(1, view, State.QUEUED, 0, "Waiting");
+        last = new Job(1, view, State.QUEUED, 0, "Waiting for its turn", clock.instant());
         return last;
     }
 
-    @Override
+    void finishAudit(String message) {
+ last = new Job(last.id(), last.view(), State.DONE, 1, message, clock.instant());
+}
+
+@Override
     public Optional<Job> job(int id) {
         return Optional.ofNullable(last).filter(job -> job.id() == id);
     }
 
     @Override
     public void close() {
-        vertx.close().await();
+        stopListening();
         store.close();
     }
+
+void stopListening() { vertx.close().await(); }
 }

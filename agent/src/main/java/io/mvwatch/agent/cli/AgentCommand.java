@@ -1,5 +1,6 @@
 package io.mvwatch.agent.cli;
 
+import java.util.function.Supplier;
 import io.mvwatch.agent.config.AgentConfiguration;
 import io.mvwatch.agent.config.ConfigurationFile;
 import io.mvwatch.agent.service.Agent;
@@ -29,7 +30,7 @@ final class AgentCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
 
-    @Option(names = "--config", paramLabel = "F.yaml", description = "The configuration. Flags win over it.")
+    @Option(names = "--config", paramLabel = "F.yaml", description = "The configuration. Flags win over it, and SIGHUP reloads it.")
     private @Nullable Path configuration;
 
     @Mixin
@@ -55,17 +56,30 @@ final class AgentCommand implements Callable<Integer> {
             description = "The pause between rounds. The default is 1m.")
     private @Nullable Duration interval;
 
-    @Override
+    @Option(names = "--check", description = "Validate the configuration, warn of patterns and receivers that match nothing, and exit.")
+private boolean check;
+
+@Override
     public Integer call() throws InterruptedException {
         if (interval != null && interval.toMillis() < 100) {
             throw new Refusal("The interval must be at least 100ms.");
         }
-        Agent agent = start(
-                AgentConfiguration.read(
-                        ConfigurationFile.read(configuration, System.getenv()),
-                        new AgentConfiguration.Overrides(server.overrides(), port, dataDirectory, interval)),
-                spec.commandLine().getOut());
-        try (agent) {
+        AgentConfiguration.Overrides flags = new AgentConfiguration.Overrides(server.overrides(), port, dataDirectory, interval);
+Supplier<AgentConfiguration> reader = () -> AgentConfiguration.read(ConfigurationFile.read(configuration, System.getenv()), flags);
+PrintWriter out = spec.commandLine().getOut();
+if (check) {
+ ConfigurationCheck.warnings(reader.get()).forEach(warning -> Errors.warn(warning, spec.commandLine().getErr()));
+ out.println("The configuration is valid.");
+ return ExitCode.NOTHING_FAILING;
+}
+// A signal that comes during the start waits for it.
+CompletableFuture<Agent> started = new CompletableFuture<>();
+if (configuration != null) {
+ HangUp.onSignal(() -> started.join().reload(reader));
+}
+Agent agent = start(reader.get(), out);
+started.complete(agent);
+try (agent) {
             new CountDownLatch(1).await();
         }
         return ExitCode.NOTHING_FAILING;

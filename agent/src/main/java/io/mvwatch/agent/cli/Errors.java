@@ -49,7 +49,12 @@ final class Errors {
         return failure instanceof UnsupportedException ? ExitCode.UNSUPPORTED : ExitCode.COULD_NOT_RUN;
     }
 
-    private static boolean isExpected(Throwable failure) {
+    static void warn(String sentence, PrintWriter err) {
+ err.println("mvwatch: warning: " + sentence);
+ err.flush();
+}
+
+private static boolean isExpected(Throwable failure) {
         return failure instanceof Refusal
                 || failure instanceof ConfigurationException
                 || failure instanceof StoreException

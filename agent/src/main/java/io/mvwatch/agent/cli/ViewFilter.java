@@ -1,5 +1,8 @@
 package io.mvwatch.agent.cli;
 
+import io.mvwatch.agent.config.KnownViews;
+import java.util.Optional;
+import io.mvwatch.agent.config.Spelling;
 import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.catalog.MaterializedView;
@@ -13,12 +16,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The views that {@code --database} and {@code --view} name; all, if neither is given. */
+/** The views that {@code --database} and {@code --view} name; all, if neither is given. A view narrows its own database. */
 record ViewFilter(List<String> databases, List<String> views) implements Predicate<TableName> {
     @Override
     public boolean test(TableName view) {
         return (databases.isEmpty() && views.isEmpty())
-                || databases.contains(view.database())
+                || (databases.contains(view.database()) && views.stream().noneMatch(typed -> isIn(typed, view.database())))
                 || views.stream().anyMatch(typed -> names(typed, view));
     }
 
@@ -30,10 +33,7 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
                 throw new Refusal("There is no database " + database + mend(database, known.stream()));
             }
         }
-        List<TableName> all = snapshot.nodes().stream()
-                .flatMap(node -> node.lineage().schema().views().stream())
-                .map(MaterializedView::name)
-                .toList();
+        List<TableName> all = KnownViews.of(snapshot);
         for (String typed : views) {
             if (all.stream().noneMatch(view -> names(typed, view))) {
                 throw new Refusal("There is no materialized view " + typed
@@ -44,20 +44,23 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
 
     /** As reports print it, or as SQL quotes it. */
     private static boolean names(String typed, TableName view) {
-        if (typed.equals(view.toString()) || !(typed.contains("`") || typed.contains("\""))) {
-            return typed.equals(view.toString());
-        }
-        try {
-            return Sql.tableName(typed).equals(view);
-        } catch (EngineException notAName) {
-            return false;
-        }
-    }
+ return typed.equals(view.toString()) || quoted(typed).filter(view::equals).isPresent();
+}
+
+private static boolean isIn(String typed, String database) {
+ return quoted(typed).map(name -> name.database().equals(database)).orElse(typed.startsWith(database + "."));
+}
+
+private static Optional<TableName> quoted(String typed) {
+ try {
+  return typed.contains("`") || typed.contains("\"") ? Optional.of(Sql.tableName(typed)) : Optional.empty();
+ } catch (EngineException notAName) {
+  return Optional.empty();
+ }
+}
 
     private static String mend(String typed, Stream<String> known) {
-        String lower = typed.toLowerCase(Locale.ROOT);
-        return known.filter(name -> name.toLowerCase(Locale.ROOT).contains(lower))
-                .min(Comparator.comparingInt(String::length))
+        return Spelling.suggestion(typed, known.toList())
                 .map(near -> ": did you mean " + near + "?")
                 .orElse(": check the name, and that the user has the SHOW TABLES grant on it.");
     }

@@ -34,7 +34,7 @@ public final class ConfigurationFile {
         "activity",
         "views",
         "hide-row-values",
-        "interval",
+        "interval", "hours",
         "data-dir",
         "retention",
         "blind-after",
@@ -65,13 +65,9 @@ public final class ConfigurationFile {
         } catch (MarkedYAMLException e) {
             // The library's own message quotes the line, which may hold a password.
             Mark mark = e.getProblemMark();
-            throw new ConfigurationException("%s line %d is not valid YAML: %s."
-                    .formatted(
-                            path,
-                            mark.getLine() + 1,
-                            e.getProblem()
-                                    .replaceFirst(
-                                            "(undefined alias).*", "$1; put a value that begins with * in quotes")));
+            String problem = "while scanning an alias".equals(e.getContext()) || e.getProblem().contains("undefined alias")
+  ? "put a value that begins with * in quotes" : e.getProblem();
+throw new ConfigurationException("%s line %d is not valid YAML: %s.".formatted(path, mark.getLine() + 1, problem));
         } catch (YAMLException e) {
             String cause = e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage();
             throw new ConfigurationException(path + " cannot be read: " + cause + ".");

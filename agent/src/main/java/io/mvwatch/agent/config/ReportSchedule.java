@@ -21,7 +21,7 @@ public record ReportSchedule(String name, ExecutionTime times, ZoneId zone, List
         ReportSchedule schedule = new ReportSchedule(
                 entry.get("name").text(),
                 entry.get("cron").parsed(text -> ExecutionTime.forCron(parser.parse(text))),
-                entry.get("time-zone").or(ZoneOffset.UTC, ReportSchedule::zone),
+                entry.get("time-zone").or(ZoneOffset.UTC, Value::zone),
                 entry.get("receivers")
                         .or(
                                 knownReceivers,
@@ -41,7 +41,5 @@ public record ReportSchedule(String name, ExecutionTime times, ZoneId zone, List
         return times.nextExecution(time.atZone(zone)).map(ZonedDateTime::toInstant);
     }
 
-    private static ZoneId zone(Value value) {
-        return ZoneId.of(value.oneOf(new TreeSet<>(ZoneId.getAvailableZoneIds())));
-    }
+    
 }

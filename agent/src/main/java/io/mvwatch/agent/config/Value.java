@@ -1,5 +1,7 @@
 package io.mvwatch.agent.config;
 
+import java.util.TreeSet;
+import java.time.ZoneId;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mvwatch.alerting.notify.Secret;
@@ -185,7 +187,9 @@ final class Value {
                 .orElseThrow();
     }
 
-    /** Relative to the configuration file. */
+    ZoneId zone() { return ZoneId.of(oneOf(new TreeSet<>(ZoneId.getAvailableZoneIds()))); }
+
+/** Relative to the configuration file. */
     Path path() {
         return parsed(text -> file.path().resolveSibling(text));
     }

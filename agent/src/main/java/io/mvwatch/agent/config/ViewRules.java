@@ -1,5 +1,7 @@
 package io.mvwatch.agent.config;
 
+import io.mvwatch.alerting.difference.Acceptance;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.alerting.metrics.Metrics;
@@ -16,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class ViewRules {
     /** All that the entries say of one view. */
     public record Overrides(
-            @Nullable Instant since, @Nullable Double tolerance, Set<FindingCode> ignored, Map<String, String> labels) {
-        private static final Overrides NONE = new Overrides(null, null, Set.of(), Map.of());
+            @Nullable Instant since, @Nullable Double tolerance, Set<FindingCode> ignored, Map<String, String> labels, List<Acceptance> accepted) {
+        private static final Overrides NONE = new Overrides(null, null, Set.of(), Map.of(), List.of());
 
         private Overrides then(Overrides later) {
             Set<FindingCode> allIgnored = new HashSet<>(ignored);
@@ -27,20 +29,21 @@ public final class ViewRules {
             return new Overrides(
                     later.since != null ? later.since : since,
                     later.tolerance != null ? later.tolerance : tolerance,
-                    allIgnored,
-                    allLabels);
+                    allIgnored, allLabels, Stream.concat(accepted.stream(), later.accepted.stream()).toList());
         }
     }
 
     private record Entry(ViewPatterns patterns, @Nullable String server, Overrides overrides) {}
 
-    private final ViewPatterns include;
+    private final boolean includesAll;
+private final ViewPatterns include;
     private final ViewPatterns exclude;
     private final List<Entry> entries;
 
     ViewRules(Value root, List<String> servers) {
         List<String> included = root.get("include").texts();
-        include = new ViewPatterns(included.isEmpty() ? List.of("*") : included);
+        includesAll = included.isEmpty() || included.equals(List.of("*"));
+include = new ViewPatterns(includesAll ? List.of() : included);
         exclude = new ViewPatterns(root.get("exclude").texts());
         entries = root.get("views").items().stream()
                 .map(entry -> entry(entry, servers))
@@ -48,7 +51,7 @@ public final class ViewRules {
     }
 
     public boolean wants(String qualifiedName) {
-        return include.matches(qualifiedName) && !exclude.matches(qualifiedName);
+        return (includesAll || include.matches(qualifiedName)) && !exclude.matches(qualifiedName);
     }
 
     public Overrides of(String server, String qualifiedName) {
@@ -65,7 +68,20 @@ public final class ViewRules {
                 .collect(toSet());
     }
 
-    static Map<String, String> labels(Value labels) {
+    /** A sentence for each pattern that matches no view of the given servers. */
+public List<String> unmatched(Map<String, List<String>> viewsByServer) {
+ List<String> all = viewsByServer.values().stream().flatMap(List::stream).toList();
+ Stream<String> ofEntries = entries.stream().filter(entry -> entry.server() == null || viewsByServer.containsKey(entry.server()))
+   .flatMap(entry -> entry.patterns().unmatched("views.match", entry.server() == null ? all : viewsByServer.getOrDefault(entry.server(), List.of())));
+ return Stream.of(include.unmatched("include", all), exclude.unmatched("exclude", all), ofEntries).flatMap(warnings -> warnings).distinct().toList();
+}
+
+/** Whether each of the labels is given to some pattern. */
+boolean canGive(Map<String, String> labels) {
+ return labels.entrySet().stream().allMatch(label -> entries.stream().anyMatch(entry -> entry.overrides().labels().entrySet().contains(label)));
+}
+
+static Map<String, String> labels(Value labels) {
         Map<String, String> read = new TreeMap<>();
         labels.entries().forEach((name, value) -> {
             if (!name.matches("[a-zA-Z]\\w*")) {
@@ -80,7 +96,7 @@ public final class ViewRules {
     }
 
     private static Entry entry(Value entry, List<String> servers) {
-        entry.allowing("match", "server", "since", "tolerance", "ignore", "labels");
+        entry.allowing("match", "server", "since", "tolerance", "ignore", "accept", "labels");
         if (entry.get("match").items().isEmpty()) {
             throw entry.get("match").wrong("is required");
         }
@@ -93,6 +109,6 @@ public final class ViewRules {
                         entry.get("ignore").items().stream()
                                 .map(code -> code.choice(FindingCode.class))
                                 .collect(toSet()),
-                        labels(entry.get("labels"))));
+                        labels(entry.get("labels")), entry.get("accept").items().stream().map(AcceptSection::read).toList()));
     }
 }

@@ -1,67 +1,87 @@
 package io.mvwatch.agent.service;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.mvwatch.agent.config.AgentConfiguration;
 import io.mvwatch.agent.config.AuditConfiguration;
-import io.mvwatch.agent.config.ConfigurationException;
-import io.mvwatch.agent.config.ServerEntry;
-import io.mvwatch.agent.config.ViewRules;
-import io.mvwatch.alerting.metrics.Metrics;
-import io.mvwatch.alerting.notify.Dispatcher;
-import io.mvwatch.alerting.notify.Outbox;
-import io.mvwatch.alerting.notify.Sender;
-import io.mvwatch.alerting.report.ReportArchive;
-import io.mvwatch.alerting.report.ReportFormat;
-import io.mvwatch.alerting.store.Retention;
-import io.mvwatch.alerting.store.Store;
-import io.mvwatch.alerting.watch.ViewPolicy;
-import io.mvwatch.alerting.watch.Watch;
-import io.mvwatch.alerting.watch.WatchSettings;
-import io.mvwatch.checks.finding.Figures;
-import io.mvwatch.web.WebServer;
-import io.mvwatch.web.WebSettings;
-import io.mvwatch.web.render.HtmlReport;
 import io.mvwatch.web.request.Backend;
-import io.vertx.core.Future;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
-import java.net.BindException;
-import java.net.URI;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
+import java.util.Collection;
+import io.mvwatch.agent.config.ConfigurationException;
 import java.util.Deque;
+import io.mvwatch.alerting.notify.Dispatcher;
+import java.time.Duration;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import io.mvwatch.web.render.HtmlReport;
 import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
+import java.util.Map;
+import io.mvwatch.alerting.metrics.Metrics;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.alerting.report.ReportArchive;
+import io.mvwatch.alerting.notify.Sender;
+import io.mvwatch.agent.config.ServerEntry;
+import io.mvwatch.alerting.store.Store;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import java.net.URI;
+import io.vertx.core.Vertx;
+import io.mvwatch.alerting.watch.ViewPolicy;
+import io.mvwatch.agent.config.ViewRules;
+import io.mvwatch.alerting.watch.Watch;
+import io.mvwatch.alerting.watch.WatchSettings;
+import io.mvwatch.web.WebServer;
+import io.mvwatch.web.WebSettings;
+import java.time.ZoneOffset;
+import static java.util.Objects.requireNonNullElse;
 /** A running agent. */
 public final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
-    private static final Duration LONGEST_WARM_UP = Duration.ofMinutes(5);
-    private static final Duration UNDELIVERED_KEPT = Duration.ofDays(7);
     private static final int WEB_WORKERS = 8;
 
-    private final AgentConfiguration configuration;
-    private final Clock clock = Clock.tickMillis(ZoneOffset.UTC);
-    private final Instant startedAt = clock.instant();
-    private final Map<String, ServerLoop> servers = new LinkedHashMap<>();
-    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
-    private final URI address;
-    private boolean warm;
+    /** All that a reload replaces. */
+    private record Running(AgentConfiguration configuration, Map<String, WatchedServer> servers, Metrics metrics, Chores chores) {
+        void stop() {
+            chores.close();
+            servers.values().forEach(WatchedServer::close);
+        }
+    }
 
-    private Agent(AgentConfiguration configuration) {
-        this.configuration = configuration;
+    private final Clock clock;
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+    private final Store store;
+    private final Outbox outbox;
+    private final Watch watch;
+    private final ReportArchive archive;
+    private final WebServer web;
+    private final URI address;
+    private final Dispatcher dispatcher;
+    private volatile Running running;
+    private @Nullable String reloadProblem;
+
+    private Agent(AgentConfiguration configuration, Clock clock) {
+        this.clock = clock;
         try {
-            this.address = wire();
+            store = Store.open(configuration.dataDirectory());
+            closers.push(store::close);
+            Vertx vertx = startVertx();
+            outbox = new Outbox(store, configuration.receivers());
+            watch = new Watch(store, outbox, watchSettings(configuration), clock);
+            archive = new ReportArchive(store, outbox, HtmlReport::render);
+            running = prepare(configuration);
+            closers.push(() -> running.stop());
+            RequestedAudits requests = new RequestedAudits(this::loop, watch, clock);
+            closers.push(requests::close);
+            web = new WebServer(vertx, configuration.web(), new Backend(watch, store, archive, requests, this::metrics, clock));
+            address = await(web.listen(), configuration.web());
+            begin();
+            dispatcher = new Dispatcher(outbox, new Sender(vertx, this::externalUrl, archive::attachment), clock, Duration.ofSeconds(1));
+            closers.push(dispatcher::close);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -70,11 +90,37 @@ public final class Agent implements AutoCloseable {
 
     /** Returns once the dashboard listens. ClickHouse need not be up. */
     public static Agent start(AgentConfiguration configuration) {
-        return new Agent(configuration);
+        return start(configuration, Clock.tickMillis(ZoneOffset.UTC));
+    }
+
+    static Agent start(AgentConfiguration configuration, Clock clock) {
+        return new Agent(configuration, clock);
     }
 
     public URI address() {
         return address;
+    }
+
+    /** Reads the configuration again and takes it up whole. If it is wrong, says so and keeps the old one. */
+    public synchronized void reload(Supplier<AgentConfiguration> reader) {
+        AgentConfiguration configuration;
+        try {
+            configuration = reader.get();
+            requireSameStartSettings(running.configuration(), configuration);
+        } catch (ConfigurationException e) {
+            reloadProblem = "The configuration was not reloaded, so the old one still holds. " + e.getMessage();
+            warn();
+            return;
+        }
+        running.stop();
+        reloadProblem = null;
+        outbox.follow(configuration.receivers());
+        watch.follow(watchSettings(configuration));
+        running = prepare(configuration);
+        web.follow(configuration.web());
+        begin();
+        dispatcher.followReceivers();
+        LOG.info("The configuration was reloaded");
     }
 
     /** Cancels running queries. */
@@ -85,9 +131,7 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private URI wire() {
-        Store store = Store.open(configuration.dataDirectory());
-        closers.push(store::close);
+    private Vertx startVertx() {
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(WEB_WORKERS)
@@ -97,37 +141,64 @@ public final class Agent implements AutoCloseable {
                 .toCompletableFuture()
                 .completeOnTimeout(null, 1, TimeUnit.SECONDS)
                 .join());
-
-        Outbox outbox = new Outbox(store, configuration.receivers());
-        Watch watch = new Watch(store, outbox, watchSettings(), clock);
-        ReportArchive archive = new ReportArchive(store, outbox, HtmlReport::render);
-        Metrics metrics = new Metrics(
-                watch::snapshot, outbox, configuration.audits().views().labelNames(), clock);
-        for (ServerEntry server : configuration.audits().servers()) {
-            ServerLoop loop = new ServerLoop(server, configuration.audits().optionsFor(server), store, watch, clock);
-            closers.push(loop::close);
-            servers.put(server.name(), loop);
-            metrics.countRowsRead(server.name(), loop, ServerLoop::rowsRead);
-        }
-        RequestedAudits requests = new RequestedAudits(servers, watch);
-        closers.push(requests::close);
-        URI listening = await(WebServer.start(
-                vertx, configuration.web(), new Backend(watch, store, archive, requests, metrics::scrape, clock)));
-
-        servers.values().forEach(loop -> loop.start(configuration.interval()));
-        Sender sender =
-                new Sender(vertx, configuration.web().externalUrl(), id -> archive.content(id, ReportFormat.HTML));
-        closers.push(new Dispatcher(outbox, sender, clock, Duration.ofSeconds(1))::close);
-        ScheduledExecutorService chores = Threads.pool("chores", 1);
-        closers.push(chores::shutdownNow);
-        ScheduledReports reports =
-                new ScheduledReports(configuration.reports(), store, archive, watch::snapshot, startedAt);
-        Threads.repeat(chores, Duration.ofSeconds(5), "A scheduled report", () -> runOnceWarm(reports));
-        Threads.repeat(chores, Duration.ofHours(1), "Deleting old history", () -> deleteOld(store, archive, outbox));
-        return listening;
+        return vertx;
     }
 
-    private WatchSettings watchSettings() {
+    private Running prepare(AgentConfiguration configuration) {
+        Metrics metrics = new Metrics(watch::snapshot, outbox, configuration.audits().views().labelNames(), clock);
+        Map<String, WatchedServer> servers = new LinkedHashMap<>();
+        for (ServerEntry entry : configuration.audits().servers()) {
+            WatchedServer server = new WatchedServer(entry, configuration, store, watch, clock);
+            servers.put(entry.name(), server);
+            metrics.countRowsRead(entry.name(), server, WatchedServer::rowsRead);
+        }
+        return new Running(configuration, servers, metrics, new Chores(clock));
+    }
+
+    private void begin() {
+        AgentConfiguration configuration = running.configuration();
+        Collection<WatchedServer> servers = running.servers().values();
+        servers.forEach(WatchedServer::start);
+        Chores chores = running.chores();
+        chores.checkPatterns(configuration.interval(), this::warn);
+        chores.makeReports(
+                new ScheduledReports(configuration.reports(), store, archive, watch::snapshot, clock.instant()),
+                () -> servers.stream().allMatch(WatchedServer::isUpToDate));
+        chores.deleteOld(configuration.retention(), store, archive, outbox);
+    }
+
+    private synchronized void warn() {
+        Map<String, List<String>> views = new HashMap<>();
+        running.servers().forEach((name, server) -> server.viewNames().ifPresent(names -> views.put(name, names)));
+        watch.warn(Stream.concat(
+                        Stream.of(reloadProblem, store.loss()).filter(Objects::nonNull),
+                        running.configuration().warnings(views).stream())
+                .toList());
+    }
+
+    private Optional<ServerLoop> loop(String server) {
+        return Optional.ofNullable(running.servers().get(server)).flatMap(WatchedServer::loop);
+    }
+
+    private String metrics() {
+        return running.metrics().scrape();
+    }
+
+    private Optional<URI> externalUrl() {
+        return Optional.ofNullable(running.configuration().web().externalUrl());
+    }
+
+    /** Taking up only the rest could drop the credentials of a listener that stays open to other machines. */
+    private static void requireSameStartSettings(AgentConfiguration old, AgentConfiguration next) {
+        if (!old.dataDirectory().equals(next.dataDirectory())
+                || !old.web().address().equals(next.web().address())
+                || old.web().port() != next.web().port()
+                || !Objects.equals(old.web().tls(), next.web().tls())) {
+            throw new ConfigurationException("A change to data-dir, web.listen, web.port or web.tls needs a restart.");
+        }
+    }
+
+    private static WatchSettings watchSettings(AgentConfiguration configuration) {
         AuditConfiguration audits = configuration.audits();
         return new WatchSettings(
                 audits.servers().stream().map(ServerEntry::name).toList(),
@@ -135,39 +206,14 @@ public final class Agent implements AutoCloseable {
                 configuration.blindAfter(),
                 view -> {
                     ViewRules.Overrides overrides = audits.views().of(view.server(), view.qualifiedName());
-                    return new ViewPolicy(overrides.labels(), overrides.ignored());
+                    return new ViewPolicy(overrides.labels(), overrides.ignored(), overrides.accepted());
                 });
     }
 
-    /** A report made in the first seconds would only say that nothing is verified yet. */
-    private void runOnceWarm(ScheduledReports reports) {
-        Instant now = clock.instant();
-        warm = warm
-                || now.isAfter(startedAt.plus(LONGEST_WARM_UP))
-                || servers.values().stream().allMatch(ServerLoop::isUpToDate);
-        if (warm) {
-            reports.runDue(now);
-        }
-    }
-
-    private void deleteOld(Store store, ReportArchive archive, Outbox outbox) {
-        Instant cutoff = clock.instant().minus(configuration.retention());
-        Retention.deleteBefore(store, cutoff);
-        archive.deleteBefore(cutoff);
-        // Messages that waited while the agent was down get their chance first.
-        if (clock.instant().isAfter(startedAt.plus(LONGEST_WARM_UP))) {
-            int dropped = outbox.deleteBefore(clock.instant().minus(UNDELIVERED_KEPT));
-            if (dropped > 0) {
-                LOG.warn("Gave up on {} that no receiver took within a week", Figures.count(dropped, "message"));
-            }
-        }
-    }
-
-    private URI await(Future<URI> listening) {
+    private static URI await(Future<URI> listening, WebSettings web) {
         try {
             return listening.toCompletionStage().toCompletableFuture().join();
         } catch (CompletionException e) {
-            WebSettings web = configuration.web();
             Throwable cause = requireNonNullElse(e.getCause(), e);
             throw new ConfigurationException("Cannot listen on %s port %d: %s. %s"
                     .formatted(

@@ -1,5 +1,14 @@
 package io.mvwatch.agent.service;
 
+import java.time.Clock;
+import io.mvwatch.alerting.difference.DifferingRanges;
+import java.util.function.Function;
+import java.util.List;
+import io.mvwatch.alerting.difference.Ranges;
+import io.mvwatch.checks.finding.SliceReport;
+import org.openjdk.jmh.annotations.State;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.alerting.snapshot.WatchedView;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,16 +32,16 @@ import org.jspecify.annotations.Nullable;
 final class RequestedAudits implements AuditRequests, AutoCloseable {
     private static final int MOST_WAITING = 20;
     private static final int JOBS_KEPT = 100;
-    private static final TimeRange ALL_HISTORY =
-            new TimeRange(Instant.parse("1900-01-01T00:00:00Z"), Instant.parse("2300-01-01T00:00:00Z"));
+    
 
-    private final Map<String, ServerLoop> servers;
+    private final Function<String, Optional<ServerLoop>> loops;
+private final Clock clock;
     private final Watch watch;
     private final ScheduledExecutorService lane = Threads.pool("requested-audit", 1);
     private final NavigableMap<Integer, Job> jobs = new ConcurrentSkipListMap<>();
 
-    RequestedAudits(Map<String, ServerLoop> servers, Watch watch) {
-        this.servers = servers;
+    /** {@code loops} gives nothing for a server outside its hours. */
+RequestedAudits(Function<String, Optional<ServerLoop>> loops, Watch watch, Clock clock) { this.loops = loops; this.clock = clock;
         this.watch = watch;
     }
 
@@ -42,14 +51,14 @@ final class RequestedAudits implements AuditRequests, AutoCloseable {
             throw new RequestException(
                     429, MOST_WAITING + " audits are waiting already. Try again when they are done.");
         }
-        Job job = new Job(jobs.isEmpty() ? 1 : jobs.lastKey() + 1, view, State.QUEUED, 0, "Waiting for its turn…");
+        Job job = new Job(jobs.isEmpty() ? 1 : jobs.lastKey() + 1, view, State.QUEUED, 0, "Waiting for its turn…", clock.instant());
         jobs.put(job.id(), job);
         jobs.headMap(job.id() - JOBS_KEPT).clear();
         Threads.later(
                 lane,
                 Duration.ZERO,
                 "The audit of " + view.qualifiedName(),
-                () -> run(job, requireNonNullElse(range, ALL_HISTORY)));
+                () -> run(job, requireNonNullElse(range, Ranges.ALL)));
         return job;
     }
 
@@ -67,29 +76,34 @@ final class RequestedAudits implements AuditRequests, AutoCloseable {
         DoubleConsumer progress = share -> update(job, State.RUNNING, share, "Comparing the target with its source…");
         progress.accept(0);
         try {
-            if (requireNonNull(servers.get(job.view().server())).auditNow(job.view(), range, progress)) {
-                update(job, State.DONE, 1, "The audit is done: " + outcome(job.view()) + ".");
-            } else {
-                update(
-                        job,
-                        State.FAILED,
-                        0,
-                        "The audit could not run, since " + job.view().server() + " cannot be read.");
-            }
-        } catch (RuntimeException e) {
-            update(job, State.FAILED, 0, "The audit failed. The agent's log has the details.");
-            throw e;
-        }
-    }
+            ServerLoop loop = loops.apply(job.view().server()).orElse(null);
+ if (loop != null && loop.auditNow(job.view(), range, progress)) {
+  update(job, State.DONE, 1, watch.snapshot().view(job.view()).map(view -> outcome(view, range)).orElse("The audit is done: the view no longer exists."));
+ } else {
+  update(job, State.FAILED, 0, "The audit could not run, since " + job.view().server() + (loop == null ? " is outside its hours." : " cannot be read."));
+ }
+} catch (RuntimeException | Error e) {
+ update(job, State.FAILED, 0, "The audit failed. The agent's log has the details.");
+ throw e;
+} }
 
-    private String outcome(ViewId id) {
-        return watch.snapshot()
-                .view(id)
-                .map(view -> "the view is " + view.status().label().replace('-', ' '))
-                .orElse("the view no longer exists");
-    }
+/** The view's status says nothing of a range in which nothing was compared. */
+private static String outcome(WatchedView view, TimeRange range) {
+ Verification verification = view.report().verification();
+ List<SliceReport> withRows = Ranges.slicesOver(range, verification.slices()).stream()
+   .filter(slice -> slice.state() != SliceReport.State.AGREES || slice.sourceRows() + slice.expectedRows() + slice.actualRows() > 0).toList();
+ if (!range.equals(Ranges.ALL) && !verification.slices().isEmpty() && DifferingRanges.isCurrent(verification)) {
+  if (withRows.isEmpty()) {
+   return "Nothing in this range: there are no rows to compare in " + Ranges.describe(range) + ".";
+  }
+  if (withRows.stream().allMatch(slice -> slice.state() == SliceReport.State.CANNOT_CHECK)) {
+   return "Nothing in this range can be compared: source or target may no longer hold its rows.";
+  }
+ }
+ return "The audit is done: the view is " + view.status().label().replace('-', ' ') + ".";
+}
 
-    private void update(Job job, State state, double progress, String message) {
-        jobs.replace(job.id(), new Job(job.id(), job.view(), state, progress, message));
-    }
+private void update(Job job, State state, double progress, String message) {
+ jobs.replace(job.id(), new Job(job.id(), job.view(), state, progress, message, clock.instant()));
+}
 }

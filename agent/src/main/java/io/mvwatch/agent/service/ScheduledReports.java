@@ -33,7 +33,7 @@ final class ScheduledReports {
         Memories<Instant> starts = new Memories<>(store, "", "start of the schedule", Instant.class);
         for (ReportSchedule schedule : schedules) {
             Instant start = starts.get(schedule.name()).orElse(now);
-            starts.put(schedule.name(), start);
+            DataAudits.remember(() -> starts.put(schedule.name(), start));
             lastRuns.put(schedule.name(), archive.lastRun(schedule.name()).orElse(start));
         }
     }

@@ -1,5 +1,6 @@
 package io.mvwatch.agent.service;
 
+import io.mvwatch.agent.config.KnownViews;
 import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.store.Memories;
@@ -37,7 +38,7 @@ final class ServerLoop implements AutoCloseable {
     /** Publishing a thousand verdicts one by one would take all the time there is; it may take one part in this many. */
     private static final int PUBLISHING_SHARE = 10;
 
-    private record Seen(ClusterSnapshot snapshot, boolean busy) {}
+    
 
     private record Remembered(Map<String, SystemCheckState> byNode) {}
 
@@ -54,8 +55,9 @@ final class ServerLoop implements AutoCloseable {
     private final AtomicBoolean publishingDue = new AtomicBoolean();
     private final Object reading = new Object();
     private volatile Duration publishingDelay = LEAST_PUBLISHING_DELAY;
-    private volatile @Nullable Seen seen;
+    private volatile @Nullable Round seen;
     private volatile boolean blind;
+private boolean closed;
 
     ServerLoop(ServerEntry server, AuditOptions options, Store store, Watch watch, Clock clock) {
         this.name = server.name();
@@ -69,7 +71,7 @@ final class ServerLoop implements AutoCloseable {
             new Memories<>(store, name, "verdict", TargetVerdict.class).keepOnly(Set.of());
         }
         String kind = options.hideRowValues() ? "verdict without values" : "verdict";
-        this.data = new DataAudits(auditor, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
+        this.data = new DataAudits(auditor::check, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
     }
 
     void start(Duration interval) {
@@ -80,19 +82,24 @@ final class ServerLoop implements AutoCloseable {
                 () -> snapshot().filter(round -> !round.busy()).ifPresent(round -> data.sweep()));
     }
 
-    long rowsRead() {
+    /** The qualified names of all its views; nothing until the server has been read in full. */
+Optional<List<String>> viewNames() {
+ return Optional.ofNullable(seen).map(Round::snapshot).filter(snapshot -> snapshot.deadNodes().isEmpty()).map(KnownViews::namesIn);
+}
+
+long rowsRead() {
         return auditor.rowsRead();
     }
 
     /** Whether all that can be known for now is known. */
     boolean isUpToDate() {
-        Seen last = seen;
+        Round last = seen;
         return blind || (last != null && (last.busy() || data.allChecked()) && !publishingDue.get());
     }
 
     /** Reads the definitions afresh and compares the view's target, even on a busy server. Returns false if it cannot be read. */
     boolean auditNow(ViewId view, TimeRange range, DoubleConsumer progress) {
-        Optional<Seen> round = snapshot();
+        Optional<Round> round = snapshot();
         List<Target> targets = round.map(
                         found -> found.snapshot().targetsOf(new TableName(view.database(), view.name())))
                 .orElse(List.of());
@@ -105,24 +112,21 @@ final class ServerLoop implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() { synchronized (this) { closed = true; }
         timer.shutdownNow();
         data.close();
         auditor.close();
     }
 
-    private Optional<Seen> snapshot() {
+    private Optional<Round> snapshot() {
         synchronized (reading) {
             Instant started = clock.instant();
-            Seen round;
+            Round round;
             try {
                 ClusterSnapshot snapshot = auditor.snapshot(Map.copyOf(systemChecks));
-                round = new Seen(snapshot, auditor.isBusy(snapshot));
+                round = Round.of(snapshot, auditor.isBusy(snapshot));
                 record(round, started);
-            } catch (RuntimeException e) {
-                if (!timer.isShutdown()) {
-                    goBlind(e, started);
-                }
+            } catch (RuntimeException | Error e) { goBlind(e, started);
                 return Optional.empty();
             }
             if (blind) {
@@ -134,13 +138,11 @@ final class ServerLoop implements AutoCloseable {
         }
     }
 
-    private synchronized void record(Seen round, Instant started) {
-        data.follow(round.snapshot());
-        seen = round;
-        watch.round(name, observe(round), started);
+    private synchronized void record(Round round, Instant started) {
+        if (!closed) { data.follow(round); seen = round; watch.round(name, observe(round), started); }
     }
 
-    private void goBlind(RuntimeException cause, Instant started) {
+    private synchronized void goBlind(Throwable cause, Instant started) { if (closed) { return; }
         String reason =
                 cause instanceof QueryFailure failure ? failure.getMessage() : "mvwatch itself failed; see its log";
         if (!blind) {
@@ -167,17 +169,17 @@ final class ServerLoop implements AutoCloseable {
 
     private synchronized void publish() {
         publishingDue.set(false);
-        Seen last = seen;
-        if (last != null) {
+        Round last = seen;
+        if (last != null && !closed) {
             long started = System.nanoTime();
             watch.update(name, observe(last));
             publishingDelay = LEAST_PUBLISHING_DELAY.plusNanos((System.nanoTime() - started) * PUBLISHING_SHARE);
         }
     }
 
-    private Observation observe(Seen round) {
+    private Observation observe(Round round) {
         ClusterSnapshot snapshot = round.snapshot();
         return new Observation(
-                snapshot.report(data.verdicts()), snapshot.definitions(), snapshot.deadNodes(), round.busy());
+                data.report(round), snapshot.definitions(), snapshot.deadNodes(), round.busy());
     }
 }

@@ -28,7 +28,7 @@ final class Threads {
         return () -> {
             try {
                 task.run();
-            } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            } catch (RuntimeException | Error e) {
                 if (Thread.currentThread().isInterrupted() || e instanceof RejectedExecutionException) {
                     LOG.debug("{} was stopped", what, e);
                 } else if (e instanceof StoreException) {

@@ -1,5 +1,6 @@
 package io.mvwatch.agent.config;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -51,6 +52,14 @@ class ConfigurationTest {
             views: [{match: a, since: 01/02/2026}]         | is not a time such as 2026-01-31
             views: [{match: a, labels: {view: x}}]         | is a label that the metrics already have
             views: [{since: 2026-01-01}]                   | views.match is required
+            include: *.orders_mv                           | put a value that begins with * in quotes
+            views: {match: a, accept: {code: stale-join}}  | other codes go under ignore
+            views: {match: a, accept: {code: missing-rows, reason: a}} | needs rows or keys
+            views: {match: a, accept: {code: missing-rows, rows: 1}}   | views.accept.reason is required
+            views: {match: a, accept: {code: missing-rows, rows: 1, reason: a, from: 2026-01-03, to: 2026-01-03}} | for one day, give the next
+            hours: {from: 8am}                             | hours.from must be a time of day
+            hours: {days: mon-fri}                         | must be a list of days
+            receivers: {name: a, slack: {url: 'http://a/'}, proxy: 'me:hunter2@proxy'} | receivers.proxy must be like
             web: {listen: 0.0.0.0}                         | web.listen opens the dashboard to other machines
             web: {token: ''}                               | web.token is empty
             web: {tls: {certificate: a.pem, key: b.pem}}   | a.pem, which is not a readable file
@@ -105,7 +114,7 @@ class ConfigurationTest {
                         Instant.parse("2026-01-01T00:00:00Z"),
                         1e-6,
                         Set.of(FindingCode.STALE_JOIN),
-                        Map.of("team", "checkout")));
+                        Map.of("team", "checkout"), List.of()));
         assertThat(all.toString()).doesNotContain("hunter2");
         assertThatThrownBy(() -> all.audits().server(null))
                 .hasMessage("Choose a server with --server: analytics, logs.");
@@ -163,7 +172,38 @@ class ConfigurationTest {
                 .containsExactly("shop.a", "logs_eu.raw(1)");
     }
 
-    @Test
+    @ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+            {days: [Mon, friday], from: 8:00, to: 18:00, time-zone: Europe/Berlin} | 2026-03-27T16:59:59Z |
+            {days: [Mon, friday], from: 8:00, to: 18:00, time-zone: Europe/Berlin} | 2026-03-27T17:00:00Z | 2026-03-30T06:00:00Z
+            {days: fri, from: 22:00, to: 02:00}                                    | 2026-03-28T01:00:00Z |
+            {days: fri, from: 22:00, to: 02:00}                                    | 2026-03-28T02:00:00Z | 2026-04-03T22:00:00Z
+            [{from: 06:00, to: 07:00}, {from: 20:00, to: 24:00}]                   | 2026-03-28T08:00:00Z | 2026-03-28T20:00:00Z
+            {server: other, days: mon}                                             | 2026-03-28T08:00:00Z |
+            """)
+void hoursSayWhenTheNextWindowBegins(String hours, Instant now, Instant next) throws IOException {
+ AgentConfiguration configuration = read("servers: [{name: main, url: 'http://a:1'}, {name: other, url: 'http://b:1'}]\nhours: " + hours);
+ assertThat(configuration.hoursOf("main").pausedUntil(now)).isEqualTo(Optional.ofNullable(next));
+}
+
+@Test
+void warnsOfWhatMatchesNothing() throws IOException {
+ AgentConfiguration configuration = read(URL + """
+                include: [cdc, marts]
+                exclude: mart.tmp_*
+                views: [{match: cdc.ordrs_mv, labels: {team: a}}, {match: cdc, labels: {team: growth}}]
+                receivers:
+                  - {name: right, slack: {url: 'http://a/'}, labels: {team: growth}}
+                  - {name: wrong, slack: {url: 'http://a/'}, labels: {team: grwoth}}
+                """);
+ String receiver = "The receiver wrong will hear of no finding, since no audited view has the labels {team=grwoth}.";
+ assertThat(configuration.warnings(Map.of())).containsExactly(receiver);
+ assertThat(configuration.warnings(Map.of("localhost:8123", List.of("cdc.orders_mv", "mart.daily_mv")))).containsExactly(
+  "The pattern marts under include matches no view: did you mean mart?", "The pattern mart.tmp_* under exclude matches no view.",
+  "The pattern cdc.ordrs_mv under views.match matches no view: did you mean cdc.orders_mv?", receiver);
+}
+
+@Test
     void grantsCoverEverySystemTableThatTheChecksRead() throws IOException {
         // ClickHouse lets every user read these, and shows each only what it has been granted.
         Set<String> readable = new HashSet<>(Set.of(

@@ -15,7 +15,8 @@ final class AgentProcess implements AutoCloseable {
     private final Dashboard dashboard;
 
     AgentProcess(Path configuration) throws IOException {
-        process = new ProcessBuilder(
+        // A build under nohup would hand down an ignored SIGHUP.
+process = new ProcessBuilder( "env", "--default-signal=HUP",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
@@ -39,7 +40,11 @@ final class AgentProcess implements AutoCloseable {
         return process;
     }
 
-    Dashboard dashboard() {
+    void hangUp() throws IOException, InterruptedException {
+ assertThat(new ProcessBuilder("bash", "-c", "kill -HUP " + process.pid()).start().waitFor()).isZero();
+}
+
+Dashboard dashboard() {
         return dashboard;
     }
 

@@ -1,5 +1,8 @@
 package io.mvwatch.agent.service;
 
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
@@ -22,4 +25,16 @@ final class Programs {
         assumeTrue(found.isPresent() || "true".equals(System.getenv("CI")), missing);
         return found.orElseThrow(() -> new AssertionError(missing));
     }
+
+/** Runs a program, which must succeed, and gives its output. */
+static String run(String name, String... arguments) throws IOException, InterruptedException {
+ Process process = command(name, arguments).start();
+ String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+ assertThat(process.waitFor()).as(output).isZero();
+ return output.strip();
+}
+
+static ProcessBuilder command(String name, String... arguments) {
+ return new ProcessBuilder(Stream.concat(Stream.of(require(name).toString()), Stream.of(arguments)).toList()).redirectErrorStream(true);
+}
 }

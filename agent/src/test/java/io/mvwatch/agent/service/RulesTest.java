@@ -1,5 +1,7 @@
 package io.mvwatch.agent.service;
 
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import static io.mvwatch.agent.service.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
@@ -58,8 +60,8 @@ class RulesTest {
 
     @Test
     void rulesPassTheirTestsAndTheComposeStackLoadsThem() throws Exception {
-        promtool("test", "rules", RULES.resolve("alerts.test.yaml").toString());
-        promtool("check", "config", "../docker/prometheus.yaml");
+        Programs.run("promtool", "test", "rules", RULES.resolve("alerts.test.yaml").toString());
+        Programs.run("promtool", "check", "config", "../docker/prometheus.yaml");
     }
 
     @Test
@@ -67,7 +69,7 @@ class RulesTest {
         String rules = Files.readString(RULES.resolve("alerts.yaml"));
         List<String> codes =
                 Arrays.stream(FindingCode.values()).map(FindingCode::label).toList();
-        assertThat(matches("code=~?\"([^\"]+)\"", rules).flatMap(family -> Stream.of(family.split("\\|"))))
+        assertThat(matches("\\bcode=~?\"([^\"]+)\"", rules).flatMap(family -> Stream.of(family.split("\\|"))))
                 .containsExactlyInAnyOrderElementsOf(codes);
         assertThat(headings("findings.md")).containsAll(codes);
         assertThat(headings("alerts.md"))
@@ -84,16 +86,12 @@ class RulesTest {
                 "daily_mv",
                 new Pipeline(ViewKind.QUEUE, List.of(), List.of(), List.of(), null, null, "", null, List.of()),
                 new Verification(
-                        Method.SERVER,
-                        null,
-                        null,
-                        null,
+                        Method.SERVER, "it moves", ReasonCode.UNSETTLED, "Wait",
                         1,
                         1,
                         1,
                         now,
-                        List.of(new SliceReport(null, SliceReport.State.AGREES, 1, 1, 1, now, List.of())),
-                        List.of()),
+                        List.of(new SliceReport(null, SliceReport.State.AGREES, 1, 1, 1, now, List.of())), List.of(new Omission(Omission.Kind.ACCEPTED, "a loss", "known"))),
                 List.of(Finding.of(FindingCode.KAFKA_LAG, Severity.WARNING, "", "Behind", "Add consumers")),
                 List.of(),
                 new ConsumerState(
@@ -102,7 +100,7 @@ class RulesTest {
         Snapshot snapshot = Snapshot.of(new AuditReport("main", "26.7", now, Duration.ZERO, List.of(view), List.of()));
         try (Store store = Store.open(directory)) {
             Receiver receiver =
-                    new Receiver("team", new Channel.Slack(new Secret("unused")), Severity.WARNING, Map.of());
+                    new Receiver("team", new Channel.Slack(new Secret("unused")), Severity.WARNING, Map.of(), null);
             Metrics metrics =
                     new Metrics(() -> snapshot, new Outbox(store, List.of(receiver)), Set.of(), Clock.systemUTC());
             metrics.countRowsRead("main", this, test -> 1);
@@ -119,74 +117,36 @@ class RulesTest {
     }
 
     @Test
-    void prometheusFiresForABrokenViewAndTakesTheDashboardsQueries(TestDatabase database) throws Exception {
-        Path prometheus = Programs.require("prometheus");
-        Trips.create(database);
-        String settings = "include: %s\nviews: {match: '*.daily_mv', labels: {team: bikes}}".formatted(database.name());
-        try (Agent agent = Dashboard.start(directory, database.url(), settings)) {
-            Path configuration = Files.writeString(directory.resolve("prometheus.yaml"), """
-                    global: {scrape_interval: 1s, evaluation_interval: 1s}
-                    rule_files: ['%s']
-                    scrape_configs: [{job_name: mvwatch, static_configs: [{targets: ['%s']}]}]
-                    """.formatted(
-                            RULES.resolve("alerts.yaml"), agent.address().getAuthority()));
-            String address = "127.0.0.1:" + freePort();
-            Process process = new ProcessBuilder(
-                            prometheus.toString(),
-                            "--config.file=" + configuration,
-                            "--storage.tsdb.path=" + directory.resolve("tsdb"),
-                            "--web.listen-address=" + address)
-                    .redirectErrorStream(true)
-                    .redirectOutput(directory.resolve("prometheus.log").toFile())
-                    .start();
-            try {
-                Dashboard server = new Dashboard(URI.create("http://" + address + "/"));
-                eventually(() -> assertThat(query(server, "mvwatch_view_status{status='healthy'} == 1")
-                                .at("/data/result"))
-                        .hasSize(1));
-                assertThat(query(server, "ALERTS{alertstate='firing'}").at("/data/result"))
-                        .isEmpty();
-                Trips.loseRows(database);
-                eventually(() -> assertThat(query(server, "ALERTS{alertstate='firing'}")
-                                .at("/data/result/0/metric")
-                                .toString())
-                        .contains(
-                                "\"alertname\":\"MvwatchRowsMissing\"",
-                                "\"view\":\"daily_mv\"",
-                                "\"severity\":\"critical\"",
-                                "\"team\":\"bikes\""));
-                for (String expression : Json.read(
-                                Files.readString(RULES.resolve("grafana-dashboard.json")), JsonNode.class)
-                        .findValuesAsText("expr")) {
-                    String filled = expression.replace("$__rate_interval", "1m").replaceAll("\\$\\w+", ".*");
-                    assertThat(query(server, filled).get("status").asText())
-                            .as(filled)
-                            .isEqualTo("success");
-                }
-            } finally {
-                process.destroyForcibly().waitFor();
-            }
-        }
-    }
+    void brokenViewReachesItsTeamThroughAlertmanagerUnlessItIsSilenced(TestDatabase database) throws Exception {
+ Trips.create(database);
+ String settings = "include: %s\nviews: {match: '*.daily_mv', labels: {team: bikes}}".formatted(database.name());
+ try (Inbox inbox = new Inbox(); Agent agent = Dashboard.start(directory, database.url(), settings);
+   Monitoring monitoring = new Monitoring(directory, RULES.resolve("alerts.yaml"), agent.address(), "bikes", inbox.url())) {
+  Dashboard server = monitoring.prometheus();
+  eventually(() -> assertThat(query(server, "mvwatch_view_status{status='healthy', team='bikes'} == 1").at("/data/result")).hasSize(1));
+  assertThat(query(server, "ALERTS{alertstate='firing'}").at("/data/result")).isEmpty();
 
-    private static JsonNode query(Dashboard prometheus, String expression) throws Exception {
+  String silence = monitoring.amtool("silence", "add", "--author=test", "--comment=backfill", "view=daily_mv");
+  Trips.loseRows(database);
+  eventually(() -> assertThat(monitoring.amtool("alert", "query", "--silenced")).contains("MvwatchRowsMissing"));
+  assertThat(inbox.messages).isEmpty();
+
+  monitoring.amtool("silence", "expire", silence);
+  eventually(() -> assertThat(inbox.field("status")).containsExactly("firing"));
+  assertThat(inbox.messages.get(0).get("commonLabels").toString()).contains("\"alertname\":\"MvwatchRowsMissing\"", "\"view\":\"daily_mv\"", "\"severity\":\"critical\"");
+
+  new Dashboard(agent.address()).post("silences", "{\"database\": \"" + database.name() + "\", \"name\": \"daily_mv\", \"minutes\": 5, \"reason\": \"backfill\"}");
+  eventually(() -> assertThat(inbox.field("status")).containsExactly("firing", "resolved"));
+
+  for (String expression : Json.read(Files.readString(RULES.resolve("grafana-dashboard.json")), JsonNode.class).findValuesAsText("expr")) {
+   String filled = expression.replace("$__rate_interval", "1m").replaceAll("\\$\\w+", ".*");
+   assertThat(query(server, filled).get("status").asText()).as(filled).isEqualTo("success");
+  }
+ }
+}
+
+private static JsonNode query(Dashboard prometheus, String expression) throws Exception {
         return prometheus.json("query?query=" + URLEncoder.encode(expression, UTF_8));
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
-    private static void promtool(String... arguments) throws Exception {
-        Process process = new ProcessBuilder(
-                        Stream.concat(Stream.of(Programs.require("promtool").toString()), Stream.of(arguments))
-                                .toList())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
     }
 
     private static List<String> headings(String page) throws IOException {

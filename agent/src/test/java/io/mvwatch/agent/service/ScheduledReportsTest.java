@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ScheduledReportsTest {
-    private static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of(), null);
+    private static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
     @TempDir
     Path directory;
@@ -33,9 +33,7 @@ class ScheduledReportsTest {
                 directory,
                 "http://localhost:8123",
                 "reports: {name: daily, cron: 0 8 * * *, time-zone: Europe/Berlin}");
-        List<ReportSchedule> schedules = AgentConfiguration.read(
-                        ConfigurationFile.read(file, Map.of()),
-                        new AgentConfiguration.Overrides(new ServerEntry.Overrides(null, null, null), null, null, null))
+        List<ReportSchedule> schedules = Dashboard.read(file)
                 .reports();
         try (Store store = Store.open(directory)) {
             ReportArchive archive = new ReportArchive(store, new Outbox(store, List.of()), HtmlReport::render);

@@ -10,14 +10,15 @@ public sealed interface Channel {
 
     record Slack(Secret url) implements Channel {}
 
-    record Email(
+    /** With {@code rowValues}, an attached report shows example rows and exception texts. */
+record Email(
             String host,
             int port,
             Encryption encryption,
             @Nullable String user,
             @Nullable Secret password,
             String from,
-            List<String> to)
+            List<String> to, boolean rowValues)
             implements Channel {}
 
     enum Encryption implements Labelled {

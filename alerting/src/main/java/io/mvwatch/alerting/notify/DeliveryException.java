@@ -1,13 +1,20 @@
 package io.mvwatch.alerting.notify;
 
+import java.time.Duration;
 /** A message did not arrive. The text is safe to log: it holds no address or credential. */
 final class DeliveryException extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final boolean messageRefused;
 
-    DeliveryException(String message, boolean messageRefused) {
-        super(message);
+    private final Duration retryAfter;
+
+DeliveryException(String message, boolean messageRefused) {
+ this(message, messageRefused, Duration.ZERO);
+}
+
+DeliveryException(String message, boolean messageRefused, Duration retryAfter) { super(message);
+this.retryAfter = retryAfter;
         this.messageRefused = messageRefused;
     }
 
@@ -15,4 +22,7 @@ final class DeliveryException extends Exception {
     boolean messageRefused() {
         return messageRefused;
     }
+
+/** How long the receiver has asked to be left alone. */
+Duration retryAfter() { return retryAfter; }
 }

@@ -1,5 +1,6 @@
 package io.mvwatch.alerting.notify;
 
+import io.mvwatch.alerting.history.Resolution;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -9,7 +10,18 @@ import java.util.TreeMap;
 
 /** A notice in words. A line's link is relative to the dashboard's root. */
 record Message(String title, List<Line> lines) {
-    record Line(String heading, String text, String link) {}
+    private static final int VIEWS_IN_TITLE = 3;
+
+record Line(String heading, String text, String link) {
+ Line {
+  heading = Lines.single(heading);
+  text = Lines.single(text);
+ }
+}
+
+Message {
+ title = Lines.single(title);
+}
 
     static Message of(Notice notice) {
         if (notice instanceof Notice.Findings findings) {
@@ -47,15 +59,23 @@ record Message(String title, List<Line> lines) {
             return new Message("mvwatch: " + lines.get(0).heading(), lines);
         }
         String counts =
-                changes.stream().collect(groupingBy(Notice.Change::event, TreeMap::new, counting())).entrySet().stream()
-                        .map(count -> count.getValue() + " " + count.getKey().label())
+                changes.stream().collect(groupingBy(Message::event, TreeMap::new, counting())).entrySet().stream()
+                        .map(count -> count.getValue() + " " + count.getKey())
                         .collect(joining(", "));
-        return new Message("mvwatch findings on " + changes.get(0).view().server() + ": " + counts, lines);
-    }
+        List<String> views = changes.stream().map(change -> change.view().qualifiedName()).distinct().toList();
+String names = String.join(", ", views.subList(0, Math.min(VIEWS_IN_TITLE, views.size())))
+   + (views.size() > VIEWS_IN_TITLE ? " and " + (views.size() - VIEWS_IN_TITLE) + " more" : "");
+return new Message("mvwatch: " + counts + " in " + names + " on " + changes.get(0).view().server(), lines); }
+
+/** Only a fault that is gone is called resolved. */
+private static String event(Notice.Change change) {
+  Resolution resolution = change.resolution();
+  return resolution == null || resolution == Resolution.FIXED ? change.event().label() : resolution.label();
+}
 
     private static String heading(Notice.Change change) {
         String state = change.event() == Notice.Event.RESOLVED
-                ? "resolved"
+                ? event(change)
                 : change.severity().label();
         return "[" + state + "] " + change.code().label() + " in "
                 + change.view().qualifiedName() + " on " + change.view().server();

@@ -1,5 +1,7 @@
 package io.mvwatch.alerting.notify;
 
+import org.jspecify.annotations.Nullable;
+import io.mvwatch.alerting.history.Resolution;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.mvwatch.alerting.history.StatusCounts;
@@ -38,10 +40,14 @@ public sealed interface Notice {
         RESOLVED
     }
 
-    /** For a resolved finding, {@code severity} is the worst that was announced, so that the same receivers hear of it. */
+    /**
+ * What became of one finding.
+ *
+ * @param severity for a resolved finding the worst that was announced, so that the same receivers hear of it
+ * @param resolution why a resolved finding has ended
+ */
     record Change(
-            Event event,
-            int findingId,
+            Event event, @Nullable Resolution resolution, int findingId,
             ViewId view,
             FindingCode code,
             Severity severity,
@@ -51,8 +57,7 @@ public sealed interface Notice {
         public static Change of(Event event, TrackedFinding tracked, Severity severity, Map<String, String> labels) {
             Finding finding = tracked.finding();
             return new Change(
-                    event,
-                    tracked.id(),
+                    event, tracked.resolution(), tracked.id(),
                     tracked.view(),
                     finding.code(),
                     severity,

@@ -1,5 +1,9 @@
 package io.mvwatch.alerting.notify;
 
+import org.jooq.Cursor;
+import java.util.HashSet;
+import io.mvwatch.alerting.schema.tables.records.OutboxRecord;
+import java.util.Set;
 import static io.mvwatch.alerting.schema.Tables.OUTBOX;
 
 import io.mvwatch.alerting.store.Json;
@@ -13,10 +17,10 @@ public final class Outbox {
     /** Keeps a message within what Slack and mail readers show. */
     private static final int CHANGES_PER_MESSAGE = 20;
 
-    record Entry(int id, Notice notice, Instant createdAt) {}
+    record Entry(int id, Notice notice, Instant createdAt, int attempts) {}
 
     private final Store store;
-    private final List<Receiver> receivers;
+    private volatile List<Receiver> receivers;
 
     public Outbox(Store store, List<Receiver> receivers) {
         this.store = store;
@@ -27,7 +31,12 @@ public final class Outbox {
         return receivers;
     }
 
-    public void announce(List<Notice.Change> changes, Instant now) {
+    /** Messages for a receiver that has left stay, and go out if it comes back in time. */
+public void follow(List<Receiver> configured) {
+ receivers = configured;
+}
+
+public void announce(List<Notice.Change> changes, Instant now) {
         for (Receiver receiver : receivers) {
             List<Notice.Change> wanted =
                     changes.stream().filter(receiver::wants).toList();
@@ -60,14 +69,28 @@ public final class Outbox {
                 sql.deleteFrom(OUTBOX).where(OUTBOX.CREATED_AT.lt(cutoff)).execute());
     }
 
-    Optional<Entry> next(String receiver, Instant now) {
-        return store.read(sql -> sql.selectFrom(OUTBOX)
-                .where(OUTBOX.RECEIVER.eq(receiver), OUTBOX.DUE_AT.le(now))
-                .orderBy(OUTBOX.ID)
-                .limit(1)
-                .fetchOptional(
-                        row -> new Entry(row.getId(), Json.read(row.getBody(), Notice.class), row.getCreatedAt())));
+    /** The oldest message that is due. None passes an earlier one about the same view or server. */
+Optional<Entry> next(String receiver, Instant now) {
+ return store.read(sql -> {
+  Set<String> waiting = new HashSet<>();
+  try (Cursor<OutboxRecord> rows = sql.selectFrom(OUTBOX).where(OUTBOX.RECEIVER.eq(receiver)).orderBy(OUTBOX.ID).fetchLazy()) {
+   for (OutboxRecord row : rows) {
+    Notice notice = Json.read(row.getBody(), Notice.class);
+    List<String> topics = topics(notice);
+    if (!row.getDueAt().isAfter(now) && topics.stream().noneMatch(waiting::contains)) {
+     return Optional.of(new Entry(row.getId(), notice, row.getCreatedAt(), row.getAttempts()));
     }
+    waiting.addAll(topics);
+   }
+  }
+  return Optional.empty();
+ });
+}
+
+/** Fails if the store cannot be written, and so could not note the delivery either. */
+void noteAttempt(Entry entry) {
+ store.write(sql -> sql.update(OUTBOX).set(OUTBOX.ATTEMPTS, entry.attempts() + 1).where(OUTBOX.ID.eq(entry.id())).execute());
+}
 
     void remove(Entry entry) {
         store.write(
@@ -80,4 +103,14 @@ public final class Outbox {
                 .where(OUTBOX.ID.eq(entry.id()))
                 .execute());
     }
+
+private static List<String> topics(Notice notice) {
+ if (notice instanceof Notice.Findings findings) {
+  return findings.changes().stream().map(change -> change.view().query()).toList();
+ }
+ if (notice instanceof Notice.Blind blind) {
+  return List.of(blind.server());
+ }
+ return notice instanceof Notice.Recovered recovered ? List.of(recovered.server()) : List.of();
+}
 }

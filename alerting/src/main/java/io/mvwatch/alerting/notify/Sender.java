@@ -1,5 +1,13 @@
 package io.mvwatch.alerting.notify;
 
+import com.google.common.collect.Comparators;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.Duration;
+import io.vertx.ext.web.client.HttpResponse;
+import io.vertx.core.net.ProxyOptions;
+import io.vertx.core.net.ProxyType;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -32,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 /** Delivers one message over a channel, and blocks until it is accepted. */
 public final class Sender {
     private static final int TIMEOUT_SECONDS = 20;
-    private static final Set<Integer> REFUSALS = Set.of(400, 413, 422);
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
+private static final Set<Integer> REFUSALS = Set.of(400, 413, 422);
 
     private record WebhookBody(
             int id,
@@ -41,15 +50,18 @@ public final class Sender {
             @Nullable String dashboard,
             Notice notice) {}
 
-    private record SlackBody(String text) {}
+    /** The HTML of the stored reports. */
+public interface Attachments {
+ Optional<byte[]> report(int id, boolean withRowValues);
+}
 
     private final Vertx vertx;
     private final WebClient web;
-    private final @Nullable URI dashboard;
-    private final IntFunction<Optional<byte[]>> reportHtml;
+    private final Supplier<Optional<URI>> dashboard;
+private final Attachments attachments;
 
     /** The dashboard's address ends with a slash; without one, messages hold no links. */
-    public Sender(Vertx vertx, @Nullable URI dashboard, IntFunction<Optional<byte[]>> reportHtml) {
+    public Sender(Vertx vertx, Supplier<Optional<URI>> dashboard, Attachments attachments) {
         this.vertx = vertx;
         this.web = WebClient.create(
                 vertx,
@@ -58,73 +70,67 @@ public final class Sender {
                         .setFollowRedirects(false)
                         .setKeepAlive(false));
         this.dashboard = dashboard;
-        this.reportHtml = reportHtml;
+        this.attachments = attachments;
     }
 
-    void send(Channel channel, Outbox.Entry entry) throws DeliveryException, InterruptedException {
-        Message message = Message.of(entry.notice());
-        if (channel instanceof Channel.Webhook webhook) {
-            String address = dashboard == null ? null : dashboard.toString();
-            post(
-                    webhook.url(),
-                    webhook.bearerToken(),
-                    new WebhookBody(entry.id(), entry.createdAt(), message.title(), address, entry.notice()));
-        } else if (channel instanceof Channel.Slack slack) {
-            post(slack.url(), null, new SlackBody(slackText(message)));
-        } else {
-            mail((Channel.Email) channel, message, entry.notice());
-        }
-    }
+    void send(Receiver receiver, Outbox.Entry entry) throws DeliveryException, InterruptedException {
+ Message message = Message.of(entry.notice());
+ ProxyOptions proxy = receiver.proxy() == null ? null : options(receiver.proxy());
+ if (receiver.channel() instanceof Channel.Webhook webhook) {
+  String address = dashboard.get().map(URI::toString).orElse(null);
+  post(webhook.url(), webhook.bearerToken(), proxy, new WebhookBody(entry.id(), entry.createdAt(), message.title(), address, entry.notice()));
+ } else if (receiver.channel() instanceof Channel.Slack slack) {
+  post(slack.url(), null, proxy, SlackBody.of(message, dashboard.get().orElse(null)));
+ } else {
+  mail((Channel.Email) receiver.channel(), proxy, message, entry.notice());
+ }
+}
 
-    private void post(Secret url, @Nullable Secret token, Object body) throws DeliveryException, InterruptedException {
-        HttpRequest<Buffer> request = web.postAbs(url.reveal())
-                .putHeader("Content-Type", "application/json")
-                .timeout(TimeUnit.SECONDS.toMillis(TIMEOUT_SECONDS));
-        if (token != null) {
-            request.bearerTokenAuthentication(token.reveal());
-        }
-        int status = await(request.as(BodyCodec.none()).sendBuffer(Buffer.buffer(Json.write(body))))
-                .statusCode();
-        if (status / 100 != 2) {
-            throw new DeliveryException("it answered HTTP " + status, REFUSALS.contains(status));
-        }
-    }
+private void post(Secret url, @Nullable Secret token, @Nullable ProxyOptions proxy, Object body) throws DeliveryException, InterruptedException {
+ HttpRequest<Buffer> request = web.postAbs(url.reveal()).putHeader("Content-Type", "application/json").proxy(proxy).timeout(TimeUnit.SECONDS.toMillis(TIMEOUT_SECONDS));
+ if (token != null) {
+  request.bearerTokenAuthentication(token.reveal());
+ }
+ HttpResponse<Void> response = await(request.as(BodyCodec.none()).sendBuffer(Buffer.buffer(Json.write(body))));
+ int status = response.statusCode();
+ if (status / 100 != 2) {
+  Duration wait = retryAfter(requireNonNullElse(response.getHeader("Retry-After"), "0").strip());
+  throw new DeliveryException("it answered HTTP " + status, REFUSALS.contains(status), Comparators.min(wait, LONGEST_RETRY_AFTER));
+ }
+}
 
-    private String slackText(Message message) {
-        StringBuilder text = new StringBuilder("*" + slackEscaped(message.title()) + "*");
-        for (Message.Line line : message.lines()) {
-            text.append("\n• ").append(slackEscaped(line.heading() + ": " + line.text()));
-            if (dashboard != null) {
-                text.append(" <").append(slackEscaped(dashboard + line.link())).append("|Open>");
-            }
-        }
-        return text.toString();
-    }
+/** The header holds seconds or a date. */
+private static Duration retryAfter(String header) {
+ try {
+  return header.matches("\\d{1,18}") ? Duration.ofSeconds(Long.parseLong(header))
+    : Duration.between(Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
+ } catch (DateTimeParseException malformed) {
+  return Duration.ZERO;
+ }
+}
 
-    /** Slack reads angle brackets as links and mentions. */
-    private static String slackEscaped(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-    }
+private static ProxyOptions options(Receiver.Proxy proxy) {
+ return new ProxyOptions().setType(proxy.socks() ? ProxyType.SOCKS5 : ProxyType.HTTP).setHost(proxy.host()).setPort(proxy.port())
+   .setUsername(proxy.user()).setPassword(proxy.password() == null ? null : proxy.password().reveal());
+}
 
-    private void mail(Channel.Email email, Message message, Notice notice)
-            throws DeliveryException, InterruptedException {
-        MailMessage mail = new MailMessage()
+private void mail(Channel.Email email, @Nullable ProxyOptions proxy, Message message, Notice notice) throws DeliveryException, InterruptedException {
+ MailMessage mail = new MailMessage()
                 .setFrom(email.from())
                 .setTo(email.to())
-                .setSubject(message.title().replaceAll("\\p{Cntrl}+", " "))
+                .setSubject(message.title())
                 .setText(message.lines().stream()
                         .map(line -> line.heading() + "\n" + line.text() + "\n"
-                                + (dashboard == null ? "" : dashboard + line.link() + "\n"))
+                                + dashboard.get().map(root -> root + line.link() + "\n").orElse(""))
                         .collect(joining("\n")));
         if (notice instanceof Notice.Report report) {
-            reportHtml
-                    .apply(report.id())
+            attachments.report(report.id(), email.rowValues())
                     .ifPresent(html -> mail.setAttachment(MailAttachment.create()
                             .setName("mvwatch-report-" + report.id() + ".html")
                             .setContentType("text/html; charset=utf-8")
                             .setData(Buffer.buffer(html))));
         }
-        MailClient client = MailClient.create(vertx, configuration(email));
+        MailClient client = MailClient.create(vertx, configuration(email).setProxyOptions(proxy));
         try {
             await(client.sendMail(mail));
         } finally {

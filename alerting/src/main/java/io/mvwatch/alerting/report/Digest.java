@@ -1,5 +1,11 @@
 package io.mvwatch.alerting.report;
 
+import io.mvwatch.checks.finding.Assurance;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.alerting.history.Resolution;
+import io.mvwatch.alerting.history.TrackedFinding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mvwatch.alerting.history.FindingHistory;
@@ -39,13 +45,17 @@ public record Digest(
             Severity severity,
             String summary,
             Instant since,
-            @Nullable Instant resolvedAt) {
-        static Entry of(ViewId view, Finding finding, Instant since, @Nullable Instant resolvedAt) {
-            return new Entry(view, finding.code(), finding.severity(), finding.summary(), since, resolvedAt);
-        }
+            @Nullable Instant resolvedAt, @Nullable Resolution resolution, boolean expired) {
+static Entry of(TrackedFinding tracked) {
+ Finding finding = tracked.finding();
+ return new Entry(tracked.view(), finding.code(), finding.severity(), finding.summary(), tracked.since(), tracked.resolvedAt(), tracked.resolution(), tracked.differing().expired());
+}
     }
 
-    public record Unverified(ViewId view, String reason) {}
+    public record Unverified(ViewId view, String reason, ReasonCode reasonCode, String nextStep) {}
+
+/** A difference that is accepted, or a code that is ignored or was not checked for. */
+public record Exemption(ViewId view, @JsonUnwrapped Omission omission) {}
 
     private record Document(
             String title,
@@ -53,8 +63,7 @@ public record Digest(
             StatusCounts counts,
             List<ServerState> servers,
             @Nullable Changes changes,
-            List<Unverified> unverified,
-            List<ViewJson> views) {}
+            List<Unverified> unverified, List<Exemption> exemptions, List<ViewJson> views) {}
 
     public static Digest of(AuditReport report) {
         return new Digest("Audit of " + report.server(), report.startedAt(), Snapshot.of(report), null);
@@ -68,13 +77,13 @@ public record Digest(
             for (OpenFinding open : view.findings()) {
                 if (open.finding().severity() != Severity.INFO) {
                     boolean isNew = previous == null || open.since().isAfter(previous);
-                    (isNew ? opened : stillOpen).add(Entry.of(view.id(), open.finding(), open.since(), null));
+                    (isNew ? opened : stillOpen).add(Entry.of(open.tracked()));
                 }
             }
         }
         List<Entry> resolved = history.resolvedAfter(requireNonNullElse(previous, now)).stream()
                 .filter(tracked -> tracked.finding().severity() != Severity.INFO)
-                .map(tracked -> Entry.of(tracked.view(), tracked.finding(), tracked.since(), tracked.resolvedAt()))
+                .map(Entry::of)
                 .toList();
         return new Digest(title, now, snapshot, new Changes(previous, opened, resolved, stillOpen));
     }
@@ -83,19 +92,25 @@ public record Digest(
     public List<Unverified> unverified() {
         List<Unverified> unverified = new ArrayList<>();
         for (WatchedView view : snapshot.views()) {
-            String reason = view.report().verification().reason();
-            if (reason != null) {
-                unverified.add(new Unverified(view.id(), reason));
-            }
-        }
-        return unverified;
-    }
+            if (view.report().verification().assurance() instanceof Assurance.Inconclusive doubt) {
+ unverified.add(new Unverified(view.id(), doubt.why(), doubt.code(), doubt.nextStep()));
+} } return unverified; }
+
+public List<Exemption> exemptions() {
+ return snapshot.views().stream().flatMap(view -> view.report().verification().leftOut().stream()
+   .filter(omission -> omission.kind() == Omission.Kind.ACCEPTED || omission.kind() == Omission.Kind.CHECK)
+   .map(omission -> new Exemption(view.id(), omission))).toList();
+}
+
+Digest withoutRowValues() {
+ return new Digest(title, createdAt, snapshot.withViews(RowValues::removeFrom), changes);
+}
 
     String json() {
         List<ViewJson> views = snapshot.views().stream()
                 .map(view -> ViewJson.of(view, snapshot, createdAt))
                 .toList();
         return Json.write(
-                new Document(title, createdAt, snapshot.counts(), snapshot.servers(), changes, unverified(), views));
+                new Document(title, createdAt, snapshot.counts(), snapshot.servers(), changes, unverified(), exemptions(), views));
     }
 }

@@ -1,5 +1,8 @@
 package io.mvwatch.alerting.report;
 
+import java.time.format.DateTimeFormatter;
+import io.mvwatch.checks.finding.Omission;
+import java.time.ZoneOffset;
 import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.report.Markdown;
@@ -9,7 +12,9 @@ import java.util.List;
 
 /** A report as Markdown, short enough to paste into a ticket. */
 final class DigestMarkdown {
-    private final StringBuilder text = new StringBuilder();
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+
+private final StringBuilder text = new StringBuilder();
 
     private DigestMarkdown() {}
 
@@ -33,6 +38,9 @@ final class DigestMarkdown {
                                 time(server.blind().since()),
                                 Markdown.text(server.blind().reason())));
             }
+if (server.paused(digest.createdAt()) || server.stale(digest.createdAt())) {
+ text.append("\n**%s was last read: %s.**\n".formatted(Markdown.text(server.name()), server.lastRound() == null ? "never" : time(server.lastRound())));
+}
         }
         Digest.Changes changes = digest.changes();
         if (changes != null) {
@@ -46,10 +54,12 @@ final class DigestMarkdown {
         }
         table(
                 "Could not be verified",
-                List.of("Server", "View", "Why"),
+                List.of("Server", "View", "Why", "Next step"),
                 digest.unverified().stream()
-                        .map(view -> List.of(view.view().server(), view.view().qualifiedName(), view.reason()))
-                        .toList());
+                        .map(view -> List.of(view.view().server(), view.view().qualifiedName(), view.reason(), view.nextStep())).toList());
+table("Accepted, ignored or not checked", List.of("Server", "View", "What", "Why"), digest.exemptions().stream()
+ .map(exemption -> List.of(exemption.view().server(), exemption.view().qualifiedName(),
+   (exemption.omission().kind() == Omission.Kind.ACCEPTED ? "accepted: " : "") + exemption.omission().what(), exemption.omission().why())).toList());
         table(
                 "Checks that could not run",
                 List.of("Server", "Check", "Why"),
@@ -62,14 +72,14 @@ final class DigestMarkdown {
     private void findings(String heading, List<Digest.Entry> entries) {
         table(
                 heading,
-                List.of("Server", "View", "Severity", "Code", "Since", "Finding"),
+                List.of("Server", "View", "Severity", "Code", "Since", "State", "Finding"),
                 entries.stream()
                         .map(entry -> List.of(
                                 entry.view().server(),
                                 entry.view().qualifiedName(),
                                 entry.severity().label(),
                                 entry.code().label(),
-                                time(entry.since()),
+                                time(entry.since()), state(entry),
                                 entry.summary()))
                         .toList());
     }
@@ -83,7 +93,12 @@ final class DigestMarkdown {
         text.append(Markdown.table(new TextTable(columns, rows)));
     }
 
-    private static String time(Instant time) {
-        return time.truncatedTo(ChronoUnit.SECONDS).toString();
-    }
+    private static String state(Digest.Entry entry) {
+ if (entry.resolvedAt() == null) {
+  return entry.expired() ? "open; can no longer be checked" : "open";
+ }
+ return (entry.resolution() == null ? "resolved" : entry.resolution().label()) + " " + time(entry.resolvedAt());
+}
+
+private static String time(Instant time) { return TIME.format(time); }
 }

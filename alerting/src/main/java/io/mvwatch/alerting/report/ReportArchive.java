@@ -1,5 +1,7 @@
 package io.mvwatch.alerting.report;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import io.mvwatch.alerting.store.PrivateFiles;
 import static io.mvwatch.alerting.schema.Tables.REPORTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -49,32 +51,26 @@ public final class ReportArchive {
                 lastRun(schedule).orElse(null),
                 now);
         Digest.Changes changes = requireNonNull(digest.changes());
-        Map<ReportFormat, String> files = Map.of(
-                ReportFormat.HTML,
-                html.apply(digest),
-                ReportFormat.MARKDOWN,
-                DigestMarkdown.render(digest),
-                ReportFormat.JSON,
-                digest.json());
-        return store.writeReturning(sql -> {
-            int id = reserve(sql, schedule, now);
-            Notice.Report report = new Notice.Report(
-                    id,
-                    schedule,
-                    now,
-                    snapshot.counts(),
-                    changes.opened().size(),
-                    changes.resolved().size(),
-                    changes.stillOpen().size());
-            files.forEach((format, content) -> save(file(id, format), content));
-            sql.update(REPORTS)
-                    .set(REPORTS.SUMMARY, Json.write(report))
-                    .where(REPORTS.ID.eq(id))
-                    .execute();
-            receivers.forEach(receiver -> outbox.add(receiver, report, now));
-            return report;
-        });
-    }
+        String page = html.apply(digest);
+String mailed = receivers.isEmpty() ? null : html.apply(digest.withoutRowValues());
+AtomicInteger reserved = new AtomicInteger();
+try {
+return store.writeReturning(sql -> {
+ int id = reserve(sql, schedule, now);
+ reserved.set(id);
+ Notice.Report report = new Notice.Report(id, schedule, now, snapshot.counts(), changes.opened().size(), changes.resolved().size(), changes.stillOpen().size());
+ save(file(id, ReportFormat.HTML), page);
+save(file(id, ReportFormat.MARKDOWN), DigestMarkdown.render(digest));
+save(file(id, ReportFormat.JSON), digest.json());
+if (mailed != null) { save(fileWithoutRowValues(id), mailed); }
+ sql.update(REPORTS).set(REPORTS.SUMMARY, Json.write(report)).where(REPORTS.ID.eq(id)).execute();
+ receivers.forEach(receiver -> outbox.add(receiver, report, now));
+ return report;
+});
+} catch (StoreException e) {
+ deleteFiles(reserved.get());
+ throw e;
+} }
 
     public Optional<Instant> lastRun(String schedule) {
         return store.read(sql -> sql.select(REPORTS.CREATED_AT)
@@ -98,14 +94,13 @@ public final class ReportArchive {
     }
 
     public Optional<byte[]> content(int id, ReportFormat format) {
-        try {
-            return Optional.of(Files.readAllBytes(file(id, format)));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        } catch (IOException e) {
-            throw new StoreException("Cannot read " + file(id, format) + ": " + e.getMessage(), e);
-        }
-    }
+ return read(file(id, format));
+}
+
+/** The HTML for an e-mail. */
+public Optional<byte[]> attachment(int id, boolean withRowValues) {
+ return read(withRowValues ? file(id, ReportFormat.HTML) : fileWithoutRowValues(id));
+}
 
     /** The last report of each schedule stays, since the next one compares with it. */
     public void deleteBefore(Instant cutoff) {
@@ -119,7 +114,7 @@ public final class ReportArchive {
                                     .groupBy(REPORTS.SCHEDULE)))
                     .fetch(REPORTS.ID);
             for (int id : old) {
-                Arrays.stream(ReportFormat.values()).forEach(format -> delete(file(id, format)));
+                deleteFiles(id);
                 sql.deleteFrom(REPORTS).where(REPORTS.ID.eq(id)).execute();
             }
         });
@@ -136,10 +131,21 @@ public final class ReportArchive {
         return store.directory().resolve("reports").resolve(format.fileName(id));
     }
 
-    private static void save(Path file, String content) {
-        try {
-            Files.createDirectories(file.getParent());
-            Files.write(file, content.getBytes(UTF_8));
+    private Path fileWithoutRowValues(int id) {
+ return file(id, ReportFormat.HTML).resolveSibling("mvwatch-report-" + id + "-without-row-values.html");
+}
+
+private void deleteFiles(int id) {
+ Arrays.stream(ReportFormat.values()).forEach(format -> delete(file(id, format)));
+ delete(fileWithoutRowValues(id));
+}
+
+private static Optional<byte[]> read(Path file) {
+ try { return Optional.of(Files.readAllBytes(file)); } catch (NoSuchFileException e) { return Optional.empty(); } catch (IOException e) {
+ throw new StoreException("Cannot read " + file + ": " + e.getMessage(), e); }
+}
+
+private static void save(Path file, String content) { try { PrivateFiles.write(file, content.getBytes(UTF_8));
         } catch (IOException e) {
             throw new StoreException("Cannot write " + file + ": " + e.getMessage(), e);
         }

@@ -1,5 +1,8 @@
 package io.mvwatch.alerting.snapshot;
 
+import io.mvwatch.alerting.difference.Ranges;
+import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.TimeRange;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.checks.finding.Finding;
@@ -20,8 +23,8 @@ public record ViewJson(
         String name,
         Status status,
         @Nullable String reason,
-        Method method,
-        double coverage,
+        @Nullable ReasonCode reasonCode, @Nullable String nextStep, Method method,
+        double coverage, double totalled,
         @Nullable Instant verifiedAt,
         ViewKind kind,
         List<String> sources,
@@ -29,18 +32,18 @@ public record ViewJson(
         Map<String, String> labels,
         List<FindingJson> findings) {
     public record FindingJson(
-            @JsonUnwrapped Finding finding,
+            @JsonUnwrapped Finding finding, int id,
             Instant since,
-            boolean held,
+            boolean held, boolean expired, List<TimeRange> differingRanges,
             @Nullable Instant silencedUntil) {}
 
     public static ViewJson of(WatchedView view, Snapshot snapshot, Instant now) {
         ViewReport report = view.report();
         List<FindingJson> findings = new ArrayList<>();
         for (OpenFinding open : view.findings()) {
-            Silence silence = snapshot.silenceOf(view.id(), open.finding().code(), now);
+            Silence silence = snapshot.silenceOf(open.tracked(), now);
             findings.add(new FindingJson(
-                    open.finding(), open.since(), open.held(), silence == null ? null : silence.expiresAt()));
+                    open.finding(), open.tracked().id(), open.since(), open.held(), open.expired(), Ranges.joined(open.tracked().differing().ranges()).stream().filter(range -> !range.equals(Ranges.ALL)).toList(), silence == null ? null : silence.expiresAt()));
         }
         return new ViewJson(
                 view.id().server(),
@@ -48,8 +51,8 @@ public record ViewJson(
                 report.name(),
                 report.status(),
                 report.verification().reason(),
-                report.verification().method(),
-                report.verification().coverage(),
+                report.verification().reasonCode(), report.verification().nextStep(), report.verification().method(),
+                report.verification().coverage(), report.verification().totalled(),
                 report.verification().verifiedAt(),
                 report.pipeline().kind(),
                 report.pipeline().sources(),

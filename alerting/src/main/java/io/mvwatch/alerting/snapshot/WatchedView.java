@@ -1,5 +1,6 @@
 package io.mvwatch.alerting.snapshot;
 
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Status;
@@ -25,7 +26,16 @@ public record WatchedView(ViewId id, ViewReport report, List<OpenFinding> findin
                 labels);
     }
 
-    public Status status() {
+    public WatchedView with(ViewReport newReport) {
+ return new WatchedView(id, newReport, findings, labels);
+}
+
+/** Its accepted differences, from the configuration and the store alike. */
+public List<Omission> accepted() {
+ return report.verification().leftOut().stream().filter(omission -> omission.kind() == Omission.Kind.ACCEPTED).toList();
+}
+
+public Status status() {
         return report.status();
     }
 
@@ -33,17 +43,9 @@ public record WatchedView(ViewId id, ViewReport report, List<OpenFinding> findin
     public WatchedView unseen(String reason) {
         return new WatchedView(
                 id,
-                new ViewReport(
-                        report.database(),
-                        report.name(),
-                        report.pipeline(),
-                        report.verification().withReason(ReasonCode.NOT_COMPARED_YET, reason),
-                        report.findings(),
-                        report.failingUpstream(),
-                        report.consumer(),
-                        report.refresh()),
+                report.withVerification(report.verification().withReason(ReasonCode.NOT_COMPARED_YET, reason)),
                 findings.stream()
-                        .map(open -> new OpenFinding(open.finding(), open.since(), true))
+                        .map(open -> new OpenFinding(open.tracked(), true))
                         .toList(),
                 labels);
     }

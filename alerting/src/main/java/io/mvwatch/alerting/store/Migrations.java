@@ -11,12 +11,16 @@ import org.jooq.DSLContext;
 
 /** Brings a store up to date with the numbered scripts under {@code migrations/}. */
 final class Migrations {
-    private static final int LATEST = 1;
+    private static final int LATEST = 2;
 
     private Migrations() {}
 
-    static void apply(DSLContext sql, Path directory) {
-        int version = sql.fetchSingle("PRAGMA user_version").get(0, int.class);
+    static int version(DSLContext sql) {
+ return sql.fetchSingle("PRAGMA user_version").get(0, int.class);
+}
+
+/** Returns the format that the store had, which is 0 for an empty one. */
+static int apply(DSLContext sql, Path directory) { int version = version(sql);
         if (version > LATEST) {
             throw new StoreException(
                     "The store in %s was written by a newer mvwatch (format %d; this one reads up to %d). Upgrade, or choose another --data-dir."
@@ -30,6 +34,10 @@ final class Migrations {
                 }
             });
         }
+if (version == 1) {
+ FormatOneContents.upgrade(sql);
+}
+return version;
     }
 
     private static String script(int version) {

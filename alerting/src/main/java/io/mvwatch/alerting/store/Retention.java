@@ -1,5 +1,6 @@
 package io.mvwatch.alerting.store;
 
+import static io.mvwatch.alerting.schema.Tables.ACCEPTANCES;
 import static io.mvwatch.alerting.schema.Tables.DEFINITIONS;
 import static io.mvwatch.alerting.schema.Tables.FINDINGS;
 import static io.mvwatch.alerting.schema.Tables.REFRESHES;
@@ -10,7 +11,7 @@ import io.mvwatch.alerting.schema.tables.Definitions;
 import java.time.Instant;
 import org.jooq.impl.DSL;
 
-/** Deletes old history. Open findings and current definitions stay, however old. */
+/** Deletes old history. Open and accepted findings and current definitions stay, however old. */
 public final class Retention {
     private Retention() {}
 
@@ -18,7 +19,7 @@ public final class Retention {
         Definitions successor = DEFINITIONS.as("successor");
         store.write(sql -> {
             sql.deleteFrom(ROUNDS).where(ROUNDS.STARTED_AT.lt(cutoff)).execute();
-            sql.deleteFrom(FINDINGS).where(FINDINGS.RESOLVED_AT.lt(cutoff)).execute();
+            sql.deleteFrom(FINDINGS).where(FINDINGS.RESOLVED_AT.lt(cutoff), FINDINGS.ID.notIn(DSL.select(ACCEPTANCES.FINDING_ID).from(ACCEPTANCES))).execute();
             sql.deleteFrom(REFRESHES).where(REFRESHES.ATTEMPTED_AT.lt(cutoff)).execute();
             sql.deleteFrom(SILENCES).where(SILENCES.EXPIRES_AT.lt(cutoff)).execute();
             sql.deleteFrom(DEFINITIONS)

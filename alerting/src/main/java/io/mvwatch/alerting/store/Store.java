@@ -1,5 +1,7 @@
 package io.mvwatch.alerting.store;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -21,11 +23,17 @@ import org.sqlite.SQLiteException;
 
 /** One agent's database. All access takes turns on one connection, and a write is on disk when it returns. */
 public final class Store implements AutoCloseable {
-    private final Path directory;
+    static final String FILE = "mvwatch.db";
+private static final String LOCK = "mvwatch.lock";
+
+private final Path directory;
     private final FileChannel lock;
     private final Connection connection;
     private final DSLContext sql;
-    private boolean inTransaction;
+    private final IssuedIds issued;
+private boolean inTransaction;
+private @Nullable String failure;
+private @Nullable String loss;
 
     static {
         System.setProperty("org.jooq.no-logo", "true");
@@ -38,23 +46,25 @@ public final class Store implements AutoCloseable {
         this.lock = lock;
         this.connection = connection;
         this.sql = DSL.using(connection, SQLDialect.SQLITE);
+this.issued = new IssuedIds(directory);
     }
 
     public static Store open(Path directory) {
-        FileChannel lock = lock(directory);
+        boolean usedBefore = Files.exists(directory.resolve(LOCK));
+FileChannel lock = lock(directory);
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         Store store;
         try {
-            String file = directory.resolve("mvwatch.db").toUri().toString();
-            store = new Store(directory, lock, config.createConnection("jdbc:sqlite:" + file));
+            store = new Store(directory, lock, config.createConnection(url(directory)));
         } catch (SQLException e) {
             release(lock);
             throw explain(directory, e);
         }
         try {
-            store.write(sql -> Migrations.apply(sql, directory));
+            store.migrate(usedBefore);
         } catch (StoreException e) {
             store.close();
             throw e;
@@ -62,9 +72,40 @@ public final class Store implements AutoCloseable {
         return store;
     }
 
-    public Path directory() {
+    /** Reads a store that an agent may be using. Gives nothing if there is none of this format or a later one. */
+public static <T> Optional<T> peek(Path directory, int format, Function<DSLContext, T> work) {
+    if (Files.notExists(directory.resolve(FILE))) {
+        return Optional.empty();
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(true);
+    try (Connection connection = config.createConnection(url(directory))) {
+        DSLContext sql = DSL.using(connection, SQLDialect.SQLITE);
+        return Migrations.version(sql) < format ? Optional.empty() : Optional.of(work.apply(sql));
+    } catch (SQLException | DataAccessException e) {
+        throw explain(directory, e);
+    }
+}
+
+public Path directory() {
         return directory;
     }
+
+/** Present if the store was found emptied, or older than the agent left it. */
+public synchronized @Nullable String loss() {
+    return loss;
+}
+
+/** Why a write has failed since this was last asked, if one has. */
+public synchronized @Nullable String takeFailure() {
+    String last = failure;
+    failure = null;
+    return last;
+}
+
+public int lastFindingId() {
+    return read(database -> (int) IssuedIds.last(database, "findings"));
+}
 
     public synchronized <T> T read(Function<DSLContext, T> work) {
         try {
@@ -91,12 +132,17 @@ public final class Store implements AutoCloseable {
             sql.execute("BEGIN IMMEDIATE");
             T result = work.apply(sql);
             sql.execute("COMMIT");
-            return result;
-        } catch (RuntimeException e) {
-            rollBack(e);
-            throw e instanceof DataAccessException ? explain(directory, e) : e;
-        } finally {
-            inTransaction = false;
+ issued.save(sql);
+ return result;
+} catch (DataAccessException e) {
+ rollBack(e);
+ StoreException explained = explain(directory, e);
+ failure = explained.getMessage();
+ throw explained;
+} catch (RuntimeException | Error e) {
+ rollBack(e);
+ throw e;
+} finally { inTransaction = false;
         }
     }
 
@@ -111,7 +157,28 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    private void rollBack(RuntimeException cause) {
+    private synchronized void migrate(boolean usedBefore) {
+    int format = writeReturning(transaction -> {
+        int found = Migrations.apply(transaction, directory);
+        if (issued.catchUp(transaction) || (found == 0 && usedBefore)) {
+            loss = directory.resolve(FILE) + " was emptied, or replaced by an older copy, while the agent was down."
+                    + " Findings, silences and acceptances may be missing, and open findings may be announced again.";
+        }
+        return found;
+    });
+    issued.restrict();
+    if (format == 1) {
+        // What the migration has masked must also leave the file.
+        read(database -> database.execute("VACUUM"));
+        read(database -> database.fetch("PRAGMA wal_checkpoint(TRUNCATE)"));
+    }
+}
+
+private static String url(Path directory) {
+    return "jdbc:sqlite:" + directory.resolve(FILE).toUri();
+}
+
+private void rollBack(Throwable cause) {
         try {
             sql.execute("ROLLBACK");
         } catch (DataAccessException e) {
@@ -123,9 +190,9 @@ public final class Store implements AutoCloseable {
     private static FileChannel lock(Path directory) {
         FileChannel channel = null;
         try {
-            Files.createDirectories(directory);
-            channel = FileChannel.open(
-                    directory.resolve("mvwatch.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            PrivateFiles.prepare(directory);
+channel = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+PrivateFiles.restrict(directory.resolve(LOCK));
             if (channel.tryLock() != null) {
                 return channel;
             }
@@ -160,7 +227,7 @@ public final class Store implements AutoCloseable {
         }
         if (code == SQLiteErrorCode.SQLITE_NOTADB || code == SQLiteErrorCode.SQLITE_CORRUPT) {
             return new StoreException(
-                    directory.resolve("mvwatch.db") + " is damaged. Restore it, or move it away to start afresh.",
+                    directory.resolve(FILE) + " is damaged. Restore it, or move it away to start afresh.",
                     error);
         }
         return new StoreException("The store in " + directory + " failed: " + cause.getMessage(), error);

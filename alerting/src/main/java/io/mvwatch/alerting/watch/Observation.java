@@ -1,5 +1,6 @@
 package io.mvwatch.alerting.watch;
 
+import java.util.stream.Stream;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Finding;
@@ -20,28 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param busy whether data audits are paused because the server is under load
  */
 public record Observation(AuditReport report, Map<String, String> definitions, Set<String> deadNodes, boolean busy) {
-    private static final Set<FindingCode> FROM_DATA = EnumSet.of(
-            FindingCode.POPULATE_GAP, FindingCode.MISSING_ROWS, FindingCode.SURPLUS_ROWS, FindingCode.VALUE_MISMATCH);
+    boolean isOnDeadNode(Finding finding) {
+ return deadNodes.stream().anyMatch(node -> finding.subject().endsWith("@" + node));
+}
 
-    /** Whether the finding would have been seen if it were still true. Only then does its absence resolve it. */
-    boolean lookedFor(Finding finding, ViewReport view) {
-        if (deadNodes.stream().anyMatch(node -> finding.subject().endsWith("@" + node))) {
-            return false;
-        }
-        Difference difference = finding.evidence().difference();
-        if (difference == null && !FROM_DATA.contains(finding.code())) {
-            return report.leftOut().stream()
-                    .noneMatch(check -> check.what().contains(finding.code().label()));
-        }
-        TimeRange range = difference == null ? null : difference.range();
-        return view.verification().reason() == null
-                && view.verification().slices().stream().noneMatch(slice -> isPending(slice, range));
-    }
-
-    private static boolean isPending(SliceReport slice, @Nullable TimeRange range) {
-        boolean pending =
-                slice.state() == SliceReport.State.NOT_CHECKED || slice.state() == SliceReport.State.UNSETTLED;
-        return pending
-                && (range == null || slice.range() == null || slice.range().overlaps(range));
-    }
+/** Whether the check that raises this code ran. */
+boolean lookedFor(FindingCode code, ViewReport view) {
+ return Stream.concat(report.leftOut().stream(), view.verification().leftOut().stream()).noneMatch(omission -> omission.codes().contains(code));
+}
 }

@@ -1,29 +1,22 @@
 package io.mvwatch.alerting.watch;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
-import io.mvwatch.alerting.drift.Drift;
-import io.mvwatch.alerting.history.FindingHistory;
-import io.mvwatch.alerting.history.TrackedFinding;
-import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.alerting.difference.AcceptedDifferences;
+import java.util.ArrayList;
+import io.mvwatch.alerting.difference.DifferingRanges;
+import java.util.EnumSet;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
-import io.mvwatch.checks.finding.ViewReport;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import io.mvwatch.alerting.history.Resolution;
 import java.util.Set;
-import java.util.function.Function;
-
-/** Sets one observation against the open findings of its server: which opened, changed, stand unchecked or resolved. */
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.checks.finding.ViewReport;
+/** Sets one observation against the incidents of its server: which open, go on, stand unchecked or end. */
 final class Reconciliation {
     private static final Set<FindingCode> FROM_DEFINITIONS = EnumSet.of(
             FindingCode.UNMERGEABLE_AGGREGATE,
@@ -34,51 +27,30 @@ final class Reconciliation {
             FindingCode.DUPLICATE_VIEW,
             FindingCode.STALE_JOIN);
 
-    private final String server;
+    private record Seen(Finding finding, DifferingRanges differing) {
+        static Seen of(Finding finding, ViewReport view) {
+            return new Seen(finding, DifferingRanges.of(finding, view.verification().slices()));
+        }
+    }
+
+    private final Incidents incidents;
     private final Observation observation;
-    private final Function<ViewId, ViewPolicy> policies;
     private final Instant now;
     private final Set<Integer> missedBefore;
     private final Set<Integer> missed = new HashSet<>();
-    private final Map<TrackedFinding.Identity, Finding> opened = new LinkedHashMap<>();
-    private final Map<TrackedFinding, Finding> changed = new LinkedHashMap<>();
-    private final List<TrackedFinding> resolved = new ArrayList<>();
-    private final List<WatchedView> views = new ArrayList<>();
+    private final Set<Integer> confirmed = new HashSet<>();
 
     /** {@code missedBefore} is what {@link #missed} gave in the round before. */
-    Reconciliation(
-            String server,
-            Observation observation,
-            Drift drift,
-            List<TrackedFinding> open,
-            Set<Integer> missedBefore,
-            Function<ViewId, ViewPolicy> policies,
-            Instant now) {
-        this.missedBefore = missedBefore;
-        this.server = server;
+    Reconciliation(Incidents incidents, Observation observation, Set<Integer> missedBefore, Instant now) {
+        this.incidents = incidents;
         this.observation = observation;
-        this.policies = policies;
+        this.missedBefore = missedBefore;
         this.now = now;
-        Map<ViewId, List<TrackedFinding>> openByView =
-                open.stream().collect(groupingBy(TrackedFinding::view, LinkedHashMap::new, toList()));
-        for (ViewReport view : observation.report().views()) {
-            reconcile(drift.applyTo(view), requireNonNullElse(openByView.remove(ViewId.of(server, view)), List.of()));
-        }
-        // What is left belongs to views that were dropped or excluded, unless a node that has them did not answer.
-        if (observation.deadNodes().isEmpty()) {
-            openByView.values().stream()
-                    .flatMap(List::stream)
-                    .filter(this::missedTwice)
-                    .forEach(resolved::add);
-        }
     }
 
-    List<WatchedView> views() {
-        return views;
-    }
-
-    List<TrackedFinding> resolved() {
-        return resolved;
+    /** The ids of the findings that this observation shows to be true. */
+    Set<Integer> confirmed() {
+        return confirmed;
     }
 
     /** The ids of the findings whose absence one failed query could explain. */
@@ -86,46 +58,106 @@ final class Reconciliation {
         return missed;
     }
 
-    void saveTo(FindingHistory history) {
-        opened.forEach((identity, finding) -> history.add(identity.view(), finding, now));
-        changed.forEach(history::update);
-        resolved.forEach(tracked -> history.resolve(tracked, now));
+    /** Ends the findings of a view that the observation lacks, unless a node that may have it did not answer. */
+    void viewGone(List<TrackedFinding> known) {
+        if (observation.deadNodes().isEmpty()) {
+            known.stream()
+                    .filter(this::missedTwice)
+                    .forEach(tracked -> incidents.close(tracked, Resolution.UNWATCHED, now));
+        }
     }
 
-    private void reconcile(ViewReport view, List<TrackedFinding> open) {
-        ViewId id = ViewId.of(server, view);
-        ViewPolicy policy = policies.apply(id);
-        Map<TrackedFinding.Identity, Finding> seen = new LinkedHashMap<>();
-        for (Finding finding : view.findings()) {
-            if (!policy.ignored().contains(finding.code())) {
-                seen.putIfAbsent(TrackedFinding.Identity.of(id, finding), finding);
+    void view(ViewId id, ViewReport view, List<TrackedFinding> known, ViewPolicy policy) {
+        List<Seen> unclaimed = new ArrayList<>();
+        for (Finding finding : new AcceptedDifferences(policy.accepted()).applyTo(view).findings()) {
+            if (!policy.ignored().contains(finding.code())
+                    && unclaimed.stream().noneMatch(other -> isSameKind(other.finding(), finding))) {
+                unclaimed.add(Seen.of(finding, view));
             }
         }
-        List<OpenFinding> findings = new ArrayList<>();
-        for (TrackedFinding tracked : open) {
-            Finding last = tracked.finding();
-            Finding current = seen.remove(tracked.identity());
-            boolean milder = current == null || current.severity().compareTo(last.severity()) > 0;
-            if (milder && !policy.ignored().contains(last.code()) && !isDisproved(tracked, view)) {
-                findings.add(new OpenFinding(last, tracked.since(), true));
-            } else if (current == null) {
-                resolved.add(tracked);
+        List<TrackedFinding> rechecked = known.stream()
+                .filter(tracked -> !observation.isOnDeadNode(tracked.finding()))
+                .map(tracked -> tracked.with(tracked.differing().recheck(tracked.finding().code(), view)))
+                .toList();
+        // Receivers know the announced incidents by their ids, so those have the first claim.
+        for (boolean announced : List.of(true, false)) {
+            List<TrackedFinding> waiting = new ArrayList<>(rechecked);
+            waiting.removeIf(tracked -> (tracked.notified() != null) != announced);
+            waiting.removeIf(tracked -> claim(tracked, unclaimed, view, seen -> isSameFinding(tracked, seen)));
+            waiting.removeIf(tracked -> claim(tracked, unclaimed, view, seen -> isSameDamage(tracked, seen)));
+            waiting.stream().filter(TrackedFinding::isOpen).forEach(tracked -> unseen(tracked, view, policy));
+        }
+        unclaimed.forEach(seen -> confirm(incidents.open(id, seen.finding(), seen.differing(), now), view));
+    }
+
+    private boolean claim(TrackedFinding tracked, List<Seen> unclaimed, ViewReport view, Predicate<Seen> matches) {
+        Optional<Seen> match = unclaimed.stream().filter(matches).findFirst();
+        match.ifPresent(seen -> {
+            unclaimed.remove(seen);
+            boolean milder = seen.finding().severity().compareTo(tracked.finding().severity()) > 0;
+            if (tracked.isOpen() && milder && seen.differing().isEmpty() && !isDisproved(tracked, view)) {
+                incidents.put(tracked);
             } else {
-                findings.add(new OpenFinding(current, tracked.since(), false));
-                if (!current.equals(last)) {
-                    changed.put(tracked, current);
-                }
+                boolean remembered = !DifferingRanges.isCurrent(view.verification()) && seen.finding().equals(tracked.finding()) && !tracked.differing().isEmpty();
+TrackedFinding again = tracked.seenAs(seen.finding(), remembered ? tracked.differing() : tracked.differing().plus(seen.differing()));
+                incidents.put(again);
+                confirm(again, view);
             }
+        });
+        return match.isPresent();
+    }
+
+    private void unseen(TrackedFinding tracked, ViewReport view, ViewPolicy policy) {
+        incidents.put(tracked);
+        resolution(tracked, view, policy).ifPresent(resolution -> incidents.close(tracked, resolution, now));
+    }
+
+    private Optional<Resolution> resolution(TrackedFinding tracked, ViewReport view, ViewPolicy policy) {
+        if (policy.ignored().contains(tracked.finding().code())) {
+            return Optional.of(Resolution.IGNORED);
         }
-        opened.putAll(seen);
-        seen.values().forEach(finding -> findings.add(new OpenFinding(finding, now, false)));
-        views.add(WatchedView.of(id, view, findings, policy.labels()));
+        if (tracked.differing().isEmpty()) {
+            return isDisproved(tracked, view) ? Optional.of(Resolution.FIXED) : Optional.empty();
+        }
+        AcceptedDifferences accepted = new AcceptedDifferences(policy.accepted());
+        if (accepted.covers(tracked.finding(), tracked.differing(), view)) {
+            return Optional.of(Resolution.ACCEPTED);
+        }
+        DifferingRanges reported = view.findings().stream()
+                .map(finding -> Seen.of(finding, view).differing())
+                .reduce(DifferingRanges.NONE, DifferingRanges::plus);
+        return !tracked.differing().expired() && tracked.differing().isWithin(reported)
+                ? Optional.of(Resolution.SUPERSEDED)
+                : Optional.empty();
+    }
+
+    /** A difference that an earlier audit found is not confirmed by being remembered. */
+    private void confirm(TrackedFinding tracked, ViewReport view) {
+        if (!tracked.finding().code().isDataDifference() || DifferingRanges.isCurrent(view.verification())) {
+            confirmed.add(tracked.id());
+        }
+    }
+
+    /** One that has expired stays as it is, and a difference elsewhere is news. */
+    private static boolean isSameFinding(TrackedFinding tracked, Seen seen) {
+        return isSameKind(tracked.finding(), seen.finding())
+                && (!tracked.differing().expired() || tracked.differing().overlaps(seen.differing()));
+    }
+
+    private static boolean isSameDamage(TrackedFinding tracked, Seen seen) {
+        return tracked.differing().overlaps(seen.differing());
+    }
+
+    private static boolean isSameKind(Finding one, Finding other) {
+        return one.code() == other.code() && one.subject().equals(other.subject());
     }
 
     private boolean isDisproved(TrackedFinding tracked, ViewReport view) {
-        boolean mayBeUndescribed = FROM_DEFINITIONS.contains(tracked.finding().code())
-                && view.verification().reason() != null;
-        return observation.lookedFor(tracked.finding(), view) && (!mayBeUndescribed || missedTwice(tracked));
+        FindingCode code = tracked.finding().code();
+        boolean mayBeUndescribed = FROM_DEFINITIONS.contains(code) && view.verification().reason() != null;
+        return tracked.differing().isEmpty()
+                && observation.lookedFor(code, view)
+                && (!mayBeUndescribed || missedTwice(tracked));
     }
 
     private boolean missedTwice(TrackedFinding tracked) {

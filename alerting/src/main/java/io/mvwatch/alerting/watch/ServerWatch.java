@@ -1,77 +1,79 @@
 package io.mvwatch.alerting.watch;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
+import io.mvwatch.alerting.difference.AcceptedDifferences;
+import java.util.ArrayList;
+import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.alerting.drift.DefinitionHistory;
 import io.mvwatch.alerting.drift.Drift;
-import io.mvwatch.alerting.history.FindingHistory;
-import io.mvwatch.alerting.history.LastViews;
-import io.mvwatch.alerting.history.RefreshLog;
-import io.mvwatch.alerting.history.RoundLog;
-import io.mvwatch.alerting.history.StatusCounts;
-import io.mvwatch.alerting.history.TrackedFinding;
-import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.alerting.notify.Notice;
-import io.mvwatch.alerting.notify.Outbox;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import io.mvwatch.alerting.snapshot.ServerState;
-import io.mvwatch.alerting.snapshot.WatchedView;
-import io.mvwatch.alerting.store.Memories;
-import io.mvwatch.alerting.store.Store;
-import io.mvwatch.checks.finding.AuditReport;
-import io.mvwatch.checks.finding.ViewReport;
 import java.time.Duration;
+import io.mvwatch.alerting.history.FindingHistory;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.function.IntSupplier;
 import java.util.List;
 import java.util.Map;
+import io.mvwatch.alerting.store.Memories;
+import io.mvwatch.alerting.notify.Notice;
+import org.jspecify.annotations.Nullable;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.alerting.history.RefreshLog;
+import io.mvwatch.alerting.history.Resolution;
+import io.mvwatch.alerting.history.RoundLog;
+import io.mvwatch.alerting.snapshot.ServerState;
 import java.util.Set;
-
+import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.alerting.snapshot.WatchedView;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 /** The state and history of one server. Memory is updated before the store, so that a full disk hides no finding. */
 final class ServerWatch {
     private static final String BLIND_ANNOUNCED = "blind-announced";
-    private static final Duration SAVE_UNCHANGED_VIEWS_EVERY = Duration.ofMinutes(30);
 
     private final String name;
     private final Store store;
     private final Outbox outbox;
-    private final WatchSettings settings;
-    private final FindingHistory findings;
+    private final Policies policies;
+    private final Incidents incidents;
+    private final Announcer announcer;
     private final DefinitionHistory definitions;
-    private final LastViews lastViews;
+    private final SavedViews savedViews;
     private final RoundLog rounds;
     private final Memories<Boolean> flags;
-    private final Map<ViewId, ViewReport> saved = new HashMap<>();
-    private Instant savedAllAt = Instant.EPOCH;
     private Set<Integer> missedLastRound = Set.of();
     private Set<Integer> missedThisRound = Set.of();
+    private Set<Integer> confirmed = Set.of();
     private ServerState state;
-    private List<WatchedView> views;
+    private List<ViewReport> reports;
+    /** Present while nothing current is known of the views. */
+    private @Nullable String unseenReason = "it has not been checked since the agent started";
 
-    ServerWatch(String name, Store store, Outbox outbox, WatchSettings settings) {
+    private List<WatchedView> views = List.of();
+
+    ServerWatch(String name, Store store, Outbox outbox, Policies policies, IntSupplier findingIds) {
         this.name = name;
         this.store = store;
         this.outbox = outbox;
-        this.settings = settings;
-        this.findings = new FindingHistory(store);
+        this.policies = policies;
+        this.incidents = new Incidents(name, new FindingHistory(store), findingIds);
+        this.announcer = new Announcer(incidents, outbox);
         this.definitions = new DefinitionHistory(store, name);
-        this.lastViews = new LastViews(store);
+        this.savedViews = new SavedViews(name, store);
         this.rounds = new RoundLog(store);
         this.flags = new Memories<>(store, name, "flag", Boolean.class);
         this.state = ServerState.starting(
                 name,
-                settings.interval(),
+                policies.settings().interval(),
                 rounds.lastSuccessful(name).map(RoundLog.Round::startedAt).orElse(null));
-        this.views = restore();
+        this.reports = savedViews.restore();
+        assemble();
     }
 
     ServerState state() {
-        return state;
+        return state.withInterval(policies.settings().interval());
     }
 
     List<WatchedView> views() {
@@ -85,13 +87,15 @@ final class ServerWatch {
         state = new ServerState(
                 name,
                 report.version(),
-                settings.interval(),
+                policies.settings().interval(),
                 now,
                 duration,
+                null,
                 null,
                 observation.busy(),
                 List.copyOf(observation.deadNodes()),
                 report.leftOut());
+        unseenReason = null;
         try {
             // With a node missing, the definitions may be another node's, and differ without having changed.
             if (observation.deadNodes().isEmpty()) {
@@ -116,39 +120,31 @@ final class ServerWatch {
     }
 
     void update(Observation observation, Instant now) {
-        if (state.blind() != null) {
+        if (unseenReason != null) {
             return;
         }
         Drift drift = new Drift(definitions.after(now.minus(Drift.REPORTED_FOR)));
-        Reconciliation reconciliation = new Reconciliation(
-                name, observation, drift, findings.open(name), missedLastRound, settings.policies(), now);
+        reports = observation.report().views().stream().map(drift::applyTo).toList();
+        Reconciliation reconciliation = new Reconciliation(incidents, observation, missedLastRound, now);
+        Map<ViewId, List<TrackedFinding>> known = incidents.byView();
+        for (ViewReport view : reports) {
+            ViewId id = ViewId.of(name, view);
+            reconciliation.view(id, view, requireNonNullElse(known.remove(id), List.of()), policies.of(id));
+        }
+        known.values().forEach(reconciliation::viewGone);
         missedThisRound = reconciliation.missed();
-        views = reconciliation.views();
-        boolean saveAll = now.isAfter(savedAllAt.plus(SAVE_UNCHANGED_VIEWS_EVERY));
-        List<WatchedView> unsaved =
-                views.stream().filter(view -> saveAll || differsFromSaved(view)).toList();
-        Set<ViewId> gone = new HashSet<>(saved.keySet());
-        views.forEach(view -> gone.remove(view.id()));
-        store.write(sql -> {
-            reconciliation.saveTo(findings);
-            new Announcer(store, outbox, settings.policies()).announce(name, reconciliation.resolved(), now);
-            unsaved.forEach(view -> lastViews.put(name, view.report().withFindings(List.of())));
-            gone.forEach(lastViews::remove);
-        });
-        unsaved.forEach(view -> saved.put(view.id(), view.report()));
-        saved.keySet().removeAll(gone);
-        savedAllAt = saveAll ? now : savedAllAt;
+        confirmed = reconciliation.confirmed();
+        try { policies.removeRepaired(name, reports); } finally { publish(now); }
     }
 
     void blind(String reason, Instant started, Instant now) {
         state = state.blinded(reason, started);
-        views = views.stream()
-                .map(view -> view.unseen("The agent cannot read " + name + "."))
-                .toList();
+        unseenReason = "the agent cannot read " + name;
+        publish(now);
         Instant since = requireNonNull(state.blind()).since();
         store.write(sql -> {
             rounds.add(new RoundLog.Round(name, started, Duration.between(started, now), counts(), reason));
-            if (!now.isBefore(since.plus(settings.blindAfter()))
+            if (!now.isBefore(since.plus(policies.settings().blindAfter()))
                     && !flags.get(BLIND_ANNOUNCED).orElse(false)) {
                 outbox.broadcast(new Notice.Blind(name, since, reason), now);
                 flags.put(BLIND_ANNOUNCED, true);
@@ -156,33 +152,73 @@ final class ServerWatch {
         });
     }
 
-    private boolean differsFromSaved(WatchedView view) {
-        ViewReport last = saved.get(view.id());
-        return last == null
-                || last.status() != view.status()
-                || !last.pipeline().equals(view.report().pipeline());
+    void pause(Instant until, Instant now) {
+        state = state.pausedTill(until);
+        publish(now);
+    }
+
+    void resume(Instant now) {
+ if (state.paused(now)) {
+  state = state.pausedTill(now);
+ }
+}
+
+/** The server has left the configuration. */
+    void retire(Instant now) {
+        for (TrackedFinding tracked : incidents.all()) {
+            incidents.put(tracked.with(new TrackedFinding.End(requireNonNullElse(tracked.resolvedAt(), now), Resolution.UNWATCHED, true)));
+        }
+        publish(now);
+    }
+
+    void close(TrackedFinding tracked, Resolution resolution, Instant now) {
+        incidents.close(tracked, resolution, now);
+        publish(now);
+    }
+
+    /** Opens a finding that had ended as a new one, unless its ranges are being reported anyway. */
+    void reopen(TrackedFinding ended, Instant now) {
+        if (incidents.all().stream().noneMatch(other -> other.view().equals(ended.view()) && ended.differing().isWithin(other.differing()))) {
+            incidents.open(ended.view(), ended.finding(), ended.differing(), now);
+        }
+        publish(now);
+    }
+
+    /** Shows, announces and saves what has changed. */
+    private void publish(Instant now) {
+        announcer.announce(policies.settings(), policies.silences().active(now), now);
+        assemble();
+        store.write(sql -> {
+            incidents.save();
+            announcer.save();
+            savedViews.save(reports, now);
+        });
+        incidents.markSaved();
+        announcer.markSaved();
+        savedViews.markSaved(reports, now);
+    }
+
+    /** Shows the last reports under the current policies. */
+void assemble() {
+        Map<ViewId, List<TrackedFinding>> known = incidents.byView();
+        List<WatchedView> assembled = new ArrayList<>();
+        for (ViewReport report : reports) {
+            ViewId id = ViewId.of(name, report);
+            ViewPolicy policy = policies.of(id);
+            WatchedView view = WatchedView.of(
+                    id,
+                    new AcceptedDifferences(policy.accepted()).applyTo(report),
+                    known.getOrDefault(id, List.of()).stream()
+                            .filter(TrackedFinding::isOpen)
+                            .map(tracked -> new OpenFinding(tracked, !confirmed.contains(tracked.id())))
+                            .toList(),
+                    policy.labels());
+            assembled.add(unseenReason == null ? view : view.unseen(unseenReason));
+        }
+        views = Downstream.mark(assembled);
     }
 
     private StatusCounts counts() {
         return StatusCounts.of(views.stream().map(WatchedView::status));
-    }
-
-    private List<WatchedView> restore() {
-        Map<ViewId, List<OpenFinding>> open = findings.open(name).stream()
-                .collect(groupingBy(
-                        TrackedFinding::view,
-                        mapping(tracked -> new OpenFinding(tracked.finding(), tracked.since(), true), toList())));
-        List<WatchedView> restored = new ArrayList<>();
-        for (ViewReport view : lastViews.all(name)) {
-            ViewId id = ViewId.of(name, view);
-            saved.put(id, view);
-            restored.add(WatchedView.of(
-                            id,
-                            view,
-                            open.getOrDefault(id, List.of()),
-                            settings.policies().apply(id).labels())
-                    .unseen("Not checked since the agent started."));
-        }
-        return restored;
     }
 }

@@ -1,52 +1,82 @@
 package io.mvwatch.alerting.watch;
 
-import static java.util.Objects.requireNonNull;
-
+import io.mvwatch.alerting.difference.Acceptance;
+import io.mvwatch.alerting.history.Acceptances;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.temporal.ChronoUnit;
+import java.time.Clock;
+import java.util.function.Consumer;
+import java.time.Duration;
+import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.alerting.history.FindingHistory;
-import io.mvwatch.alerting.history.Silence;
-import io.mvwatch.alerting.history.Silences;
-import io.mvwatch.alerting.history.ViewId;
+import java.util.HashMap;
+import java.time.Instant;
+import io.mvwatch.alerting.notify.Lines;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.alerting.history.Resolution;
+import io.mvwatch.alerting.history.Silence;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.store.Store;
 import io.mvwatch.alerting.store.StoreException;
-import io.mvwatch.checks.finding.FindingCode;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.history.ViewId;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 /** The agent's memory of all its servers. Reading the snapshot never waits for a writer. */
 public final class Watch {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
 
+    private final Store store;
+    private final Outbox outbox;
     private final Clock clock;
-    private final Silences silences;
+    private final Policies policies;
+    private final AtomicInteger lastFindingId;
     private final Map<String, ServerWatch> servers = new LinkedHashMap<>();
-    private volatile Snapshot snapshot;
+    private List<String> warnings = List.of();
+    private @Nullable String storeProblem;
+    private boolean storeFailedThisRound;
+    private volatile Snapshot snapshot = new Snapshot(List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
     public Watch(Store store, Outbox outbox, WatchSettings settings, Clock clock) {
+        this.store = store;
+        this.outbox = outbox;
         this.clock = clock;
-        this.silences = new Silences(store);
-        new FindingHistory(store).resolveOtherServers(Set.copyOf(settings.servers()), now());
-        settings.servers().forEach(name -> servers.put(name, new ServerWatch(name, store, outbox, settings)));
-        this.snapshot = assemble(null);
+        this.policies = new Policies(store, settings);
+        this.lastFindingId = new AtomicInteger(store.lastFindingId());
+        follow(settings);
     }
 
     public Snapshot snapshot() {
-        return snapshot;
+        return snapshot.asOf(now());
+    }
+
+    /** Takes up a configuration. The findings of servers that it no longer names end. */
+    public synchronized void follow(WatchSettings settings) {
+        policies.follow(settings);
+        Map<String, ServerWatch> before = new HashMap<>(servers);
+        servers.clear();
+before.values().forEach(ServerWatch::assemble);
+        for (String name : settings.servers()) {
+            servers.put(name, requireNonNullElseGet(before.remove(name), () -> watchOf(name)));
+        }
+        new FindingHistory(store).serversWithUnfinished().stream()
+                .filter(name -> !servers.containsKey(name))
+                .forEach(name -> before.computeIfAbsent(name, this::watchOf));
+        before.values().forEach(gone -> tolerateStore(() -> gone.retire(now())));
+        assemble();
     }
 
     /** Records a round that read the server. */
     public void round(String server, Observation observation, Instant started) {
-        change(server, watch -> watch.round(observation, started, now()));
+        endRound(server, watch -> watch.round(observation, started, now()));
     }
 
     /** Records data audits that ended between two rounds. */
@@ -56,43 +86,108 @@ public final class Watch {
 
     /** Records a round that could not read the server. Nothing resolves until one can. */
     public void blind(String server, String reason, Instant started) {
-        change(server, watch -> watch.blind(reason, started, now()));
+        endRound(server, watch -> watch.blind(reason, started, now()));
+    }
+
+    /** Records that the server is outside its hours. Repeating it lets messages go out that have become due. */
+    public void pause(String server, Instant until) {
+        change(server, watch -> watch.pause(until, now()));
+    }
+
+    /** Records that the server's hours have begun, perhaps earlier than was said. */
+public void resume(String server) {
+ change(server, watch -> watch.resume(now()));
+}
+
+/** Replaces the warnings that every page shows, and logs the new ones. */
+    public synchronized void warn(List<String> current) {
+        current.stream().filter(warning -> !warnings.contains(warning)).forEach(warning -> LOG.warn("{}", Lines.single(warning)));
+        if (!current.equals(warnings)) { warnings = current;
+        assemble(); }
     }
 
     public synchronized Silence silence(ViewId view, @Nullable FindingCode code, Duration duration, String reason) {
         Instant now = now();
-        Silence silence = silences.add(view, code, reason, now, now.plus(duration));
-        snapshot = assemble(null);
+        Silence silence = policies.silences().add(view, code, reason, now, now.plus(duration));
+        assemble();
         return silence;
     }
 
     /** Returns whether such a silence was in force. */
     public synchronized boolean endSilence(int id) {
-        boolean ended = silences.expire(id, now());
-        snapshot = assemble(snapshot.storeProblem());
+        boolean ended = policies.silences().expire(id, now());
+        assemble();
         return ended;
     }
 
-    private synchronized void change(String server, Consumer<ServerWatch> change) {
-        String problem = null;
-        try {
-            change.accept(requireNonNull(servers.get(server)));
-        } catch (StoreException e) {
-            problem = e.getMessage();
-            if (snapshot.storeProblem() == null) {
-                LOG.error(problem);
-            }
-        }
-        snapshot = assemble(problem);
+    /** Accepts a difference as the caller saw it. Gives nothing if the finding has changed or ended since. */
+    public synchronized Optional<Acceptances.Entry> accept(TrackedFinding seen, String reason) {
+        return snapshot.view(seen.view())
+                .filter(view -> view.findings().stream().anyMatch(open -> open.tracked().equals(seen)))
+                .map(view -> {
+                    List<SliceReport> slices = view.report().verification().slices();
+                    Acceptances.Entry entry =
+                            policies.accept(seen, Acceptance.of(seen.finding(), seen.differing(), slices, reason), now());
+                    change(seen.view().server(), watch -> watch.close(seen, Resolution.ACCEPTED, now()));
+                    return entry;
+                });
     }
 
-    private Snapshot assemble(@Nullable String storeProblem) {
-        return new Snapshot(
+    /** Opens the difference again. Returns whether there was such an acceptance. */
+    public synchronized boolean endAcceptance(int id) {
+        Optional<Acceptances.Entry> found = policies.accepted().stream().filter(entry -> entry.id() == id).findFirst();
+        found.ifPresent(entry -> {
+            policies.remove(entry);
+            Optional<TrackedFinding> ended = new FindingHistory(store).get(entry.finding());
+            change(entry.view().server(), watch -> ended.ifPresent(tracked -> watch.reopen(tracked, now())));
+        });
+        return found.isPresent();
+    }
+
+    /** Only a whole round without a failed write shows that the store works: most updates have nothing to write. */
+    private synchronized void endRound(String server, Consumer<ServerWatch> round) {
+        change(server, round);
+        if (storeProblem != null && !storeFailedThisRound) {
+            LOG.info("History can be saved again");
+            storeProblem = null;
+            assemble();
+        }
+        storeFailedThisRound = false;
+    }
+
+    /** A late audit may report on a server that has just left the configuration. */
+    private synchronized void change(String server, Consumer<ServerWatch> change) {
+        tolerateStore(() -> Optional.ofNullable(servers.get(server)).ifPresent(change));
+        assemble();
+    }
+
+    private void tolerateStore(Runnable work) {
+        String problem = store.takeFailure();
+        try {
+            work.run();
+        } catch (StoreException e) {
+            problem = requireNonNullElse(store.takeFailure(), e.getMessage());
+        }
+        if (problem != null) {
+            if (storeProblem == null) {
+                LOG.error(problem);
+            }
+            storeProblem = problem;
+            storeFailedThisRound = true;
+        }
+    }
+
+    private ServerWatch watchOf(String name) {
+        return new ServerWatch(name, store, outbox, policies, lastFindingId::incrementAndGet);
+    }
+
+    private void assemble() {
+        snapshot = new Snapshot(
                 servers.values().stream().map(ServerWatch::state).toList(),
-                servers.values().stream()
-                        .flatMap(server -> server.views().stream())
-                        .toList(),
-                silences.active(now()),
+                servers.values().stream().flatMap(server -> server.views().stream()).toList(),
+                policies.silences().active(now()),
+                policies.accepted(),
+                warnings,
                 storeProblem);
     }
 

@@ -59,4 +59,9 @@ public record Verification(
         ReasonCode code = requireNonNullElse(reasonCode, ReasonCode.NOT_COMPARED_YET);
         return new Assurance.Inconclusive(code, reason, requireNonNullElse(nextStep, code.nextStep()), compared());
     }
+
+
+public Verification withLeftOut(List<Omission> more) {
+ return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt, slices, compared().withLeftOut(more).leftOut());
+}
 }

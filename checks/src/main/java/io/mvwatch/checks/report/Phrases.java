@@ -75,8 +75,10 @@ final class Phrases {
             case RANGE -> "Left out in part or whole: ";
             case CHECK -> "Not checked: ";
             case METHOD -> "Done without ";
+case ACCEPTED -> "Accepted: ";
         };
-        return what + omission.what() + ", as " + omission.why().replaceFirst("\\.$", "") + ".";
+        String link = omission.kind() == Omission.Kind.ACCEPTED ? ". Reason: " : ", as ";
+return what + omission.what() + link + omission.why().replaceFirst("\\.$", "") + ".";
     }
 
     static String totals(AuditReport report) {

@@ -1,5 +1,10 @@
 package io.mvwatch.web.api;
 
+import io.mvwatch.alerting.history.Acceptances;
+import io.mvwatch.checks.finding.Difference;
+import org.jspecify.annotations.Nullable;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mvwatch.alerting.history.RoundLog;
@@ -63,7 +68,7 @@ public final class Api {
                         parameters -> new Bodies.AgentStatus(
                                 snapshot().counts(),
                                 servers(snapshot()),
-                                snapshot().storeProblem())),
+                                snapshot().storeProblem(), snapshot().warnings())),
                 get("/views", this::views),
                 get("/view", this::view),
                 get("/lineage", this::lineage),
@@ -72,7 +77,7 @@ public final class Api {
                 get("/silences", this::silences),
                 post("/silences", 201, this::silence),
                 post("/silences/:id/end", 200, this::endSilence),
-                post("/audits", 202, this::audit),
+                get("/acceptances", this::acceptances), post("/acceptances", 201, this::accept), post("/acceptances/:id/end", 200, this::endAcceptance), post("/audits", 202, this::audit),
                 get(
                         "/audits/:id",
                         parameters -> backend.audits()
@@ -133,10 +138,10 @@ public final class Api {
     }
 
     private Bodies.FindingList findings(Parameters parameters) {
-        Page<TrackedFinding> page = Selections.findings(backend, parameters, USUAL_LIMIT);
+        Page<TrackedFinding> page = Selections.findings(backend, parameters, parameters.offset(), parameters.limit(USUAL_LIMIT));
         List<Bodies.PastFinding> findings = page.items().stream()
                 .map(tracked -> new Bodies.PastFinding(
-                        tracked.id(), tracked.view(), tracked.finding(), tracked.since(), tracked.resolvedAt()))
+                        tracked.id(), tracked.view(), tracked.finding(), tracked.since(), tracked.resolvedAt(), tracked.resolution()))
                 .toList();
         return new Bodies.FindingList(findings, page.total(), page.next());
     }
@@ -154,10 +159,7 @@ public final class Api {
     }
 
     private Silence silence(Parameters parameters) {
-        String reason = parameters.required("reason").strip();
-        if (reason.length() > LONGEST_REASON) {
-            throw RequestException.bad("The reason may have at most " + LONGEST_REASON + " characters.");
-        }
+        String reason = reason(parameters);
         Duration duration = Duration.ofMinutes(parameters.number("minutes", 1, LONGEST_SILENCE_MINUTES));
         return backend.watch()
                 .silence(
@@ -174,7 +176,33 @@ public final class Api {
         return new Bodies.Ended(parameters.id());
     }
 
-    private AuditRequests.Job audit(Parameters parameters) {
+    private Bodies.AcceptanceList acceptances(Parameters parameters) {
+ Page<Acceptances.Entry> page = Page.of(snapshot().acceptances(), parameters.offset(), parameters.limit(USUAL_LIMIT));
+ return new Bodies.AcceptanceList(page.items(), page.total(), page.next());
+}
+
+private Acceptances.Entry accept(Parameters parameters) {
+ String reason = reason(parameters);
+ int id = parameters.number("finding", 1, Integer.MAX_VALUE);
+ OpenFinding open = snapshot().views().stream().flatMap(view -> view.findings().stream()).filter(each -> each.tracked().id() == id).findFirst()
+   .orElseThrow(() -> RequestException.notFound("No open finding has the id " + id + "."));
+ if (!open.acceptable()) {
+  throw RequestException.bad("Only a difference in the data can be accepted. Fix this fault, silence it, or ignore its code.");
+ }
+ Difference difference = open.finding().evidence().difference();
+ boolean asSeen = difference == null || (isAbsentOr(parameters.text("rows"), difference.rows()) && isAbsentOr(parameters.text("keys"), difference.keys()));
+ return Optional.of(open.tracked()).filter(tracked -> asSeen).flatMap(tracked -> backend.watch().accept(tracked, reason))
+   .orElseThrow(() -> new RequestException(409, "The difference has changed meanwhile. Look at it again before you accept it."));
+}
+
+private Bodies.Ended endAcceptance(Parameters parameters) {
+ if (!backend.watch().endAcceptance(parameters.id())) {
+  throw RequestException.notFound("There is no such acceptance.");
+ }
+ return new Bodies.Ended(parameters.id());
+}
+
+private AuditRequests.Job audit(Parameters parameters) {
         ViewId view = parameters.view(snapshot()).id();
         Instant from = parameters.time("from");
         Instant to = parameters.time("to");
@@ -200,7 +228,7 @@ public final class Api {
 
     private List<Bodies.Server> servers(Snapshot snapshot) {
         return snapshot.servers().stream()
-                .map(server -> new Bodies.Server(server, server.reachable(), server.stale(now())))
+                .map(server -> new Bodies.Server(server, server.reachable(), server.stale(now()), server.paused(now())))
                 .toList();
     }
 
@@ -212,7 +240,19 @@ public final class Api {
         return backend.clock().instant().truncatedTo(ChronoUnit.MILLIS);
     }
 
-    private static Route get(String path, Function<Parameters, Object> body) {
+    private static boolean isAbsentOr(@Nullable String given, @Nullable Long size) {
+ return given == null || given.equals(String.valueOf(size));
+}
+
+private static String reason(Parameters parameters) {
+ String reason = parameters.required("reason").strip();
+ if (reason.length() > LONGEST_REASON) {
+  throw RequestException.bad("The reason may have at most " + LONGEST_REASON + " characters.");
+ }
+ return reason;
+}
+
+private static Route get(String path, Function<Parameters, Object> body) {
         return Route.get(ROOT + path, parameters -> Reply.json(200, body.apply(parameters)));
     }
 

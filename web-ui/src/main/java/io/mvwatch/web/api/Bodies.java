@@ -1,5 +1,7 @@
 package io.mvwatch.web.api;
 
+import io.mvwatch.alerting.history.Acceptances;
+import io.mvwatch.alerting.history.Resolution;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mvwatch.alerting.drift.DefinitionChange;
 import io.mvwatch.alerting.history.RefreshLog;
@@ -28,9 +30,9 @@ final class Bodies {
     record AgentStatus(
             StatusCounts views,
             List<Server> servers,
-            @Nullable String storeProblem) {}
+            @Nullable String storeProblem, List<String> warnings) {}
 
-    record Server(@JsonUnwrapped ServerState state, boolean reachable, boolean stale) {}
+    record Server(@JsonUnwrapped ServerState state, boolean reachable, boolean stale, boolean paused) {}
 
     record Views(List<ViewJson> views, int total, @Nullable Integer next, List<Server> servers) {}
 
@@ -55,7 +57,7 @@ final class Bodies {
             ViewId view,
             @JsonUnwrapped Finding finding,
             Instant since,
-            @Nullable Instant resolvedAt) {}
+            @Nullable Instant resolvedAt, @Nullable Resolution resolution) {}
 
     record FindingList(
             List<PastFinding> findings, int total, @Nullable Integer next) {}
@@ -68,7 +70,9 @@ final class Bodies {
     record SilenceList(
             List<Silence> silences, int total, @Nullable Integer next) {}
 
-    record ReportList(
+    record AcceptanceList(List<Acceptances.Entry> acceptances, int total, @Nullable Integer next) {}
+
+record ReportList(
             List<Notice.Report> reports,
             int total,
             @Nullable Integer next) {}

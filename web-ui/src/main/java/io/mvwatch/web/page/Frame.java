@@ -1,5 +1,9 @@
 package io.mvwatch.web.page;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.checks.finding.Severity;
 
@@ -17,7 +21,21 @@ public record Frame(Snapshot snapshot, String root, String assetVersion) {
         return snapshot.servers().size() > 1;
     }
 
-    public long openFindings() {
+    /** The databases that a filter offers. The chosen one stays among them when its last view has gone. */
+public List<String> databases(@Nullable String chosen) {
+ return Stream.concat(snapshot.views().stream().map(view -> view.id().database()), Stream.ofNullable(chosen)).distinct().sorted().toList();
+}
+
+/** A view that is no longer watched has only its history. */
+public String link(ViewId view) {
+ return snapshot.view(view).isPresent() ? view.page() : history(view);
+}
+
+public static String history(ViewId view) {
+ return "findings?state=all&" + view.query();
+}
+
+public long openFindings() {
         return snapshot.views().stream()
                 .flatMap(view -> view.report().findings().stream())
                 .filter(finding -> finding.severity() != Severity.INFO)

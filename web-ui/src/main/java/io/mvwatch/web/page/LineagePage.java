@@ -1,66 +1,80 @@
 package io.mvwatch.web.page;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.web.lineage.Drawing;
+import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.web.lineage.Lineage;
-import io.mvwatch.web.request.Parameters;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
+import io.mvwatch.alerting.store.Page;
+import io.mvwatch.web.request.Parameters;
+import io.mvwatch.web.request.Selections;
+import java.util.Set;
+import io.mvwatch.alerting.snapshot.Snapshot;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.snapshot.WatchedView;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 /**
- * The drawn part of one server's lineage.
+ * The drawn part of one server's lineage, and the list to choose from.
  *
- * @param focus the view whose pipeline is drawn; absent if all are
- * @param partial whether that pipeline is too large, so that only the paths through the view are drawn
+ * @param focus the chosen view, or else the worst; absent if the server has none
+ * @param below the views that the rows of {@code focus} reach
+ * @param matches the views that the search finds, worst first
  */
 public record LineagePage(
         String server,
+        Parameters parameters,
+        Scope scope,
         Drawing drawing,
-        List<Choice> choices,
-        @Nullable String focus,
-        boolean partial,
-        boolean fitsWhole) {
-    private static final int MOST_NODES_AT_ONCE = 60;
+        Lineage.@Nullable Node focus,
+        List<Lineage.Node> below,
+        Page<Lineage.Node> matches) {
+    private static final int MOST_NODES_AT_ONCE = 120;
+    private static final int MOST_NODES_THROUGH_A_VIEW = 1500;
+    private static final int MOST_LISTED = 200;
 
-    /** A pipeline, named after its worst view. */
-    public record Choice(Lineage.Node view, long views, boolean shown) {}
+    /** How much is drawn. */
+    public enum Scope implements Labelled {
+        ALL,
+        PIPELINE,
+        /** Only what leads to the view and follows from it. */
+        PATHS,
+        /** Only the nearest part of that. */
+        NEAREST
+    }
 
     static LineagePage of(Snapshot snapshot, Parameters parameters) {
-        ViewId asked = parameters.text("name") == null
-                ? null
-                : parameters.view(snapshot).id();
+        ViewId asked = parameters.text("name") == null ? null : parameters.view(snapshot).id();
         String usual = snapshot.views().isEmpty()
                 ? snapshot.servers().get(0).name()
                 : snapshot.views().get(0).id().server();
         String server = requireNonNullElse(parameters.text("server"), usual);
-        Lineage lineage = new Lineage(snapshot.viewsOf(server));
-        List<Set<String>> pipelines = lineage.pipelines();
-        boolean fitsWhole = pipelines.stream().mapToInt(Set::size).sum() <= MOST_NODES_AT_ONCE;
-        String focus = asked != null
-                ? asked.qualifiedName()
-                : fitsWhole ? null : pipelines.get(0).iterator().next();
-        List<Set<String>> shown = focus == null
-                ? pipelines
-                : pipelines.stream()
-                        .filter(members -> members.contains(focus))
-                        .limit(1)
-                        .toList();
-        List<Choice> choices = pipelines.stream()
-                .map(members -> new Choice(
-                        lineage.node(members.iterator().next()),
-                        members.stream()
-                                .filter(name -> lineage.node(name).view() != null)
-                                .count(),
-                        focus != null && members.contains(focus)))
-                .toList();
-        if (focus != null && shown.get(0).size() > MOST_NODES_AT_ONCE) {
-            return new LineagePage(
-                    server, Drawing.of(lineage, List.of(lineage.through(focus))), choices, focus, true, false);
+        List<WatchedView> views = snapshot.viewsOf(server);
+        Lineage lineage = new Lineage(views);
+        List<String> words = parameters.words();
+        Page<Lineage.Node> matches = Page.of(
+                views.stream()
+                        .filter(view -> Selections.matches(view, words))
+                        .map(view -> lineage.node(Lineage.name(view.id())))
+                        .toList(),
+                0,
+                MOST_LISTED);
+        if (views.isEmpty()) {
+            return new LineagePage(server, parameters, Scope.ALL, Drawing.of(lineage, Set.of()), null, List.of(), matches);
         }
-        return new LineagePage(server, Drawing.of(lineage, shown), choices, focus, false, fitsWhole);
+        String focus = Lineage.name(requireNonNullElse(asked, views.get(0).id()));
+        List<Set<String>> pipelines = lineage.pipelines();
+        Scope scope = Scope.ALL;
+        Set<String> drawn = pipelines.stream().flatMap(Set::stream).collect(toSet());
+        if (asked != null || drawn.size() > MOST_NODES_AT_ONCE) {
+            scope = Scope.PIPELINE;
+            drawn = pipelines.stream().filter(members -> members.contains(focus)).findFirst().orElseThrow();
+        }
+        if (drawn.size() > MOST_NODES_AT_ONCE) {
+            Set<String> paths = lineage.through(focus);
+            scope = paths.size() > MOST_NODES_THROUGH_A_VIEW ? Scope.NEAREST : Scope.PATHS;
+            drawn = paths.stream().limit(MOST_NODES_THROUGH_A_VIEW).collect(toSet());
+        }
+        return new LineagePage(server, parameters, scope, Drawing.of(lineage, drawn), lineage.node(focus), lineage.viewsBelow(focus), matches);
     }
 }

@@ -1,5 +1,7 @@
 package io.mvwatch.web.page;
 
+import io.mvwatch.alerting.history.FindingHistory;
+import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.report.ReportFormat;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.web.render.Templates;
@@ -32,23 +34,10 @@ public final class Pages {
                 assets.route(),
                 page("/", "overview", OverviewPage::of),
                 page("/lineage", "lineage", LineagePage::of),
-                page(
-                        "/view",
-                        "view",
-                        (snapshot, parameters) -> ViewPage.of(parameters.view(snapshot), backend.store())),
-                page(
-                        "/findings",
-                        "findings",
-                        (snapshot, parameters) ->
-                                new Listing<>(Selections.findings(backend, parameters, ROWS_PER_PAGE), parameters)),
-                page(
-                        "/reports",
-                        "reports",
-                        (snapshot, parameters) -> new Listing<>(
-                                backend.reports().page(parameters.offset(), parameters.limit(ROWS_PER_PAGE)),
-                                parameters)),
-                Route.get(
-                        "/report",
+                Route.get("/view", this::view),
+page("/findings", "findings", (snapshot, parameters) -> Listing.of(parameters, ROWS_PER_PAGE, (offset, limit) -> Selections.findings(backend, parameters, offset, limit))),
+page("/reports", "reports", (snapshot, parameters) -> Listing.of(parameters, ROWS_PER_PAGE, backend.reports()::page)),
+Route.get("/report",
                         parameters -> StoredReports.reply(backend.reports(), parameters.id(), ReportFormat.HTML)));
     }
 
@@ -64,16 +53,24 @@ public final class Pages {
                         backend.clock().instant()));
     }
 
-    private Route page(String path, String template, BiFunction<Snapshot, Parameters, Object> content) {
-        return Route.get(path, parameters -> {
-            Snapshot snapshot = backend.watch().snapshot();
-            return Reply.html(
-                    200,
-                    Templates.render(
-                            template,
-                            content.apply(snapshot, parameters),
-                            new Frame(snapshot, "", assetVersion),
-                            backend.clock().instant()));
-        });
-    }
+    /** Old messages link to views that have since been dropped. */
+private Reply view(Parameters parameters) {
+ Snapshot snapshot = backend.watch().snapshot();
+ ViewId id = parameters.viewId(snapshot);
+ if (snapshot.view(id).isEmpty() && new FindingHistory(backend.store()).page(FindingHistory.Filter.of(id, null), 0, 1).total() > 0) {
+  return Reply.html(302, "").with("Location", Frame.history(id));
+ }
+ return render("view", ViewPage.of(parameters.view(snapshot), snapshot, backend.store()), snapshot);
+}
+
+private Route page(String path, String template, BiFunction<Snapshot, Parameters, Object> content) {
+ return Route.get(path, parameters -> {
+  Snapshot snapshot = backend.watch().snapshot();
+  return render(template, content.apply(snapshot, parameters), snapshot);
+ });
+}
+
+private Reply render(String template, Object content, Snapshot snapshot) {
+ return Reply.html(200, Templates.render(template, content, new Frame(snapshot, "", assetVersion), backend.clock().instant()));
+}
 }

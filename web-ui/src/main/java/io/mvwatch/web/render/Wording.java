@@ -1,5 +1,10 @@
 package io.mvwatch.web.render;
 
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.checks.finding.Evidence;
+import java.util.regex.Pattern;
+import io.mvwatch.alerting.difference.Ranges;
+import io.mvwatch.alerting.history.Resolution;
 import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.alerting.drift.SqlLayout;
@@ -28,6 +33,8 @@ public final class Wording {
     private static final DateTimeFormatter MINUTE =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'").withZone(ZoneOffset.UTC);
     private static final int LONGEST_LINE = 80;
+private static final int MOST_LISTED = 8;
+private static final Pattern ISO_TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d(?::\\d\\d)?)(?:\\.\\d+)?Z");
     private static final String NOTHING = TextTable.ABSENT;
 
     private final Instant now;
@@ -55,9 +62,7 @@ public final class Wording {
         return age.isNegative() ? "in " + duration(age.abs()) : duration(age) + " ago";
     }
 
-    public String between(Instant from, Instant to) {
-        return duration(Duration.between(from, to));
-    }
+    
 
     public String duration(Duration duration) {
         if (duration.toDays() > 1) {
@@ -69,18 +74,30 @@ public final class Wording {
         return duration.toMinutes() > 0 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
     }
 
-    /** Whole days read as dates, the last one included. */
-    public String range(@Nullable TimeRange range) {
-        if (range == null) {
-            return "All rows";
-        }
-        if (!Stream.of(range.from(), range.to()).allMatch(end -> end.equals(end.truncatedTo(ChronoUnit.DAYS)))) {
-            return time(range.from()).replace(" UTC", "") + " until " + time(range.to());
-        }
-        LocalDate first = LocalDate.ofInstant(range.from(), ZoneOffset.UTC);
-        LocalDate last = LocalDate.ofInstant(range.to(), ZoneOffset.UTC).minusDays(1);
-        return first.equals(last) ? first.toString() : first + " to " + last;
-    }
+    public String range(@Nullable TimeRange range) { return Ranges.describe(range); }
+
+/** The days or hours in which a finding's difference lies. */
+public String ranges(DifferingRanges differing) {
+ return some(Ranges.joined(differing.ranges()).stream().map(Ranges::describe).toList());
+}
+
+/** The first few, and how many more there are. */
+public String some(List<String> items) {
+ return items.size() <= MOST_LISTED ? list(items) : list(items.subList(0, MOST_LISTED)) + " and " + number(items.size() - MOST_LISTED) + " more";
+}
+
+/** Text from the checks, with its times written as everywhere else. Its first word may be a name, so its case stays. */
+public String prose(String text) {
+ return ISO_TIME.matcher(text).replaceAll("$1 $2 UTC");
+}
+
+public String fact(Evidence.Fact fact) {
+ return fact.holdsRowValues() ? fact.value() : prose(fact.value());
+}
+
+public String ending(@Nullable Resolution resolution) {
+ return resolution == null || resolution == Resolution.FIXED ? "Resolved" : resolution == Resolution.UNWATCHED ? "No longer watched" : name(resolution);
+}
 
     public String number(@Nullable Number number) {
         return number == null ? NOTHING : String.format(Locale.ROOT, "%,d", number.longValue());
@@ -98,10 +115,8 @@ public final class Wording {
         return sentence(value.label().replace('-', ' '));
     }
 
-    public String sentence(String text) {
-        boolean startsWithWord = text.matches("(?s)[a-z]+( .*)?");
-        return startsWithWord ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
-    }
+    /** Only for mvwatch's own words. */
+public String sentence(String text) { return Character.toUpperCase(text.charAt(0)) + text.substring(1); }
 
     /** The table inside a view has a generated name, which says nothing. */
     public static String table(@Nullable String name) {
@@ -118,7 +133,7 @@ public final class Wording {
 
     /** Advice may go on with corrected DDL after its first line. */
     public String firstLine(String text) {
-        return text.lines().findFirst().orElse("");
+        return prose(text.lines().findFirst().orElse(""));
     }
 
     public String furtherLines(String text) {

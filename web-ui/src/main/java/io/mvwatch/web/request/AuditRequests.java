@@ -1,5 +1,6 @@
 package io.mvwatch.web.request;
 
+import java.time.Instant;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.TimeRange;
@@ -16,7 +17,7 @@ public interface AuditRequests {
     }
 
     /** The message says what is going on or, at the end, what was found. */
-    record Job(int id, ViewId view, State state, double progress, String message) {}
+    record Job(int id, ViewId view, State state, double progress, String message, Instant updatedAt) {}
 
     /** Compares the range again, changed or not; without a range, all history. */
     Job start(ViewId view, @Nullable TimeRange range);

@@ -33,7 +33,7 @@ public final class Selections {
         FindingCode code = parameters.choice("code", FindingCode.class);
         String server = parameters.text("server");
         String database = parameters.text("database");
-        String search = requireNonNullElse(parameters.text("q"), "").strip().toLowerCase(Locale.ROOT);
+        List<String> words = parameters.words();
         return snapshot.views().stream()
                 .filter(view -> status == null || view.status() == status)
                 .filter(view -> kind == null || view.report().pipeline().kind() == kind)
@@ -41,20 +41,24 @@ public final class Selections {
                         code == null || view.report().findings().stream().anyMatch(finding -> finding.code() == code))
                 .filter(view -> server == null || view.id().server().equals(server))
                 .filter(view -> database == null || view.id().database().equals(database))
-                .filter(view -> search.isEmpty() || searchable(view).contains(search))
+                .filter(view -> matches(view, words))
                 .toList();
     }
 
-    public static Page<TrackedFinding> findings(Backend backend, Parameters parameters, int usualLimit) {
+    /** Whether each word occurs in a name, a label or a finding of the view. */
+public static boolean matches(WatchedView view, List<String> words) {
+ return words.isEmpty() || words.stream().allMatch(searchable(view)::contains);
+}
+
+/** The view need not exist any more. */
+public static Page<TrackedFinding> findings(Backend backend, Parameters parameters, int offset, int limit) {
         FindingState state = requireNonNullElse(parameters.choice("state", FindingState.class), FindingState.OPEN);
         FindingHistory.Filter filter = new FindingHistory.Filter(
                 state == FindingState.ALL ? null : state == FindingState.OPEN,
-                parameters.text("name") == null
-                        ? null
-                        : parameters.view(backend.watch().snapshot()).id(),
+                parameters.text("server"), parameters.text("database"), parameters.text("name"),
                 parameters.choice("code", FindingCode.class),
-                parameters.choice("severity", Severity.class));
-        return new FindingHistory(backend.store()).page(filter, parameters.offset(), parameters.limit(usualLimit));
+                parameters.choice("severity", Severity.class), parameters.words(), parameters.days());
+        return new FindingHistory(backend.store()).page(filter, offset, limit);
     }
 
     private static String searchable(WatchedView view) {
@@ -63,7 +67,9 @@ public final class Selections {
         words.add(view.id().qualifiedName());
         words.add(requireNonNullElse(pipeline.target(), ""));
         view.labels().forEach((name, value) -> words.add(name + "=" + value));
-        view.report().findings().forEach(finding -> words.add(finding.code().label()));
+        words.addAll(pipeline.lookups());
+words.add(requireNonNullElse(view.report().verification().reason(), ""));
+view.report().findings().forEach(finding -> words.addAll(List.of(finding.code().label(), finding.summary(), requireNonNullElse(finding.cause(), ""))));
         return String.join("\n", words).toLowerCase(Locale.ROOT);
     }
 }

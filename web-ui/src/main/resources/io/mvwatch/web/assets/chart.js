@@ -1,5 +1,6 @@
 // Draws expected against actual rows as steps, one for each slice, and shades the slices that differ.
 let plot;
+let drawn;
 
 /** A canvas cannot resolve light-dark(), so an element does it. */
 function colour(element, name, strength = 100) {
@@ -37,13 +38,18 @@ function alignStrip(strip, start, end) {
 function describe(slice) {
   if (slice?.expected == null) return '';
   const time = new Date(slice.from * 1000).toISOString().slice(0, 16).replace('T', ' ');
-  return `From ${time} UTC: expected ${slice.expected.toLocaleString('en')}, actual ${slice.actual.toLocaleString('en')}`;
+  const values = slice.columns.length ? `; values differ in ${slice.columns.join(', ')}` : '';
+  return `From ${time} UTC: expected ${slice.expected.toLocaleString('en')}, actual ${slice.actual.toLocaleString('en')}${values}`;
 }
+
+/** All that the drawing depends on. */
+const shown = () => [...document.querySelectorAll('.chart, .strip i')].map(({ dataset }) => dataset.points ?? dataset.from).join();
 
 function drawChart() {
   plot?.destroy();
   plot = undefined;
   const element = document.querySelector('.chart');
+  drawn = shown();
   if (!element) return;
   const slices = JSON.parse(element.dataset.points);
   const points = steps(slices);
@@ -84,4 +90,4 @@ drawChart();
 addEventListener('resize', drawChart);
 document.addEventListener('themechange', drawChart);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawChart);
-document.addEventListener('refreshed', () => plot?.root.isConnected || drawChart());
+document.addEventListener('refreshed', () => (plot?.root.isConnected && drawn === shown()) || drawChart());

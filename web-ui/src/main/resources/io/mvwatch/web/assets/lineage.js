@@ -19,6 +19,18 @@ function fit(leastScale) {
   show();
 }
 
+/** Brings a box to the middle, along each axis on which the drawing does not fit. */
+function reveal(node) {
+  const [box, whole, frame] = [node, document.getElementById('drawing'), graph].map((element) => element.getBoundingClientRect());
+  const offset = (start, size) => {
+    if (whole[size] <= frame[size]) return 0;
+    const toMiddle = box[start] + box[size] / 2 - frame[start] - frame[size] / 2;
+    const toStart = whole[start] - frame[start] - MARGIN;
+    return Math.max(toStart, Math.min(toMiddle, toStart + whole[size] - frame[size] + 2 * MARGIN));
+  };
+  pan(offset('x', 'width'), offset('y', 'height'));
+}
+
 function pan(right, down) {
   camera.x += right / camera.scale;
   camera.y += down / camera.scale;
@@ -55,6 +67,7 @@ const KEYS = {
 
 if (graph) {
   fit(READABLE_SCALE);
+  reveal(graph.querySelector('.chosen'));
   addEventListener('resize', show);
   graph.addEventListener('pointerdown', drag);
   graph.addEventListener('dragstart', (event) => event.preventDefault());
@@ -69,9 +82,7 @@ if (graph) {
     KEYS[event.key]();
   });
   document.addEventListener('keyup', ({ key, target }) => {
-    if (key !== 'Tab' || !target.matches('.node')) return;
-    const [node, frame] = [target, graph].map((element) => element.getBoundingClientRect());
-    pan(node.x + node.width / 2 - frame.x - frame.width / 2, node.y + node.height / 2 - frame.y - frame.height / 2);
+    if (key === 'Tab' && target.matches('.node a')) reveal(target);
   });
   for (const button of document.querySelectorAll('[data-zoom]')) {
     button.addEventListener('click', () => (button.dataset.zoom === 'fit' ? fit(0) : zoom(Number(button.dataset.zoom))));

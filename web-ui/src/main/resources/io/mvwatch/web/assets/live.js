@@ -1,22 +1,7 @@
 // Keeps the parts of a page that are marked data-live up to date, and keeps filters in the address.
 const REFRESH_MILLIS = 5000;
-const FOCUSABLE = 'a[href], button, summary, [tabindex]';
-const served = new Map([...document.querySelectorAll('[data-live]')].map((part) => [part.id, part.innerHTML]));
+const liveParts = (page) => [...page.querySelectorAll('[data-live]')];
 let latestRequest = 0;
-
-function replacePart(part, fresh) {
-  const selection = getSelection();
-  const selected = !selection.isCollapsed && selection.containsNode(part, true);
-  if (selected || served.get(part.id) === fresh.innerHTML) return;
-  served.set(part.id, fresh.innerHTML);
-  const opened = [...part.querySelectorAll('details[open]')].map((details) => details.id);
-  const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
-  const scrolled = [...part.querySelectorAll('pre, .scroll')].map((box) => [box.scrollLeft, box.scrollTop]);
-  part.replaceChildren(...fresh.childNodes);
-  opened.forEach((id) => document.getElementById(id)?.setAttribute('open', ''));
-  part.querySelectorAll('pre, .scroll').forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
-  part.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
-}
 
 async function refresh() {
   const request = ++latestRequest;
@@ -24,13 +9,15 @@ async function refresh() {
     .then((response) => response.text())
     .then((text) => new DOMParser().parseFromString(text, 'text/html'), () => null);
   if (request !== latestRequest) return;
-  const answered = Boolean(page?.getElementById('banners'));
-  document.getElementById('offline').hidden = answered;
-  if (!answered) return;
-  const parts = [...page.querySelectorAll('[data-live]')];
+  if (!page?.getElementById('banners')) return noteFailure();
+  const [parts, freshParts] = [document, page].map(liveParts);
   // Other parts mean another page: the view was dropped, or the first one has appeared.
-  if (parts.map((part) => part.id).join() !== [...served.keys()].join()) return location.reload();
-  parts.forEach((fresh) => replacePart(document.getElementById(fresh.id), fresh));
+  if (parts.map(keyOf).join() !== freshParts.map(keyOf).join()) return location.reload();
+  const focused = document.activeElement;
+  parts.forEach((part, index) => morph(part, freshParts[index]));
+  // Moving a row takes the focus off it.
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+  noteAnswer(page);
   document.dispatchEvent(new Event('refreshed'));
 }
 
@@ -40,13 +27,23 @@ async function refresh() {
 document.addEventListener('visibilitychange', () => document.hidden || refresh());
 
 for (const form of document.querySelectorAll('[data-filters]')) {
-  let typing;
+  let timer;
+  let typingIn;
   const apply = (event) => {
     event.preventDefault();
     const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
-    history.replaceState(null, '', location.pathname + (query && `?${query}`));
-    clearTimeout(typing);
-    typing = setTimeout(refresh, 150);
+    // Back undoes each choice, and a search as a whole.
+    const record = typingIn === event.target ? 'replaceState' : 'pushState';
+    if (query !== location.search.slice(1)) history[record](null, '', location.pathname + (query && `?${query}`));
+    typingIn = event.type === 'input' && event.target.matches('input') ? event.target : null;
+    clearTimeout(timer);
+    timer = setTimeout(refresh, 150);
   };
   ['input', 'change', 'submit'].forEach((type) => form.addEventListener(type, apply));
+  addEventListener('popstate', () => {
+    const query = new URLSearchParams(location.search);
+    for (const field of form.querySelectorAll('[name]')) field.value = query.get(field.getAttribute('name')) ?? '';
+    typingIn = null;
+    refresh();
+  });
 }

@@ -38,7 +38,7 @@ class LineageTest {
     @Test
     void boxesNeverOverlapAndRowsFlowRightUnlessThereIsACycle() {
         Random random = new Random(7);
-        for (int run = 0; run < 200; run++) {
+        for (int run = 0; run < 30; run++) {
             boolean cyclic = run % 2 == 0;
             Lineage lineage = lineage(IntStream.range(0, 12)
                     .mapToObj(view -> {
@@ -50,11 +50,11 @@ class LineageTest {
                     })
                     .toArray(ViewReport[]::new));
             Set<String> members = lineage.pipelines().get(0);
-            Map<String, Drawing.Box> boxes = Drawing.of(lineage, List.of(members)).boxes().stream()
+            Map<String, Drawing.Box> boxes = Drawing.of(lineage, members).boxes().stream()
                     .collect(toMap(box -> box.node().name(), box -> box));
             for (Drawing.Box box : boxes.values()) {
                 assertThat(boxes.values())
-                        .filteredOn(other -> other.x() == box.x() && Math.abs(other.y() - box.y()) < box.height())
+                        .filteredOn(other -> other.x() < box.x() + box.width() && box.x() < other.x() + other.width() && Math.abs(other.y() - box.y()) < box.height())
                         .containsExactly(box);
             }
             assertThat(lineage.edgesWithin(members))

@@ -1,0 +1,121 @@
+package io.mvwatch.alerting.difference;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import io.mvwatch.checks.finding.ReasonCode;
+import java.util.Set;
+import io.mvwatch.checks.finding.SliceReport;
+import java.util.stream.Stream;
+import io.mvwatch.checks.finding.TimeRange;
+import java.util.TreeMap;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewKind;
+import io.mvwatch.checks.finding.ViewReport;
+/**
+ * The ranges in which a finding's difference was seen and which have not agreed since. They outlast the finding's own
+ * range, which shrinks as the source forgets rows.
+ *
+ * @param expired whether none of them can be compared any more
+ */
+public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
+    public static final DifferingRanges NONE = new DifferingRanges(List.of(), false);
+
+    /** These doubts concern some slices only. Under any other, no slice can be relied on. */
+    private static final Set<ReasonCode> LOCAL_DOUBTS = EnumSet.of(
+            ReasonCode.UNSETTLED, ReasonCode.LIMIT, ReasonCode.RETENTION, ReasonCode.NO_ROWS, ReasonCode.IGNORED);
+
+    /** None, unless the finding states a difference in the data. */
+    public static DifferingRanges of(Finding finding, List<SliceReport> slices) {
+        if (finding.evidence().difference() == null && !finding.code().isDataDifference()) {
+            return NONE;
+        }
+        TimeRange whole = Ranges.of(finding);
+        List<SliceReport> inRange = Ranges.slicesOver(whole, slices).stream()
+                .filter(slice -> canDisprove(slice, finding.code()))
+                .toList();
+        List<SliceReport> differing = inRange.stream()
+                .filter(slice -> slice.state() == SliceReport.State.DIFFERS)
+                .toList();
+        List<TimeRange> ranges = (differing.isEmpty() ? inRange : differing)
+                .stream().map(slice -> Ranges.intersection(Ranges.of(slice), whole)).toList();
+        return new DifferingRanges(ranges.isEmpty() ? List.of(whole) : ranges, false);
+    }
+
+    /** Whether the verification's slices say how the data is now. */
+    public static boolean isCurrent(Verification verification) {
+        return verification.reason() == null || LOCAL_DOUBTS.contains(verification.reasonCode());
+    }
+
+    /** What is left once the ranges that now agree are taken away. */
+    public DifferingRanges recheck(FindingCode code, ViewReport view) {
+        Verification verification = view.verification();
+        if (isEmpty() || !isCurrent(verification)) {
+            return this;
+        }
+        if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
+            return verification.reason() == null && verification.coverage() > 0 ? NONE : this;
+        }
+        List<TimeRange> comparable = new ArrayList<>();
+        List<TimeRange> lost = new ArrayList<>();
+        for (TimeRange range : ranges) {
+            List<SliceReport> slices = Ranges.slicesOver(range, verification.slices());
+            // Rows expire from the oldest on. A later gap between slices is a time without rows.
+            Instant firstSlice = slices.stream()
+                    .map(slice -> Ranges.of(slice).from())
+                    .min(Comparator.naturalOrder())
+                    .orElse(range.to());
+            if (slices.isEmpty() || (range.from().isBefore(firstSlice) && !range.equals(Ranges.ALL))) {
+                lost.add(new TimeRange(range.from(), firstSlice));
+            }
+            for (SliceReport slice : slices) {
+                TimeRange part = Ranges.intersection(Ranges.of(slice), range);
+                boolean agrees = slice.state() == SliceReport.State.AGREES;
+                if (slice.state() == SliceReport.State.CANNOT_CHECK || (agrees && !canDisprove(slice, code))) {
+                    lost.add(part);
+                } else if (!agrees) {
+                    comparable.add(part);
+                }
+            }
+        }
+        return new DifferingRanges(inOrder(comparable, lost), comparable.isEmpty() && !lost.isEmpty());
+    }
+
+    public DifferingRanges plus(DifferingRanges seen) {
+        return seen.isEmpty() ? this : new DifferingRanges(inOrder(ranges, seen.ranges), false);
+    }
+
+    public boolean isEmpty() {
+        return ranges.isEmpty();
+    }
+
+    public boolean overlaps(DifferingRanges other) {
+        return ranges.stream().anyMatch(other::overlaps);
+    }
+
+    /** Whether there are ranges here, and the other has a share in each. */
+    public boolean isWithin(DifferingRanges other) {
+        return !isEmpty() && ranges.stream().allMatch(other::overlaps);
+    }
+
+    private boolean overlaps(TimeRange range) {
+        return ranges.stream().anyMatch(range::overlaps);
+    }
+
+    /** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */
+    private static boolean canDisprove(SliceReport slice, FindingCode code) {
+        return code == FindingCode.SURPLUS_ROWS || slice.sourceRows() > 0 || slice.expectedRows() > 0;
+    }
+
+    /** Of ranges that begin together the longest stays, so that a growing slice does not leave one for each round. */
+    private static List<TimeRange> inOrder(List<TimeRange> some, List<TimeRange> more) {
+        Map<Instant, TimeRange> byStart = new TreeMap<>();
+        Stream.concat(some.stream(), more.stream()).forEach(range -> byStart.merge(range.from(), range, Ranges::span));
+        return List.copyOf(byStart.values());
+    }
+}

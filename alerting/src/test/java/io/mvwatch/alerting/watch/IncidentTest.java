@@ -1,0 +1,210 @@
+package io.mvwatch.alerting.watch;
+
+import io.mvwatch.alerting.difference.Acceptance;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.function.BiFunction;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.mvwatch.alerting.difference.DifferingRanges;
+import java.time.Duration;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.ReasonCode;
+import java.util.Set;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Status;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewKind;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.alerting.Watching;
+import static org.assertj.core.api.Assertions.assertThat;
+import static io.mvwatch.alerting.Reports.daily;
+import static io.mvwatch.alerting.Reports.days;
+import static io.mvwatch.alerting.Reports.difference;
+import static io.mvwatch.alerting.Reports.finding;
+import static io.mvwatch.alerting.Reports.view;
+/** Slices are written as {@link io.mvwatch.alerting.Reports#daily} describes. */
+class IncidentTest {
+    private Watching agent;
+
+    @BeforeEach
+    void open(@TempDir Path directory) {
+        agent = new Watching(directory, Watching.idleReceiver());
+    }
+
+    @AfterEach
+    void close() {
+        agent.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            '=== ='  | resolved
+            'x==x='  | resolved
+            '=t= ='  | held
+            '=== ?'  | held
+            '=x= ?'  | held
+            '=x= ='  | expired
+            '  = ='  | expired
+            '=0= ='  | expired
+            ''       | expired
+            """)
+    void resolvesOnlyWhenEveryRangeThatDifferedAgrees(String slices, String outcome) {
+        agent.round(daily("=3= 4", missing(2, 5, 7)));
+        agent.restart();
+        agent.quietRounds(daily(slices));
+
+        assertThat(agent.daily().findings().stream()
+                        .map(open -> open.expired() ? "expired" : open.held() ? "held" : "seen")
+                        .findFirst()
+                        .orElse("resolved"))
+                .isEqualTo(outcome);
+        assertThat(agent.announced()).hasSize(outcome.equals("resolved") ? 2 : 1);
+    }
+
+    @Test
+    void remembersTheDaysThatExpiredWhileOthersWereStillReported() {
+        agent.round(daily("34=", missing(1, 2, 7)));
+        agent.round(daily("x4=", missing(2, 2, 4)));
+        agent.round(daily("x=="));
+        assertThat(agent.history().get(0).differing()).isEqualTo(new DifferingRanges(List.of(days(1, 1)), true));
+
+        agent.round(daily("x=5", missing(3, 3, 5)));
+        assertThat(agent.announced()).as("a new loss beside an expired one").containsExactly("opened 1", "opened 2");
+    }
+
+    @Test
+    void slicesOfAWithdrawnVerificationResolveNothing() {
+        agent.round(daily("3=", missing(1, 1, 3)));
+        ViewReport agreeing = daily("==");
+        agent.round(agreeing.withVerification(agreeing.verification().withReason(ReasonCode.ACCESS, "a policy hides rows")));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        agent.round(agreeing.withVerification(agreeing.verification().withReason(ReasonCode.UNSETTLED, "today moves")));
+        assertThat(agent.daily().findings()).isEmpty();
+    }
+
+    @Test
+    void refreshableViewResolvesOnlyByAComparison() {
+        Pipeline pipeline = new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
+        BiFunction<Method, List<Finding>, ViewReport> view = (method, findings) -> new ViewReport("shop", "daily_mv", pipeline,
+                new Verification(method, null, null, null, method == Method.NONE ? 0 : 1, 0, 0, null, List.of(), List.of()), findings, List.of(), null, null);
+        agent.round(view.apply(Method.SERVER, List.of(difference(FindingCode.MISSING_ROWS, null, 3))));
+        agent.round(view.apply(Method.NONE, List.of()));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        agent.round(view.apply(Method.SERVER, List.of()));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+    }
+
+    @Test
+    void oneFaultIsOneIncidentWhateverItsCodeAndRange() {
+        Finding values = difference(FindingCode.VALUE_MISMATCH, days(2, 2), 4);
+        Finding surplus = difference(FindingCode.SURPLUS_ROWS, days(2, 2), 4);
+        agent.round(daily("=4=", values));
+        agent.watch.silence(Watching.DAILY, FindingCode.VALUE_MISMATCH, Duration.ofDays(1), "known");
+        agent.quietRounds(daily("=4=", surplus));
+        TrackedFinding tracked = agent.daily().findings().get(0).tracked();
+        assertThat(List.of(tracked.finding().code(), tracked.alertCode())).containsExactly(FindingCode.SURPLUS_ROWS, FindingCode.VALUE_MISMATCH);
+        assertThat(agent.watch.snapshot().silenceOf(tracked, agent.clock.instant())).isNotNull();
+        agent.watch.endSilence(1);
+
+        agent.quietRounds(daily("=4=", surplus, values));
+        agent.quietRounds(daily("=4=", values));
+        agent.quietRounds(daily("=?4", difference(FindingCode.VALUE_MISMATCH, days(3, 3), 4)));
+        assertThat(agent.daily().findings()).hasSize(1);
+        agent.quietRounds(daily("==="));
+        assertThat(agent.announced()).containsExactly("opened 1", "fixed 1");
+    }
+
+    @Test
+    void detachedViewAndTheRowsThatItMissedAreOneIncident() {
+        agent.round(daily("", difference(FindingCode.BROKEN_VIEW, days(2, 4), 7), missing(2, 4, 7)));
+        agent.quietRounds(daily("=3 4", missing(2, 4, 7)));
+        assertThat(agent.daily().findings()).extracting(open -> open.tracked().alertCode()).containsExactly(FindingCode.MISSING_ROWS);
+        agent.quietRounds(daily("== ="));
+        assertThat(agent.announced()).containsExactly("opened 1", "fixed 1");
+    }
+
+    @Test
+    void differenceOfAnotherKindElsewhereIsNews() {
+        agent.round(daily("3==", missing(1, 1, 3)));
+        agent.round(daily("3=4", missing(1, 1, 3), difference(FindingCode.SURPLUS_ROWS, days(3, 3), 4)));
+        assertThat(agent.announced()).containsExactly("opened 1", "opened 2");
+    }
+
+    @Test
+    void flappingIsDampedAndMoreSoTheSecondTime() {
+        ViewReport lagging = view("daily_mv", finding(FindingCode.KAFKA_LAG, Severity.WARNING));
+        for (int flap = 0; flap < 3; flap++) {
+            agent.round(lagging);
+            agent.round(view("daily_mv"));
+            agent.restart();
+        }
+        assertThat(agent.announced()).containsExactly("opened 1");
+        for (int flap = 0; flap < 3; flap++) {
+            agent.quietRounds(view("daily_mv"));
+            agent.round(lagging);
+        }
+        assertThat(agent.announced()).containsExactly("opened 1", "fixed 1", "opened 2");
+        IntStream.range(0, 21).forEach(round -> agent.round(view("daily_mv")));
+        assertThat(agent.announced()).endsWith("opened 2", "fixed 2");
+    }
+
+    @Test
+    void acceptanceClosesAFindingAndANewDifferenceStillAlerts() {
+        agent.round(daily("3==4", missing(1, 4, 7)));
+        TrackedFinding seen = agent.daily().findings().get(0).tracked();
+        assertThat(agent.watch.accept(seen.seenAs(missing(1, 4, 6), seen.differing()), "outdated")).isEmpty();
+        assertThat(agent.watch.accept(seen, "known")).isPresent();
+        agent.restart();
+        agent.round(daily("3==4", missing(1, 4, 7)));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        assertThat(agent.daily().accepted()).extracting(Omission::why).containsExactly("known");
+
+        agent.round(daily("x1=4", missing(2, 4, 5)));
+        assertThat(agent.announced()).containsExactly("opened 1", "accepted 1", "opened 2");
+    }
+
+    @Test
+    void acceptanceEndsWithItsDifference() {
+        agent.round(daily("3=", missing(1, 1, 3)));
+        agent.watch.accept(agent.daily().findings().get(0).tracked(), "known");
+        agent.round(daily("=="));
+        assertThat(agent.watch.snapshot().acceptances()).isEmpty();
+        agent.round(daily("2=", missing(1, 1, 2)));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+    }
+
+    @Test
+    void expiredFindingCanBeAcceptedTakenBackAndAcceptedInTheConfiguration() {
+        agent.round(daily("3=", missing(1, 1, 3)));
+        agent.round(daily("x="));
+        int id = agent.watch.accept(agent.daily().findings().get(0).tracked(), "gone").orElseThrow().id();
+        agent.round(daily("x="));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+
+        assertThat(agent.watch.endAcceptance(id)).isTrue();
+        agent.round(daily("x="));
+        assertThat(agent.daily().findings()).singleElement().matches(OpenFinding::expired);
+
+        Acceptance configured = new Acceptance(FindingCode.MISSING_ROWS, null, days(1, 1), 3L, null, List.of(), List.of(), "gone");
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured)));
+        agent.round(daily("x="));
+        assertThat(agent.announced()).containsExactly("opened 1", "accepted 1", "opened 2", "accepted 2");
+    }
+
+    private static Finding missing(int firstDay, int lastDay, long rows) {
+        return difference(FindingCode.MISSING_ROWS, days(firstDay, lastDay), rows);
+    }
+}
