@@ -1,6 +1,5 @@
 package io.mvwatch.alerting;
 
-import java.util.ArrayList;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
@@ -17,6 +16,7 @@ import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Audit results to feed to the history. */
@@ -73,37 +73,47 @@ public final class Reports {
         return new AuditReport("host:8123", "26.7", DAY.to(), Duration.ofSeconds(1), List.of(views), List.of());
     }
 
+    /** The days of January 2026, from the first to the last named. */
+    public static TimeRange days(int first, int last) {
+        return new TimeRange(
+                DAY.from().plus(Duration.ofDays(first - 1L)), DAY.from().plus(Duration.ofDays(last)));
+    }
 
-/** The days of January 2026, from the first to the last named. */
-public static TimeRange days(int first, int last) {
- return new TimeRange(DAY.from().plus(Duration.ofDays(first - 1L)), DAY.from().plus(Duration.ofDays(last)));
-}
+    public static Finding difference(FindingCode code, TimeRange range, long rows) {
+        Difference difference = new Difference(range, 1, rows, List.of(), new TextTable(List.of(), List.of()));
+        return finding(code, Severity.CRITICAL).withEvidence(new Evidence(List.of(), difference, null, null));
+    }
 
-public static Finding difference(FindingCode code, TimeRange range, long rows) {
- Difference difference = new Difference(range, 1, rows, List.of(), new TextTable(List.of(), List.of()));
- return finding(code, Severity.CRITICAL).withEvidence(new Evidence(List.of(), difference, null, null));
-}
-
-/**
- * A view with a slice for each day. A digit is the number of rows that it lacks; = agrees, 0 agrees without rows,
- * t agrees in its totals, ? is not checked, x cannot be checked, and a space is no slice.
- */
-public static ViewReport daily(String slices, Finding... findings) {
- List<SliceReport> reports = new ArrayList<>();
- for (int day = 1; day <= slices.length(); day++) {
-  char sign = slices.charAt(day - 1);
-  SliceReport.State state = switch (sign) {
-   case '=', '0' -> SliceReport.State.AGREES;
-   case 't' -> SliceReport.State.TOTALS_AGREE;
-   case '?' -> SliceReport.State.NOT_CHECKED;
-   case 'x' -> SliceReport.State.CANNOT_CHECK;
-   default -> SliceReport.State.DIFFERS;
-  };
-  int rows = sign == '0' ? 0 : 10;
-  if (sign != ' ') {
-   reports.add(new SliceReport(days(day, day), state, rows, rows, rows - Math.max(0, Character.digit(sign, 10)), DAY.to(), List.of()));
-  }
- }
- return view("daily_mv", new Verification(Method.SERVER, null, null, null, 1, 1, 10, DAY.to(), reports, List.of()), findings);
-}
+    /**
+     * A view with a slice for each day. A digit is the number of rows that it lacks; = agrees, 0 agrees without rows,
+     * t agrees in its totals, ? is not checked, x cannot be checked, and a space is no slice.
+     */
+    public static ViewReport daily(String slices, Finding... findings) {
+        List<SliceReport> reports = new ArrayList<>();
+        for (int day = 1; day <= slices.length(); day++) {
+            char sign = slices.charAt(day - 1);
+            SliceReport.State state = switch (sign) {
+                case '=', '0' -> SliceReport.State.AGREES;
+                case 't' -> SliceReport.State.TOTALS_AGREE;
+                case '?' -> SliceReport.State.NOT_CHECKED;
+                case 'x' -> SliceReport.State.CANNOT_CHECK;
+                default -> SliceReport.State.DIFFERS;
+            };
+            int rows = sign == '0' ? 0 : 10;
+            if (sign != ' ') {
+                reports.add(new SliceReport(
+                        days(day, day),
+                        state,
+                        rows,
+                        rows,
+                        rows - Math.max(0, Character.digit(sign, 10)),
+                        DAY.to(),
+                        List.of()));
+            }
+        }
+        return view(
+                "daily_mv",
+                new Verification(Method.SERVER, null, null, null, 1, 1, 10, DAY.to(), reports, List.of()),
+                findings);
+    }
 }

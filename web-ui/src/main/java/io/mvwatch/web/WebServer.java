@@ -2,7 +2,6 @@ package io.mvwatch.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.store.StoreException;
 import io.mvwatch.web.api.Api;
 import io.mvwatch.web.guard.Guard;
@@ -38,27 +37,27 @@ public final class WebServer {
     private static final String TEXT = "text/plain; charset=utf-8";
 
     private final Vertx vertx;
-private final Backend backend;
-private final Pages pages;
-private volatile WebSettings settings;
-private volatile Router router;
+    private final Backend backend;
+    private final Pages pages;
+    private volatile WebSettings settings;
+    private volatile Router router;
 
-public WebServer(Vertx vertx, WebSettings settings, Backend backend) {
- this.vertx = vertx;
- this.backend = backend;
- this.pages = new Pages(backend);
- this.settings = settings;
- this.router = router();
-}
+    public WebServer(Vertx vertx, WebSettings settings, Backend backend) {
+        this.vertx = vertx;
+        this.backend = backend;
+        this.pages = new Pages(backend);
+        this.settings = settings;
+        this.router = router();
+    }
 
-/** Takes up new credentials and a new external address. The listener stays as it is. */
-public void follow(WebSettings newSettings) {
- settings = newSettings;
- router = router();
-}
+    /** Takes up new credentials and a new external address. The listener stays as it is. */
+    public void follow(WebSettings newSettings) {
+        settings = newSettings;
+        router = router();
+    }
 
-/** Starts listening, and gives the dashboard's local address. The server stops with its Vert.x. */
-public Future<URI> listen() {
+    /** Starts listening, and gives the dashboard's local address. The server stops with its Vert.x. */
+    public Future<URI> listen() {
         HttpServerOptions options = new HttpServerOptions()
                 .setCompressionSupported(true)
                 .setIdleTimeout(IDLE_SECONDS)
@@ -70,7 +69,7 @@ public Future<URI> listen() {
                             .setCertPath(tls.certificate().toString())
                             .setKeyPath(tls.key().toString()));
         }
-        
+
         return vertx.createHttpServer(options)
                 .requestHandler(request -> router.handle(request))
                 .listen(settings.port(), settings.address().getHostAddress())
@@ -131,7 +130,9 @@ public Future<URI> listen() {
     }
 
     private Reply readiness() {
-        boolean ready = backend.watch().snapshot().servers().stream().anyMatch(server -> server.reachable() || server.paused(backend.clock().instant()));
+        boolean ready = backend.watch().snapshot().servers().stream()
+                .anyMatch(server ->
+                        server.reachable() || server.paused(backend.clock().instant()));
         return ready ? Reply.of(200, TEXT, "ready\n") : Reply.of(503, TEXT, "no server can be read\n");
     }
 

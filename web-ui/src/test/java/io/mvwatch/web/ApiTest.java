@@ -1,7 +1,5 @@
 package io.mvwatch.web;
 
-import io.mvwatch.checks.finding.ReasonCode;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.web.api.Api;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,17 +66,25 @@ class ApiTest {
                 .containsExactlyElementsOf(Arrays.stream(FindingCode.values())
                         .map(FindingCode::label)
                         .toList());
-assertThat(description.at("/components/schemas/ReasonCode/enum").valueStream().filter(JsonNode::isTextual).map(JsonNode::asText))
- .containsExactlyElementsOf(Arrays.stream(ReasonCode.values()).map(ReasonCode::label).toList());
+        assertThat(description
+                        .at("/components/schemas/ReasonCode/enum")
+                        .valueStream()
+                        .filter(JsonNode::isTextual)
+                        .map(JsonNode::asText))
+                .containsExactlyElementsOf(Arrays.stream(ReasonCode.values())
+                        .map(ReasonCode::label)
+                        .toList());
     }
 
     @Test
     void answersHaveTheDescribedFields() throws IOException {
         served.post("/api/v1/silences", daily().put("minutes", 5).put("reason", "backfill"));
         served.post("/api/v1/audits", daily());
-served.round(Samples.withEverything("daily_mv"), Samples.failing("other_mv", "shop.events", "shop.other"));
-served.post("/api/v1/acceptances", new JsonObject().put("finding", findingOf("other_mv", 0)).put("reason", "known"));
-assertThat(served.watch.snapshot().acceptances()).hasSize(1);
+        served.round(Samples.withEverything("daily_mv"), Samples.failing("other_mv", "shop.events", "shop.other"));
+        served.post(
+                "/api/v1/acceptances",
+                new JsonObject().put("finding", findingOf("other_mv", 0)).put("reason", "known"));
+        assertThat(served.watch.snapshot().acceptances()).hasSize(1);
         served.post("/api/v1/reports", new JsonObject());
         for (Map.Entry<String, JsonNode> path : description.get("paths").properties()) {
             JsonNode schema = path.getValue().at("/get/responses/200/content/application~1json/schema");
@@ -142,30 +150,45 @@ assertThat(served.watch.snapshot().acceptances()).hasSize(1);
     }
 
     @Test
-void acceptsOnlyADifferenceAndOnlyAsItWasSeen() {
- JsonObject request = new JsonObject().put("finding", findingOf("daily_mv", 0)).put("reason", "known");
- assertThat(Stream.of(request.copy().put("reason", " "), request.copy().put("finding", findingOf("daily_mv", 1)), request.copy().put("finding", 99),
-     request.copy().put("rows", 299), request.copy().put("rows", 300), request)
-   .map(body -> served.post("/api/v1/acceptances", body).statusCode())).containsExactly(400, 400, 404, 409, 201, 404);
- assertThat(served.get("/api/v1/findings?state=resolved").bodyAsString()).contains("\"resolution\":\"accepted\"");
+    void acceptsOnlyADifferenceAndOnlyAsItWasSeen() {
+        JsonObject request =
+                new JsonObject().put("finding", findingOf("daily_mv", 0)).put("reason", "known");
+        assertThat(Stream.of(
+                                request.copy().put("reason", " "),
+                                request.copy().put("finding", findingOf("daily_mv", 1)),
+                                request.copy().put("finding", 99),
+                                request.copy().put("rows", 299),
+                                request.copy().put("rows", 300),
+                                request)
+                        .map(body -> served.post("/api/v1/acceptances", body).statusCode()))
+                .containsExactly(400, 400, 404, 409, 201, 404);
+        assertThat(served.get("/api/v1/findings?state=resolved").bodyAsString())
+                .contains("\"resolution\":\"accepted\"");
 
- assertThat(served.post("/api/v1/acceptances/1/end", new JsonObject()).statusCode()).isEqualTo(200);
- assertThat(served.watch.snapshot().counts().failing()).isOne();
-}
+        assertThat(served.post("/api/v1/acceptances/1/end", new JsonObject()).statusCode())
+                .isEqualTo(200);
+        assertThat(served.watch.snapshot().counts().failing()).isOne();
+    }
 
-private int findingOf(String view, int position) {
- return served.get("/api/v1/view?database=shop&name=" + view).bodyAsJsonObject().getJsonArray("findings").getJsonObject(position).getInteger("id");
-}
+    private int findingOf(String view, int position) {
+        return served.get("/api/v1/view?database=shop&name=" + view)
+                .bodyAsJsonObject()
+                .getJsonArray("findings")
+                .getJsonObject(position)
+                .getInteger("id");
+    }
 
-private void assertFits(JsonNode value, JsonNode schema, String where) {
+    private void assertFits(JsonNode value, JsonNode schema, String where) {
         if (value.isArray()) {
             value.forEach(item -> assertFits(item, schema.get("items"), where));
             return;
         }
         Map<String, JsonNode> properties = properties(schema);
         if (!properties.isEmpty()) {
-            if (properties.containsKey("why") && !value.has("codes")) { properties.remove("codes"); }
-assertThat(value.fieldNames())
+            if (properties.containsKey("why") && !value.has("codes")) {
+                properties.remove("codes");
+            }
+            assertThat(value.fieldNames())
                     .toIterable()
                     .as(where)
                     .containsExactlyInAnyOrderElementsOf(properties.keySet());

@@ -46,7 +46,7 @@ class PagesTest {
             served.round(Map.of(id.qualifiedName(), "CREATE " + MARKUP), List.of(view));
             served.watch.silence(id, FindingCode.MISSING_ROWS, Duration.ofHours(1), MARKUP);
             served.watch.blind("main", MARKUP, Instant.now());
-served.watch.warn(List.of(MARKUP));
+            served.watch.warn(List.of(MARKUP));
             served.post("/api/v1/reports", new JsonObject());
             String search = "/?q=" + URLEncoder.encode(MARKUP, UTF_8);
             for (String path : List.of(
@@ -117,9 +117,16 @@ served.watch.warn(List.of(MARKUP));
                 Duration.ofMinutes(1),
                 Instant.now().minusSeconds(600),
                 Duration.ZERO,
-                null, null, false, List.of(), List.of());
-        Digest digest =
-                new Digest("Report", Instant.now(), new Snapshot(List.of(server), List.of(), List.of(), List.of(), List.of(), null), null);
+                null,
+                null,
+                false,
+                List.of(),
+                List.of());
+        Digest digest = new Digest(
+                "Report",
+                Instant.now(),
+                new Snapshot(List.of(server), List.of(), List.of(), List.of(), List.of(), null),
+                null);
         assertThat(Jsoup.parse(HtmlReport.render(digest)).select(".banner").text())
                 .contains("This data is old. main was last read 10 min ago");
     }

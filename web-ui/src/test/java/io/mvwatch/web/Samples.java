@@ -1,10 +1,8 @@
 package io.mvwatch.web;
 
-import java.util.ArrayList;
-import io.mvwatch.checks.finding.Dependency;
-import java.util.stream.Stream;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Counterexample;
+import io.mvwatch.checks.finding.Dependency;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
@@ -22,8 +20,10 @@ import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Views in every state that a page can show. The text is put wherever ClickHouse or a user could supply one. */
 public final class Samples {
@@ -34,28 +34,52 @@ public final class Samples {
     public static ViewReport healthy(String name, String source, String target) {
         return view(
                 name,
-                pipeline(ViewKind.INCREMENTAL, source, target, List.of(), List.of()), verification(-1), List.of()); }
+                pipeline(ViewKind.INCREMENTAL, source, target, List.of(), List.of()),
+                verification(-1),
+                List.of());
+    }
 
-/** An edge between names of the form {@code database.name}; an engine may follow after a colon. */
-public static Dependency edge(String from, String to, Dependency.Kind kind) {
- return new Dependency(table(from), table(to), kind);
-}
+    /** An edge between names of the form {@code database.name}; an engine may follow after a colon. */
+    public static Dependency edge(String from, String to, Dependency.Kind kind) {
+        return new Dependency(table(from), table(to), kind);
+    }
 
-/** The same view in another place of the lineage. */
-public static ViewReport placed(ViewReport view, String database, List<Dependency> edges) {
- Pipeline old = view.pipeline();
- Pipeline pipeline = new Pipeline(old.kind(), old.sources(), old.lookups(), old.waitsFor(), old.target(), old.targetEngine(), old.definition(), old.readQuery(), edges);
- return new ViewReport(database, view.name(), pipeline, view.verification(), view.findings(), view.failingUpstream(), view.consumer(), view.refresh());
-}
+    /** The same view in another place of the lineage. */
+    public static ViewReport placed(ViewReport view, String database, List<Dependency> edges) {
+        Pipeline old = view.pipeline();
+        Pipeline pipeline = new Pipeline(
+                old.kind(),
+                old.sources(),
+                old.lookups(),
+                old.waitsFor(),
+                old.target(),
+                old.targetEngine(),
+                old.definition(),
+                old.readQuery(),
+                edges);
+        return new ViewReport(
+                database,
+                view.name(),
+                pipeline,
+                view.verification(),
+                view.findings(),
+                view.failingUpstream(),
+                view.consumer(),
+                view.refresh());
+    }
 
-public static ViewReport withEdges(ViewReport view, Dependency... more) {
- return placed(view, view.database(), Stream.concat(Stream.of(more), view.pipeline().dependencies().stream()).toList());
-}
+    public static ViewReport withEdges(ViewReport view, Dependency... more) {
+        return placed(
+                view,
+                view.database(),
+                Stream.concat(Stream.of(more), view.pipeline().dependencies().stream())
+                        .toList());
+    }
 
-private static Dependency.Table table(String text) {
- String[] parts = text.split("[.:]", 3);
- return new Dependency.Table(parts[0], parts[1], parts.length > 2 ? parts[2] : "MergeTree");
-}
+    private static Dependency.Table table(String text) {
+        String[] parts = text.split("[.:]", 3);
+        return new Dependency.Table(parts[0], parts[1], parts.length > 2 ? parts[2] : "MergeTree");
+    }
 
     public static ViewReport failing(String name, String source, String target) {
         return healthy(name, source, target).withVerification(verification(3)).withFindings(List.of(gap("east")));
@@ -63,10 +87,11 @@ private static Dependency.Table table(String text) {
 
     public static ViewReport view(String name, Pipeline pipeline, Verification verification, List<Finding> findings) {
         List<Dependency> edges = new ArrayList<>();
-pipeline.sources().forEach(source -> edges.add(edge(source, "shop." + name, Dependency.Kind.SOURCE)));
-pipeline.lookups().forEach(lookup -> edges.add(edge(lookup, "shop." + name, Dependency.Kind.LOOKUP)));
-edges.add(edge("shop." + name, pipeline.target(), Dependency.Kind.TARGET));
-return placed(new ViewReport("shop", name, pipeline, verification, findings, List.of(), null, null), "shop", edges);
+        pipeline.sources().forEach(source -> edges.add(edge(source, "shop." + name, Dependency.Kind.SOURCE)));
+        pipeline.lookups().forEach(lookup -> edges.add(edge(lookup, "shop." + name, Dependency.Kind.LOOKUP)));
+        edges.add(edge("shop." + name, pipeline.target(), Dependency.Kind.TARGET));
+        return placed(
+                new ViewReport("shop", name, pipeline, verification, findings, List.of(), null, null), "shop", edges);
     }
 
     public static Pipeline pipeline(
@@ -82,7 +107,9 @@ return placed(new ViewReport("shop", name, pipeline, verification, findings, Lis
                 "SummingMergeTree",
                 "CREATE MATERIALIZED VIEW shop.daily_mv TO " + target
                         + " (`day` Date, `dock` String, `trips` UInt64) AS " + query,
-                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock", List.of()); }
+                "SELECT day, dock, sum(trips) AS trips FROM " + target + " GROUP BY day, dock",
+                List.of());
+    }
 
     static ViewReport withEverything(String text) {
         TextTable rows = new TextTable(List.of(text, "trips"), List.of(List.of(text, "2")));
@@ -125,7 +152,8 @@ return placed(new ViewReport("shop", name, pipeline, verification, findings, Lis
                         null,
                         "SELECT '" + text + "'"),
                 "Reload the slices that differ.",
-                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"), "mvwatch repair --view shop.daily_mv # " + text);
+                List.of("DELETE FROM shop.daily WHERE dock = '" + text + "'", "INSERT INTO shop.daily SELECT 1"),
+                "mvwatch repair --view shop.daily_mv # " + text);
     }
 
     private static Verification verification(int differingDay) {

@@ -49,14 +49,16 @@ final class Served implements AutoCloseable, AuditRequests {
     private final Vertx vertx = Vertx.vertx();
     private final WebClient client;
     private final Store store;
-private final Clock clock;
+    private final Clock clock;
     private volatile Job last;
 
-    Served(Path directory, WebSettings settings, Clock clock) { this(directory, settings, clock, "main"); }
+    Served(Path directory, WebSettings settings, Clock clock) {
+        this(directory, settings, clock, "main");
+    }
 
-Served(Path directory, WebSettings settings, Clock clock, String... servers) {
+    Served(Path directory, WebSettings settings, Clock clock, String... servers) {
         this.clock = clock;
-store = Store.open(directory);
+        store = Store.open(directory);
         Outbox outbox = new Outbox(store, List.of());
         watch = new Watch(
                 store,
@@ -84,9 +86,11 @@ store = Store.open(directory);
         round(Map.of(), List.of(views));
     }
 
-    void round(Map<String, String> definitions, List<ViewReport> views) { round("main", definitions, views); }
+    void round(Map<String, String> definitions, List<ViewReport> views) {
+        round("main", definitions, views);
+    }
 
-void round(String server, Map<String, String> definitions, List<ViewReport> views) {
+    void round(String server, Map<String, String> definitions, List<ViewReport> views) {
         AuditReport report = new AuditReport("host:8123", "26.7", Instant.now(), Duration.ZERO, views, List.of());
         watch.round(server, new Observation(report, definitions, Set.of(), false), clock.instant());
     }
@@ -117,10 +121,10 @@ void round(String server, Map<String, String> definitions, List<ViewReport> view
     }
 
     void finishAudit(String message) {
- last = new Job(last.id(), last.view(), State.DONE, 1, message, clock.instant());
-}
+        last = new Job(last.id(), last.view(), State.DONE, 1, message, clock.instant());
+    }
 
-@Override
+    @Override
     public Optional<Job> job(int id) {
         return Optional.ofNullable(last).filter(job -> job.id() == id);
     }
@@ -131,5 +135,7 @@ void round(String server, Map<String, String> definitions, List<ViewReport> view
         store.close();
     }
 
-void stopListening() { vertx.close().await(); }
+    void stopListening() {
+        vertx.close().await();
+    }
 }

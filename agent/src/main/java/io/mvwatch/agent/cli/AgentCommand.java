@@ -1,6 +1,5 @@
 package io.mvwatch.agent.cli;
 
-import java.util.function.Supplier;
 import io.mvwatch.agent.config.AgentConfiguration;
 import io.mvwatch.agent.config.ConfigurationFile;
 import io.mvwatch.agent.service.Agent;
@@ -11,6 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,10 @@ final class AgentCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
 
-    @Option(names = "--config", paramLabel = "F.yaml", description = "The configuration. Flags win over it, and SIGHUP reloads it.")
+    @Option(
+            names = "--config",
+            paramLabel = "F.yaml",
+            description = "The configuration. Flags win over it, and SIGHUP reloads it.")
     private @Nullable Path configuration;
 
     @Mixin
@@ -56,30 +59,35 @@ final class AgentCommand implements Callable<Integer> {
             description = "The pause between rounds. The default is 1m.")
     private @Nullable Duration interval;
 
-    @Option(names = "--check", description = "Validate the configuration, warn of patterns and receivers that match nothing, and exit.")
-private boolean check;
+    @Option(
+            names = "--check",
+            description = "Validate the configuration, warn of patterns and receivers that match nothing, and exit.")
+    private boolean check;
 
-@Override
+    @Override
     public Integer call() throws InterruptedException {
         if (interval != null && interval.toMillis() < 100) {
             throw new Refusal("The interval must be at least 100ms.");
         }
-        AgentConfiguration.Overrides flags = new AgentConfiguration.Overrides(server.overrides(), port, dataDirectory, interval);
-Supplier<AgentConfiguration> reader = () -> AgentConfiguration.read(ConfigurationFile.read(configuration, System.getenv()), flags);
-PrintWriter out = spec.commandLine().getOut();
-if (check) {
- ConfigurationCheck.warnings(reader.get()).forEach(warning -> Errors.warn(warning, spec.commandLine().getErr()));
- out.println("The configuration is valid.");
- return ExitCode.NOTHING_FAILING;
-}
-// A signal that comes during the start waits for it.
-CompletableFuture<Agent> started = new CompletableFuture<>();
-if (configuration != null) {
- HangUp.onSignal(() -> started.join().reload(reader));
-}
-Agent agent = start(reader.get(), out);
-started.complete(agent);
-try (agent) {
+        AgentConfiguration.Overrides flags =
+                new AgentConfiguration.Overrides(server.overrides(), port, dataDirectory, interval);
+        Supplier<AgentConfiguration> reader =
+                () -> AgentConfiguration.read(ConfigurationFile.read(configuration, System.getenv()), flags);
+        PrintWriter out = spec.commandLine().getOut();
+        if (check) {
+            ConfigurationCheck.warnings(reader.get())
+                    .forEach(warning -> Errors.warn(warning, spec.commandLine().getErr()));
+            out.println("The configuration is valid.");
+            return ExitCode.NOTHING_FAILING;
+        }
+        // A signal that comes during the start waits for it.
+        CompletableFuture<Agent> started = new CompletableFuture<>();
+        if (configuration != null) {
+            HangUp.onSignal(() -> started.join().reload(reader));
+        }
+        Agent agent = start(reader.get(), out);
+        started.complete(agent);
+        try (agent) {
             new CountDownLatch(1).await();
         }
         return ExitCode.NOTHING_FAILING;

@@ -1,12 +1,9 @@
 package io.mvwatch.agent.cli;
 
 import io.mvwatch.agent.config.AgentConfiguration;
-import io.mvwatch.checks.finding.Figures;
-import java.nio.file.Files;
-import io.mvwatch.agent.config.KnownViews;
-import java.util.Map;
 import io.mvwatch.agent.config.AuditConfiguration;
 import io.mvwatch.agent.config.ConfigurationFile;
+import io.mvwatch.agent.config.KnownViews;
 import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.checks.audit.AuditOptions;
@@ -15,6 +12,7 @@ import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.checks.check.kafka.KafkaOptions;
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.report.AuditDocument;
@@ -23,10 +21,12 @@ import io.mvwatch.checks.report.MarkdownReport;
 import io.mvwatch.checks.report.TextReport;
 import io.mvwatch.web.render.HtmlReport;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -112,31 +112,38 @@ final class AuditCommand implements Callable<Integer> {
             description = "Which server of the configuration, if it has several.")
     private @Nullable String serverName;
 
-    @Option(names = "--data-dir", paramLabel = "D", description = "The agent's data directory, for the differences that were accepted on its dashboard.")
-private @Nullable Path dataDirectory;
+    @Option(
+            names = "--data-dir",
+            paramLabel = "D",
+            description = "The agent's data directory, for the differences that were accepted on its dashboard.")
+    private @Nullable Path dataDirectory;
 
-@Override
+    @Override
     public Integer call() {
         ViewFilter filter = new ViewFilter(databases, views);
         ConfigurationFile file = ConfigurationFile.read(configurationFile, System.getenv());
-AuditConfiguration configuration = AuditConfiguration.read(file, server.overrides());
-if (dataDirectory != null && !Files.isDirectory(dataDirectory)) {
- throw new Refusal(dataDirectory + " is not a directory.");
-}
+        AuditConfiguration configuration = AuditConfiguration.read(file, server.overrides());
+        if (dataDirectory != null && !Files.isDirectory(dataDirectory)) {
+            throw new Refusal(dataDirectory + " is not a directory.");
+        }
         ServerEntry entry = configuration.server(serverName);
         AuditOptions options = withFlags(configuration.optionsFor(entry), filter);
         PrintWriter out = spec.commandLine().getOut();
-PrintWriter err = spec.commandLine().getErr();
+        PrintWriter err = spec.commandLine().getErr();
         try (Auditor auditor = Auditor.open(entry.nodes(), entry.cluster(), options)) {
             ClusterSnapshot snapshot = auditor.snapshot();
             filter.requireKnown(auditor, snapshot);
-requireViews(configuration, entry, snapshot, err);
+            requireViews(configuration, entry, snapshot, err);
             if (explain) {
                 out.print(auditor.explain(snapshot));
                 return ExitCode.NOTHING_FAILING;
             }
-            AuditReport report = KnownDifferences.read(entry.name(), configuration.views(), AgentConfiguration.dataDirectory(file, dataDirectory), err)
- .applyTo(withProgress(auditor, snapshot, err));
+            AuditReport report = KnownDifferences.read(
+                            entry.name(),
+                            configuration.views(),
+                            AgentConfiguration.dataDirectory(file, dataDirectory),
+                            err)
+                    .applyTo(withProgress(auditor, snapshot, err));
             out.print(render(report));
             return ExitCode.of(report, failOn);
         }
@@ -149,23 +156,26 @@ requireViews(configuration, entry, snapshot, err);
     }
 
     /** An audit of nothing would pass as one without faults. */
-private void requireViews(AuditConfiguration configuration, ServerEntry entry, ClusterSnapshot snapshot, PrintWriter err) {
- List<String> known = KnownViews.namesIn(snapshot);
- // A pattern may be meant for another server of the configuration.
- List<String> unmatched = configuration.views().unmatched(Map.of(entry.name(), known));
- boolean nothing = snapshot.report(List.of()).views().isEmpty();
- if (!known.isEmpty() && (nothing || configuration.servers().size() == 1)) {
-  unmatched.forEach(warning -> Errors.warn(warning, err));
- }
- if (nothing) {
-  String choice = databases.isEmpty() ? "include and exclude leave none" : "--database leaves none";
-  throw new Refusal("Nothing was audited: " + (known.isEmpty()
-    ? "no materialized view was found on " + entry.name() + ". ClickHouse hides those for which the user lacks the SHOW TABLES grant."
-    : choice + " of the " + Figures.count(known.size(), "view") + " on " + entry.name() + "."));
- }
-}
+    private void requireViews(
+            AuditConfiguration configuration, ServerEntry entry, ClusterSnapshot snapshot, PrintWriter err) {
+        List<String> known = KnownViews.namesIn(snapshot);
+        // A pattern may be meant for another server of the configuration.
+        List<String> unmatched = configuration.views().unmatched(Map.of(entry.name(), known));
+        boolean nothing = snapshot.report(List.of()).views().isEmpty();
+        if (!known.isEmpty() && (nothing || configuration.servers().size() == 1)) {
+            unmatched.forEach(warning -> Errors.warn(warning, err));
+        }
+        if (nothing) {
+            String choice = databases.isEmpty() ? "include and exclude leave none" : "--database leaves none";
+            throw new Refusal("Nothing was audited: "
+                    + (known.isEmpty()
+                            ? "no materialized view was found on " + entry.name()
+                                    + ". ClickHouse hides those for which the user lacks the SHOW TABLES grant."
+                            : choice + " of the " + Figures.count(known.size(), "view") + " on " + entry.name() + "."));
+        }
+    }
 
-private AuditOptions withFlags(AuditOptions configured, ViewFilter filter) {
+    private AuditOptions withFlags(AuditOptions configured, ViewFilter filter) {
         KafkaOptions kafka = configured.systemChecks().kafka();
         return configured
                 .withWanted(databases.isEmpty() && views.isEmpty() ? configured.wanted() : filter)

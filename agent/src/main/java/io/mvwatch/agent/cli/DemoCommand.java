@@ -84,7 +84,8 @@ final class DemoCommand implements Callable<Integer> {
         out.println();
         Agent agent = AgentCommand.start(configuration, out);
         try (agent) {
-            out.println("Orders keep arriving. To try a repair, send its statements one at a time to " + sandbox.address() + " with curl --data-binary.");
+            out.println("Orders keep arriving. To try a repair, send its statements one at a time to "
+                    + sandbox.address() + " with curl --data-binary.");
             out.println("Stop with Ctrl-C.");
             out.flush();
             while (true) {

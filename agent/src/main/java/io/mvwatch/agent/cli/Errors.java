@@ -50,11 +50,11 @@ final class Errors {
     }
 
     static void warn(String sentence, PrintWriter err) {
- err.println("mvwatch: warning: " + sentence);
- err.flush();
-}
+        err.println("mvwatch: warning: " + sentence);
+        err.flush();
+    }
 
-private static boolean isExpected(Throwable failure) {
+    private static boolean isExpected(Throwable failure) {
         return failure instanceof Refusal
                 || failure instanceof ConfigurationException
                 || failure instanceof StoreException

@@ -154,7 +154,7 @@ final class OfflineReplay {
         List<Severity> severities = new ArrayList<>();
         for (MaterializedView view : lineage.schema().views()) {
             List<Finding> findings =
-                    checks.check(view).stream().map(DefinitionIssue::finding).toList();
+                    checks.issues(view).stream().map(DefinitionIssue::finding).toList();
             if (!findings.isEmpty()) {
                 out.println(view.name());
                 findings.forEach(finding -> report.finding(finding).forEach(out::println));

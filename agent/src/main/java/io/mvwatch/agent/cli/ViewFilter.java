@@ -1,17 +1,14 @@
 package io.mvwatch.agent.cli;
 
 import io.mvwatch.agent.config.KnownViews;
-import java.util.Optional;
 import io.mvwatch.agent.config.Spelling;
 import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.audit.ClusterSnapshot;
-import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -21,7 +18,8 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
     @Override
     public boolean test(TableName view) {
         return (databases.isEmpty() && views.isEmpty())
-                || (databases.contains(view.database()) && views.stream().noneMatch(typed -> isIn(typed, view.database())))
+                || (databases.contains(view.database())
+                        && views.stream().noneMatch(typed -> isIn(typed, view.database())))
                 || views.stream().anyMatch(typed -> names(typed, view));
     }
 
@@ -44,20 +42,21 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
 
     /** As reports print it, or as SQL quotes it. */
     private static boolean names(String typed, TableName view) {
- return typed.equals(view.toString()) || quoted(typed).filter(view::equals).isPresent();
-}
+        return typed.equals(view.toString())
+                || quoted(typed).filter(view::equals).isPresent();
+    }
 
-private static boolean isIn(String typed, String database) {
- return quoted(typed).map(name -> name.database().equals(database)).orElse(typed.startsWith(database + "."));
-}
+    private static boolean isIn(String typed, String database) {
+        return quoted(typed).map(name -> name.database().equals(database)).orElse(typed.startsWith(database + "."));
+    }
 
-private static Optional<TableName> quoted(String typed) {
- try {
-  return typed.contains("`") || typed.contains("\"") ? Optional.of(Sql.tableName(typed)) : Optional.empty();
- } catch (EngineException notAName) {
-  return Optional.empty();
- }
-}
+    private static Optional<TableName> quoted(String typed) {
+        try {
+            return typed.contains("`") || typed.contains("\"") ? Optional.of(Sql.tableName(typed)) : Optional.empty();
+        } catch (EngineException notAName) {
+            return Optional.empty();
+        }
+    }
 
     private static String mend(String typed, Stream<String> known) {
         return Spelling.suggestion(typed, known.toList())

@@ -2,9 +2,10 @@ package io.mvwatch.agent.config;
 
 import io.mvwatch.alerting.difference.Acceptance;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.TimeRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.mvwatch.checks.finding.TimeRange;
+
 /** Reads an entry of {@code accept} under {@code views}. */
 final class AcceptSection {
     private AcceptSection() {}
@@ -14,7 +15,8 @@ final class AcceptSection {
         FindingCode code = entry.get("code").choice(FindingCode.class);
         if (!code.isDataDifference()) {
             throw entry.get("code")
-                    .wrong("must be missing-rows, populate-gap, surplus-rows or value-mismatch; other codes go under ignore");
+                    .wrong(
+                            "must be missing-rows, populate-gap, surplus-rows or value-mismatch; other codes go under ignore");
         }
         if (!entry.get("rows").isPresent() && !entry.get("keys").isPresent()) {
             throw entry.wrong("needs rows or keys: the size up to which the difference is accepted");
@@ -37,9 +39,11 @@ final class AcceptSection {
         if (!entry.get("from").isPresent() && !entry.get("to").isPresent()) {
             return null;
         }
-        TimeRange range = new TimeRange(entry.get("from").parsed(Times::parse), entry.get("to").parsed(Times::parse));
+        TimeRange range = new TimeRange(
+                entry.get("from").parsed(Times::parse), entry.get("to").parsed(Times::parse));
         if (!range.from().isBefore(range.to())) {
-            throw entry.get("to").wrong("must be later than from, as the range ends just before it: for one day, give the next");
+            throw entry.get("to")
+                    .wrong("must be later than from, as the range ends just before it: for one day, give the next");
         }
         return range;
     }

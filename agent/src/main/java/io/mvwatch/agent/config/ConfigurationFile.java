@@ -35,7 +35,8 @@ public final class ConfigurationFile {
         "activity",
         "views",
         "hide-row-values",
-        "interval", "hours",
+        "interval",
+        "hours",
         "data-dir",
         "retention",
         "blind-after",
@@ -66,9 +67,12 @@ public final class ConfigurationFile {
         } catch (MarkedYAMLException e) {
             // The library's own message quotes the line, which may hold a password.
             Mark mark = e.getProblemMark();
-            String problem = "while scanning an alias".equals(e.getContext()) || e.getProblem().contains("undefined alias")
-  ? "put a value that begins with * in quotes" : e.getProblem();
-throw new ConfigurationException("%s line %d is not valid YAML: %s.".formatted(path, mark.getLine() + 1, problem));
+            String problem = "while scanning an alias".equals(e.getContext())
+                            || e.getProblem().contains("undefined alias")
+                    ? "put a value that begins with * in quotes"
+                    : e.getProblem();
+            throw new ConfigurationException(
+                    "%s line %d is not valid YAML: %s.".formatted(path, mark.getLine() + 1, problem));
         } catch (YAMLException e) {
             String cause = e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage();
             throw new ConfigurationException(path + " cannot be read: " + cause + ".");

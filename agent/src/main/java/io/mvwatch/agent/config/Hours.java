@@ -1,22 +1,24 @@
 package io.mvwatch.agent.config;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.checks.finding.TimeRange;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.time.format.DateTimeFormatter;
-import java.time.DayOfWeek;
-import java.time.Instant;
 import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.mvwatch.checks.finding.TimeRange;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.toSet;
+
 /** When the agent may query a server. Without any window it always may. */
 public record Hours(List<Window> windows) {
     private static final List<String> DAYS = List.of("mon", "tue", "wed", "thu", "fri", "sat", "sun");
@@ -31,7 +33,10 @@ public record Hours(List<Window> windows) {
                     .filter(day -> days.contains(day.getDayOfWeek()))
                     .map(day -> new TimeRange(
                             day.atTime(from).atZone(zone).toInstant(),
-                            day.plusDays(to.isAfter(from) ? 0 : 1).atTime(to).atZone(zone).toInstant()));
+                            day.plusDays(to.isAfter(from) ? 0 : 1)
+                                    .atTime(to)
+                                    .atZone(zone)
+                                    .toInstant()));
         }
     }
 

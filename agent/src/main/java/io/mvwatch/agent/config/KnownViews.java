@@ -1,9 +1,10 @@
 package io.mvwatch.agent.config;
 
 import io.mvwatch.checks.audit.ClusterSnapshot;
-import java.util.List;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.engine.sql.TableName;
+import java.util.List;
+
 /** The views against which patterns and flags are checked. */
 public final class KnownViews {
     private KnownViews() {}

@@ -1,11 +1,11 @@
 package io.mvwatch.agent.config;
 
-import io.mvwatch.alerting.notify.Secret;
-import java.net.URI;
-import java.net.URISyntaxException;
 import io.mvwatch.alerting.notify.Channel;
 import io.mvwatch.alerting.notify.Receiver;
+import io.mvwatch.alerting.notify.Secret;
 import io.mvwatch.checks.finding.Severity;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.stream.Stream;
 
 /** Reads an entry of {@code receivers}. */
@@ -24,21 +24,32 @@ final class ReceiverSection {
                 entry.get("name").text(),
                 channel(entry),
                 entry.get("severity").or(Severity.WARNING, value -> value.choice(Severity.class)),
-                ViewRules.labels(entry.get("labels")), entry.get("proxy").optional(ReceiverSection::proxy)); }
+                ViewRules.labels(entry.get("labels")),
+                entry.get("proxy").optional(ReceiverSection::proxy));
+    }
 
-private static Receiver.Proxy proxy(Value value) {
- String form = "must be like http://host:3128, http://user:password@host:3128 or socks5://host:1080";
- try {
-  URI url = new URI(value.secret().reveal());
-  if (url.getHost() == null || url.getPort() < 0 || !String.valueOf(url.getScheme()).matches("http|socks5")) {
-   throw value.wrong(form);
-  }
-  String[] login = url.getUserInfo() == null ? new String[0] : url.getUserInfo().split(":", 2);
-  return new Receiver.Proxy(url.getScheme().equals("socks5"), url.getHost(), url.getPort(), login.length > 0 ? login[0] : null, login.length > 1 ? new Secret(login[1]) : null);
- } catch (URISyntaxException e) {
-  throw value.wrong(form);
- }
-}
+    private static Receiver.Proxy proxy(Value value) {
+        String form = "must be like http://host:3128, http://user:password@host:3128 or socks5://host:1080";
+        try {
+            URI url = new URI(value.secret().reveal());
+            if (url.getHost() == null
+                    || url.getPort() < 0
+                    || !String.valueOf(url.getScheme()).matches("http|socks5")) {
+                throw value.wrong(form);
+            }
+            String[] login = url.getUserInfo() == null
+                    ? new String[0]
+                    : url.getUserInfo().split(":", 2);
+            return new Receiver.Proxy(
+                    url.getScheme().equals("socks5"),
+                    url.getHost(),
+                    url.getPort(),
+                    login.length > 0 ? login[0] : null,
+                    login.length > 1 ? new Secret(login[1]) : null);
+        } catch (URISyntaxException e) {
+            throw value.wrong(form);
+        }
+    }
 
     private static Channel channel(Value entry) {
         if (entry.get("webhook").isPresent()) {
@@ -50,7 +61,8 @@ private static Receiver.Proxy proxy(Value value) {
             return new Channel.Slack(
                     WebSection.httpUrl(entry.get("slack").allowing("url").get("url")));
         }
-        Value email = entry.get("email").allowing("host", "port", "encryption", "user", "password", "from", "to", "row-values");
+        Value email = entry.get("email")
+                .allowing("host", "port", "encryption", "user", "password", "from", "to", "row-values");
         Channel.Encryption encryption = email.get("encryption")
                 .or(Channel.Encryption.STARTTLS, value -> value.choice(Channel.Encryption.class));
         int usualPort = switch (encryption) {
@@ -71,7 +83,8 @@ private static Receiver.Proxy proxy(Value value) {
                 email.get("user").optional(user -> user.secret().reveal()),
                 email.get("password").optional(Value::secret),
                 address(email.get("from")),
-                email.get("to").items().stream().map(ReceiverSection::address).toList(), email.get("row-values").or(false, Value::flag));
+                email.get("to").items().stream().map(ReceiverSection::address).toList(),
+                email.get("row-values").or(false, Value::flag));
     }
 
     private static String address(Value value) {

@@ -11,7 +11,6 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** When a report is made, and who gets it. */
 public record ReportSchedule(String name, ExecutionTime times, ZoneId zone, List<String> receivers) {
@@ -40,6 +39,4 @@ public record ReportSchedule(String name, ExecutionTime times, ZoneId zone, List
     public Optional<Instant> nextAfter(Instant time) {
         return times.nextExecution(time.atZone(zone)).map(ZonedDateTime::toInstant);
     }
-
-    
 }

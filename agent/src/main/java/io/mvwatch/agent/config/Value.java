@@ -1,7 +1,5 @@
 package io.mvwatch.agent.config;
 
-import java.util.TreeSet;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mvwatch.alerting.notify.Secret;
@@ -11,12 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -187,9 +187,11 @@ final class Value {
                 .orElseThrow();
     }
 
-    ZoneId zone() { return ZoneId.of(oneOf(new TreeSet<>(ZoneId.getAvailableZoneIds()))); }
+    ZoneId zone() {
+        return ZoneId.of(oneOf(new TreeSet<>(ZoneId.getAvailableZoneIds())));
+    }
 
-/** Relative to the configuration file. */
+    /** Relative to the configuration file. */
     Path path() {
         return parsed(text -> file.path().resolveSibling(text));
     }

@@ -1,9 +1,8 @@
 package io.mvwatch.agent.config;
 
-import io.mvwatch.alerting.difference.Acceptance;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
+import io.mvwatch.alerting.difference.Acceptance;
 import io.mvwatch.alerting.metrics.Metrics;
 import io.mvwatch.checks.finding.FindingCode;
 import java.time.Instant;
@@ -12,13 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which views are audited, and the overrides for some. Where several entries match a view, later ones win. */
 public final class ViewRules {
     /** All that the entries say of one view. */
     public record Overrides(
-            @Nullable Instant since, @Nullable Double tolerance, Set<FindingCode> ignored, Map<String, String> labels, List<Acceptance> accepted) {
+            @Nullable Instant since,
+            @Nullable Double tolerance,
+            Set<FindingCode> ignored,
+            Map<String, String> labels,
+            List<Acceptance> accepted) {
         private static final Overrides NONE = new Overrides(null, null, Set.of(), Map.of(), List.of());
 
         private Overrides then(Overrides later) {
@@ -29,21 +33,23 @@ public final class ViewRules {
             return new Overrides(
                     later.since != null ? later.since : since,
                     later.tolerance != null ? later.tolerance : tolerance,
-                    allIgnored, allLabels, Stream.concat(accepted.stream(), later.accepted.stream()).toList());
+                    allIgnored,
+                    allLabels,
+                    Stream.concat(accepted.stream(), later.accepted.stream()).toList());
         }
     }
 
     private record Entry(ViewPatterns patterns, @Nullable String server, Overrides overrides) {}
 
     private final boolean includesAll;
-private final ViewPatterns include;
+    private final ViewPatterns include;
     private final ViewPatterns exclude;
     private final List<Entry> entries;
 
     ViewRules(Value root, List<String> servers) {
         List<String> included = root.get("include").texts();
         includesAll = included.isEmpty() || included.equals(List.of("*"));
-include = new ViewPatterns(includesAll ? List.of() : included);
+        include = new ViewPatterns(includesAll ? List.of() : included);
         exclude = new ViewPatterns(root.get("exclude").texts());
         entries = root.get("views").items().stream()
                 .map(entry -> entry(entry, servers))
@@ -69,19 +75,28 @@ include = new ViewPatterns(includesAll ? List.of() : included);
     }
 
     /** A sentence for each pattern that matches no view of the given servers. */
-public List<String> unmatched(Map<String, List<String>> viewsByServer) {
- List<String> all = viewsByServer.values().stream().flatMap(List::stream).toList();
- Stream<String> ofEntries = entries.stream().filter(entry -> entry.server() == null || viewsByServer.containsKey(entry.server()))
-   .flatMap(entry -> entry.patterns().unmatched("views.match", entry.server() == null ? all : viewsByServer.getOrDefault(entry.server(), List.of())));
- return Stream.of(include.unmatched("include", all), exclude.unmatched("exclude", all), ofEntries).flatMap(warnings -> warnings).distinct().toList();
-}
+    public List<String> unmatched(Map<String, List<String>> viewsByServer) {
+        List<String> all = viewsByServer.values().stream().flatMap(List::stream).toList();
+        Stream<String> ofEntries = entries.stream()
+                .filter(entry -> entry.server() == null || viewsByServer.containsKey(entry.server()))
+                .flatMap(entry -> entry.patterns()
+                        .unmatched(
+                                "views.match",
+                                entry.server() == null ? all : viewsByServer.getOrDefault(entry.server(), List.of())));
+        return Stream.of(include.unmatched("include", all), exclude.unmatched("exclude", all), ofEntries)
+                .flatMap(warnings -> warnings)
+                .distinct()
+                .toList();
+    }
 
-/** Whether each of the labels is given to some pattern. */
-boolean canGive(Map<String, String> labels) {
- return labels.entrySet().stream().allMatch(label -> entries.stream().anyMatch(entry -> entry.overrides().labels().entrySet().contains(label)));
-}
+    /** Whether each of the labels is given to some pattern. */
+    boolean canGive(Map<String, String> labels) {
+        return labels.entrySet().stream()
+                .allMatch(label -> entries.stream()
+                        .anyMatch(entry -> entry.overrides().labels().entrySet().contains(label)));
+    }
 
-static Map<String, String> labels(Value labels) {
+    static Map<String, String> labels(Value labels) {
         Map<String, String> read = new TreeMap<>();
         labels.entries().forEach((name, value) -> {
             if (!name.matches("[a-zA-Z]\\w*")) {
@@ -109,6 +124,9 @@ static Map<String, String> labels(Value labels) {
                         entry.get("ignore").items().stream()
                                 .map(code -> code.choice(FindingCode.class))
                                 .collect(toSet()),
-                        labels(entry.get("labels")), entry.get("accept").items().stream().map(AcceptSection::read).toList()));
+                        labels(entry.get("labels")),
+                        entry.get("accept").items().stream()
+                                .map(AcceptSection::read)
+                                .toList()));
     }
 }

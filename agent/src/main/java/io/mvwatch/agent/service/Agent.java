@@ -1,51 +1,59 @@
 package io.mvwatch.agent.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mvwatch.agent.config.AgentConfiguration;
 import io.mvwatch.agent.config.AuditConfiguration;
-import io.mvwatch.web.request.Backend;
-import java.time.Clock;
-import java.util.Collection;
 import io.mvwatch.agent.config.ConfigurationException;
-import java.util.Deque;
-import io.mvwatch.alerting.notify.Dispatcher;
-import java.time.Duration;
-import io.vertx.core.Future;
-import java.util.HashMap;
-import io.mvwatch.web.render.HtmlReport;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.mvwatch.alerting.metrics.Metrics;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import io.mvwatch.alerting.notify.Outbox;
-import io.mvwatch.alerting.report.ReportArchive;
-import io.mvwatch.alerting.notify.Sender;
 import io.mvwatch.agent.config.ServerEntry;
-import io.mvwatch.alerting.store.Store;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import io.vertx.core.Vertx;
-import io.mvwatch.alerting.watch.ViewPolicy;
 import io.mvwatch.agent.config.ViewRules;
+import io.mvwatch.alerting.metrics.Metrics;
+import io.mvwatch.alerting.notify.Dispatcher;
+import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.alerting.notify.Sender;
+import io.mvwatch.alerting.report.ReportArchive;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.alerting.watch.ViewPolicy;
 import io.mvwatch.alerting.watch.Watch;
 import io.mvwatch.alerting.watch.WatchSettings;
 import io.mvwatch.web.WebServer;
 import io.mvwatch.web.WebSettings;
+import io.mvwatch.web.render.HtmlReport;
+import io.mvwatch.web.request.Backend;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.net.BindException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNullElse;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** A running agent. */
 public final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
     private static final int WEB_WORKERS = 8;
 
     /** All that a reload replaces. */
-    private record Running(AgentConfiguration configuration, Map<String, WatchedServer> servers, Metrics metrics, Chores chores) {
+    private record Running(
+            AgentConfiguration configuration, Map<String, WatchedServer> servers, Metrics metrics, Chores chores) {
         void stop() {
             chores.close();
             servers.values().forEach(WatchedServer::close);
@@ -77,10 +85,12 @@ public final class Agent implements AutoCloseable {
             closers.push(() -> running.stop());
             RequestedAudits requests = new RequestedAudits(this::loop, watch, clock);
             closers.push(requests::close);
-            web = new WebServer(vertx, configuration.web(), new Backend(watch, store, archive, requests, this::metrics, clock));
+            web = new WebServer(
+                    vertx, configuration.web(), new Backend(watch, store, archive, requests, this::metrics, clock));
             address = await(web.listen(), configuration.web());
             begin();
-            dispatcher = new Dispatcher(outbox, new Sender(vertx, this::externalUrl, archive::attachment), clock, Duration.ofSeconds(1));
+            dispatcher = new Dispatcher(
+                    outbox, new Sender(vertx, this::externalUrl, archive::attachment), clock, Duration.ofSeconds(1));
             closers.push(dispatcher::close);
         } catch (RuntimeException e) {
             close();
@@ -145,7 +155,8 @@ public final class Agent implements AutoCloseable {
     }
 
     private Running prepare(AgentConfiguration configuration) {
-        Metrics metrics = new Metrics(watch::snapshot, outbox, configuration.audits().views().labelNames(), clock);
+        Metrics metrics = new Metrics(
+                watch::snapshot, outbox, configuration.audits().views().labelNames(), clock);
         Map<String, WatchedServer> servers = new LinkedHashMap<>();
         for (ServerEntry entry : configuration.audits().servers()) {
             WatchedServer server = new WatchedServer(entry, configuration, store, watch, clock);

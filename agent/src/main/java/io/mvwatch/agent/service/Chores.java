@@ -1,18 +1,19 @@
 package io.mvwatch.agent.service;
 
-import java.util.function.BooleanSupplier;
-import java.time.Clock;
 import com.google.common.collect.Comparators;
-import java.time.Duration;
-import io.mvwatch.checks.finding.Figures;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.report.ReportArchive;
 import io.mvwatch.alerting.store.Retention;
-import java.util.concurrent.ScheduledExecutorService;
 import io.mvwatch.alerting.store.Store;
+import io.mvwatch.checks.finding.Figures;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** What the agent does on a timer besides auditing, under one configuration. */
 final class Chores implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);

@@ -1,15 +1,16 @@
 package io.mvwatch.agent.service;
 
-import io.mvwatch.checks.audit.ClusterSnapshot;
 import io.mvwatch.alerting.drift.Drift;
+import io.mvwatch.checks.audit.ClusterSnapshot;
+import io.mvwatch.checks.audit.Target;
+import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.engine.sql.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.mvwatch.engine.sql.TableName;
-import io.mvwatch.checks.audit.Target;
 import java.util.TreeSet;
-import io.mvwatch.checks.finding.ViewReport;
+
 /**
  * What one round read of a server's catalog.
  *
@@ -26,7 +27,9 @@ record Round(ClusterSnapshot snapshot, boolean busy, Map<Target, List<String>> d
             }
         }
         Map<Target, List<String>> definitions = new HashMap<>();
-        tables.forEach((target, names) -> definitions.put(target, names.stream().map(name -> byName.getOrDefault(name, "")).toList()));
+        tables.forEach((target, names) -> definitions.put(
+                target,
+                names.stream().map(name -> byName.getOrDefault(name, "")).toList()));
         return new Round(snapshot, busy, definitions);
     }
 

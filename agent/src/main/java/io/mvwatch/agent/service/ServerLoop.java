@@ -38,8 +38,6 @@ final class ServerLoop implements AutoCloseable {
     /** Publishing a thousand verdicts one by one would take all the time there is; it may take one part in this many. */
     private static final int PUBLISHING_SHARE = 10;
 
-    
-
     private record Remembered(Map<String, SystemCheckState> byNode) {}
 
     private static final String ALL_NODES = "nodes";
@@ -57,7 +55,7 @@ final class ServerLoop implements AutoCloseable {
     private volatile Duration publishingDelay = LEAST_PUBLISHING_DELAY;
     private volatile @Nullable Round seen;
     private volatile boolean blind;
-private boolean closed;
+    private boolean closed;
 
     ServerLoop(ServerEntry server, AuditOptions options, Store store, Watch watch, Clock clock) {
         this.name = server.name();
@@ -71,7 +69,8 @@ private boolean closed;
             new Memories<>(store, name, "verdict", TargetVerdict.class).keepOnly(Set.of());
         }
         String kind = options.hideRowValues() ? "verdict without values" : "verdict";
-        this.data = new DataAudits(auditor::check, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
+        this.data = new DataAudits(
+                auditor::check, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
     }
 
     void start(Duration interval) {
@@ -83,11 +82,14 @@ private boolean closed;
     }
 
     /** The qualified names of all its views; nothing until the server has been read in full. */
-Optional<List<String>> viewNames() {
- return Optional.ofNullable(seen).map(Round::snapshot).filter(snapshot -> snapshot.deadNodes().isEmpty()).map(KnownViews::namesIn);
-}
+    Optional<List<String>> viewNames() {
+        return Optional.ofNullable(seen)
+                .map(Round::snapshot)
+                .filter(snapshot -> snapshot.deadNodes().isEmpty())
+                .map(KnownViews::namesIn);
+    }
 
-long rowsRead() {
+    long rowsRead() {
         return auditor.rowsRead();
     }
 
@@ -112,7 +114,10 @@ long rowsRead() {
     }
 
     @Override
-    public void close() { synchronized (this) { closed = true; }
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
         timer.shutdownNow();
         data.close();
         auditor.close();
@@ -126,7 +131,8 @@ long rowsRead() {
                 ClusterSnapshot snapshot = auditor.snapshot(Map.copyOf(systemChecks));
                 round = Round.of(snapshot, auditor.isBusy(snapshot));
                 record(round, started);
-            } catch (RuntimeException | Error e) { goBlind(e, started);
+            } catch (RuntimeException | Error e) {
+                goBlind(e, started);
                 return Optional.empty();
             }
             if (blind) {
@@ -139,10 +145,17 @@ long rowsRead() {
     }
 
     private synchronized void record(Round round, Instant started) {
-        if (!closed) { data.follow(round); seen = round; watch.round(name, observe(round), started); }
+        if (!closed) {
+            data.follow(round);
+            seen = round;
+            watch.round(name, observe(round), started);
+        }
     }
 
-    private synchronized void goBlind(Throwable cause, Instant started) { if (closed) { return; }
+    private synchronized void goBlind(Throwable cause, Instant started) {
+        if (closed) {
+            return;
+        }
         String reason =
                 cause instanceof QueryFailure failure ? failure.getMessage() : "mvwatch itself failed; see its log";
         if (!blind) {
@@ -179,7 +192,6 @@ long rowsRead() {
 
     private Observation observe(Round round) {
         ClusterSnapshot snapshot = round.snapshot();
-        return new Observation(
-                data.report(round), snapshot.definitions(), snapshot.deadNodes(), round.busy());
+        return new Observation(data.report(round), snapshot.definitions(), snapshot.deadNodes(), round.busy());
     }
 }

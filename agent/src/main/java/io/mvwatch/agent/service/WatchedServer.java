@@ -1,19 +1,20 @@
 package io.mvwatch.agent.service;
 
 import io.mvwatch.agent.config.AgentConfiguration;
+import io.mvwatch.agent.config.ServerEntry;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.alerting.watch.Watch;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
-import io.mvwatch.agent.config.ServerEntry;
-import io.mvwatch.alerting.store.Store;
-import io.mvwatch.alerting.watch.Watch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** One server, whose rounds run only within its hours. Outside them no connection to it stays open. */
 final class WatchedServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchedServer.class);
@@ -42,7 +43,8 @@ final class WatchedServer implements AutoCloseable {
     void start() {
         followHours();
         if (!configuration.hoursOf(server.name()).windows().isEmpty()) {
-            Threads.repeat(timer, BETWEEN_LOOKS_AT_THE_CLOCK, "Keeping the hours of " + server.name(), this::followHours);
+            Threads.repeat(
+                    timer, BETWEEN_LOOKS_AT_THE_CLOCK, "Keeping the hours of " + server.name(), this::followHours);
         }
     }
 

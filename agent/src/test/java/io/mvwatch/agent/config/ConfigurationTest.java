@@ -1,6 +1,5 @@
 package io.mvwatch.agent.config;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -114,7 +114,8 @@ class ConfigurationTest {
                         Instant.parse("2026-01-01T00:00:00Z"),
                         1e-6,
                         Set.of(FindingCode.STALE_JOIN),
-                        Map.of("team", "checkout"), List.of()));
+                        Map.of("team", "checkout"),
+                        List.of()));
         assertThat(all.toString()).doesNotContain("hunter2");
         assertThatThrownBy(() -> all.audits().server(null))
                 .hasMessage("Choose a server with --server: analytics, logs.");
@@ -173,7 +174,7 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             {days: [Mon, friday], from: 8:00, to: 18:00, time-zone: Europe/Berlin} | 2026-03-27T16:59:59Z |
             {days: [Mon, friday], from: 8:00, to: 18:00, time-zone: Europe/Berlin} | 2026-03-27T17:00:00Z | 2026-03-30T06:00:00Z
             {days: fri, from: 22:00, to: 02:00}                                    | 2026-03-28T01:00:00Z |
@@ -181,14 +182,15 @@ class ConfigurationTest {
             [{from: 06:00, to: 07:00}, {from: 20:00, to: 24:00}]                   | 2026-03-28T08:00:00Z | 2026-03-28T20:00:00Z
             {server: other, days: mon}                                             | 2026-03-28T08:00:00Z |
             """)
-void hoursSayWhenTheNextWindowBegins(String hours, Instant now, Instant next) throws IOException {
- AgentConfiguration configuration = read("servers: [{name: main, url: 'http://a:1'}, {name: other, url: 'http://b:1'}]\nhours: " + hours);
- assertThat(configuration.hoursOf("main").pausedUntil(now)).isEqualTo(Optional.ofNullable(next));
-}
+    void hoursSayWhenTheNextWindowBegins(String hours, Instant now, Instant next) throws IOException {
+        AgentConfiguration configuration =
+                read("servers: [{name: main, url: 'http://a:1'}, {name: other, url: 'http://b:1'}]\nhours: " + hours);
+        assertThat(configuration.hoursOf("main").pausedUntil(now)).isEqualTo(Optional.ofNullable(next));
+    }
 
-@Test
-void warnsOfWhatMatchesNothing() throws IOException {
- AgentConfiguration configuration = read(URL + """
+    @Test
+    void warnsOfWhatMatchesNothing() throws IOException {
+        AgentConfiguration configuration = read(URL + """
                 include: [cdc, marts]
                 exclude: mart.tmp_*
                 views: [{match: cdc.ordrs_mv, labels: {team: a}}, {match: cdc, labels: {team: growth}}]
@@ -196,14 +198,18 @@ void warnsOfWhatMatchesNothing() throws IOException {
                   - {name: right, slack: {url: 'http://a/'}, labels: {team: growth}}
                   - {name: wrong, slack: {url: 'http://a/'}, labels: {team: grwoth}}
                 """);
- String receiver = "The receiver wrong will hear of no finding, since no audited view has the labels {team=grwoth}.";
- assertThat(configuration.warnings(Map.of())).containsExactly(receiver);
- assertThat(configuration.warnings(Map.of("localhost:8123", List.of("cdc.orders_mv", "mart.daily_mv")))).containsExactly(
-  "The pattern marts under include matches no view: did you mean mart?", "The pattern mart.tmp_* under exclude matches no view.",
-  "The pattern cdc.ordrs_mv under views.match matches no view: did you mean cdc.orders_mv?", receiver);
-}
+        String receiver =
+                "The receiver wrong will hear of no finding, since no audited view has the labels {team=grwoth}.";
+        assertThat(configuration.warnings(Map.of())).containsExactly(receiver);
+        assertThat(configuration.warnings(Map.of("localhost:8123", List.of("cdc.orders_mv", "mart.daily_mv"))))
+                .containsExactly(
+                        "The pattern marts under include matches no view: did you mean mart?",
+                        "The pattern mart.tmp_* under exclude matches no view.",
+                        "The pattern cdc.ordrs_mv under views.match matches no view: did you mean cdc.orders_mv?",
+                        receiver);
+    }
 
-@Test
+    @Test
     void grantsCoverEverySystemTableThatTheChecksRead() throws IOException {
         // ClickHouse lets every user read these, and shows each only what it has been granted.
         Set<String> readable = new HashSet<>(Set.of(

@@ -16,7 +16,9 @@ final class AgentProcess implements AutoCloseable {
 
     AgentProcess(Path configuration) throws IOException {
         // A build under nohup would hand down an ignored SIGHUP.
-process = new ProcessBuilder( "env", "--default-signal=HUP",
+        process = new ProcessBuilder(
+                        "env",
+                        "--default-signal=HUP",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
@@ -41,10 +43,13 @@ process = new ProcessBuilder( "env", "--default-signal=HUP",
     }
 
     void hangUp() throws IOException, InterruptedException {
- assertThat(new ProcessBuilder("bash", "-c", "kill -HUP " + process.pid()).start().waitFor()).isZero();
-}
+        assertThat(new ProcessBuilder("bash", "-c", "kill -HUP " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
 
-Dashboard dashboard() {
+    Dashboard dashboard() {
         return dashboard;
     }
 

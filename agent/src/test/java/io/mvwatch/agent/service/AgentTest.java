@@ -1,20 +1,11 @@
 package io.mvwatch.agent.service;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.LocalTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import static io.mvwatch.agent.service.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.HttpServer;
 import io.mvwatch.agent.cli.Main;
-import io.mvwatch.alerting.store.Json;
 import io.mvwatch.alerting.store.Memories;
 import io.mvwatch.alerting.store.Store;
 import io.mvwatch.sandbox.Sandbox;
@@ -24,14 +15,17 @@ import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +41,10 @@ class AgentTest {
     void followsAFaultFromLossToRepairThroughAnOutage(TestDatabase database) throws Exception {
         Trips.create(database);
         String settings = "include: %s\nblind-after: 0s\nreceivers: {name: team, webhook: {url: '%s'}}";
-try (Inbox inbox = new Inbox(); FaultyProxy proxy = FaultyProxy.before(database); Agent agent = Dashboard.start(directory, proxy.url(), settings.formatted(database.name(), inbox.url()))) {
+        try (Inbox inbox = new Inbox();
+                FaultyProxy proxy = FaultyProxy.before(database);
+                Agent agent =
+                        Dashboard.start(directory, proxy.url(), settings.formatted(database.name(), inbox.url()))) {
             Dashboard dashboard = new Dashboard(agent.address());
             dashboard.awaitStatus("daily_mv", "healthy");
             Trips.loseRows(database);
@@ -100,67 +97,93 @@ try (Inbox inbox = new Inbox(); FaultyProxy proxy = FaultyProxy.before(database)
     }
 
     @Test
-void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
- Trips.create(database);
- ShiftedClock clock = new ShiftedClock();
- LocalTime start = LocalTime.now(clock).plusHours(2).truncatedTo(ChronoUnit.MINUTES);
- String settings = "include: %s\nblind-after: 0s\nhours: {from: '%s', to: '%s'}".formatted(database.name(), start, start.plusHours(1));
- try (FaultyProxy proxy = FaultyProxy.before(database); Agent agent = Agent.start(Dashboard.read(Dashboard.configure(directory, proxy.url(), settings)), clock)) {
-  Dashboard dashboard = new Dashboard(agent.address());
-  assertThat(dashboard.text("")).contains("main is outside its hours until").doesNotContain("Cannot read");
-  assertThat(dashboard.text("readyz")).isEqualTo("ready\n");
-  assertThat(proxy.queries()).isEmpty();
+    void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
+        Trips.create(database);
+        ShiftedClock clock = new ShiftedClock();
+        LocalTime start = LocalTime.now(clock).plusHours(2).truncatedTo(ChronoUnit.MINUTES);
+        String settings = "include: %s\nblind-after: 0s\nhours: {from: '%s', to: '%s'}"
+                .formatted(database.name(), start, start.plusHours(1));
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Agent agent =
+                        Agent.start(Dashboard.read(Dashboard.configure(directory, proxy.url(), settings)), clock)) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            assertThat(dashboard.text(""))
+                    .contains("main is outside its hours until")
+                    .doesNotContain("Cannot read");
+            assertThat(dashboard.text("readyz")).isEqualTo("ready\n");
+            assertThat(proxy.queries()).isEmpty();
 
-  clock.shift = Duration.ofHours(2);
-  dashboard.awaitStatus("daily_mv", "healthy");
-  clock.shift = Duration.ofHours(4);
-  eventually(() -> assertThat(dashboard.text("metrics")).contains("mvwatch_server_paused{server=\"main\"} 1"));
-  dashboard.post("audits", "{\"database\": \"" + database.name() + "\", \"name\": \"daily_mv\"}");
-  eventually(() -> assertThat(dashboard.json("audits/1").get("message").asText()).endsWith("is outside its hours."));
-  // A query that was on its way when the hours ended may still arrive.
-  eventually(() -> {
-   int sent = proxy.queries().size();
-   Thread.sleep(1500);
-   assertThat(proxy.queries()).hasSize(sent);
-  });
-  assertThat(dashboard.json("status").at("/servers/0/blind").isNull()).isTrue();
-  assertThat(dashboard.view("daily_mv").get("status").asText()).isEqualTo("healthy");
- }
-}
+            clock.shift = Duration.ofHours(2);
+            dashboard.awaitStatus("daily_mv", "healthy");
+            clock.shift = Duration.ofHours(4);
+            eventually(
+                    () -> assertThat(dashboard.text("metrics")).contains("mvwatch_server_paused{server=\"main\"} 1"));
+            dashboard.post("audits", "{\"database\": \"" + database.name() + "\", \"name\": \"daily_mv\"}");
+            eventually(
+                    () -> assertThat(dashboard.json("audits/1").get("message").asText())
+                            .endsWith("is outside its hours."));
+            // A query that was on its way when the hours ended may still arrive.
+            eventually(() -> {
+                int sent = proxy.queries().size();
+                Thread.sleep(1500);
+                assertThat(proxy.queries()).hasSize(sent);
+            });
+            assertThat(dashboard.json("status").at("/servers/0/blind").isNull()).isTrue();
+            assertThat(dashboard.view("daily_mv").get("status").asText()).isEqualTo("healthy");
+        }
+    }
 
-@Test
-void lossOutlivesItsSourceRowsUntilItIsAcceptedWhichAuditHonours(TestDatabase database) throws Exception {
- Trips.create(database);
- Trips.loseRows(database);
- try (Agent agent = Dashboard.start(directory, database.url(), "include: " + database.name())) {
-  Dashboard dashboard = new Dashboard(agent.address());
-  dashboard.awaitStatus("daily_mv", "failing");
-  dashboard.post("acceptances", "{\"finding\": " + dashboard.view("daily_mv").at("/findings/0/id") + ", \"reason\": \"finance knows\"}");
-  StringWriter report = new StringWriter();
-  assertThat(Main.run(new PrintWriter(report), new PrintWriter(report), "audit", "--config", directory + "/mvwatch.yaml")).isZero();
-  assertThat(report.toString()).contains("Accepted: missing-rows in 2026-01-03, up to 72 rows and 1 key. Reason: finance knows.");
+    @Test
+    void lossOutlivesItsSourceRowsUntilItIsAcceptedWhichAuditHonours(TestDatabase database) throws Exception {
+        Trips.create(database);
+        Trips.loseRows(database);
+        try (Agent agent = Dashboard.start(directory, database.url(), "include: " + database.name())) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            dashboard.awaitStatus("daily_mv", "failing");
+            dashboard.post(
+                    "acceptances",
+                    "{\"finding\": " + dashboard.view("daily_mv").at("/findings/0/id")
+                            + ", \"reason\": \"finance knows\"}");
+            StringWriter report = new StringWriter();
+            assertThat(Main.run(
+                            new PrintWriter(report),
+                            new PrintWriter(report),
+                            "audit",
+                            "--config",
+                            directory + "/mvwatch.yaml"))
+                    .isZero();
+            assertThat(report.toString())
+                    .contains("Accepted: missing-rows in 2026-01-03, up to 72 rows and 1 key. Reason: finance knows.");
 
-  dashboard.post("acceptances/1/end", "{}");
-  database.execute("ALTER TABLE trips DROP PARTITION '2026-01-01';\nALTER TABLE trips DROP PARTITION '2026-01-02';\nALTER TABLE trips DROP PARTITION '2026-01-03';");
-  eventually(() -> assertThat(dashboard.view("daily_mv").at("/findings/0/expired").asBoolean()).isTrue());
-  assertThat(dashboard.view("daily_mv").get("status").asText()).isEqualTo("failing");
- }
-}
+            dashboard.post("acceptances/1/end", "{}");
+            database.execute(
+                    "ALTER TABLE trips DROP PARTITION '2026-01-01';\nALTER TABLE trips DROP PARTITION '2026-01-02';\nALTER TABLE trips DROP PARTITION '2026-01-03';");
+            eventually(() -> assertThat(
+                            dashboard.view("daily_mv").at("/findings/0/expired").asBoolean())
+                    .isTrue());
+            assertThat(dashboard.view("daily_mv").get("status").asText()).isEqualTo("failing");
+        }
+    }
 
-@Test
-void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
- Trips.create(database);
- String file = Dashboard.configure(directory, database.url(), "include: " + database.name() + "s").toString();
- for (String command : List.of("agent --check", "audit")) {
-  StringWriter said = new StringWriter();
-  String[] arguments = Stream.concat(Stream.of(command.split(" ")), Stream.of("--config", file)).toArray(String[]::new);
-  assertThat(Main.run(new PrintWriter(said), new PrintWriter(said), arguments)).isEqualTo(command.equals("audit") ? 2 : 0);
-  assertThat(said.toString()).contains("under include matches no view: did you mean " + database.name() + "?").doesNotContain("grant");
- }
- assertThat(directory.resolve("data")).doesNotExist();
-}
+    @Test
+    void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
+        Trips.create(database);
+        String file = Dashboard.configure(directory, database.url(), "include: " + database.name() + "s")
+                .toString();
+        for (String command : List.of("agent --check", "audit")) {
+            StringWriter said = new StringWriter();
+            String[] arguments = Stream.concat(Stream.of(command.split(" ")), Stream.of("--config", file))
+                    .toArray(String[]::new);
+            assertThat(Main.run(new PrintWriter(said), new PrintWriter(said), arguments))
+                    .isEqualTo(command.equals("audit") ? 2 : 0);
+            assertThat(said.toString())
+                    .contains("under include matches no view: did you mean " + database.name() + "?")
+                    .doesNotContain("grant");
+        }
+        assertThat(directory.resolve("data")).doesNotExist();
+    }
 
-@Test
+    @Test
     void readsNoDataWhileTheServerIsBusy(TestDatabase database) throws Exception {
         Trips.create(database);
         try (FaultyProxy proxy = FaultyProxy.before(database)) {
@@ -182,8 +205,19 @@ void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception 
         Trips.create(database);
         Trips.loseRows(database);
         String accept = "accept: {code: missing-rows, reason: known, from: 2026-01-03, to: 2026-01-04, rows: ";
-Map<String, Integer> exitCodes = Map.of(
-                "since: 2026-01-01", 1, "since: 2026-01-04", 0, "ignore: missing-rows", 0, accept + "72}", 0, accept + "71}", 1, "sinse: 2026-01-04", 2);
+        Map<String, Integer> exitCodes = Map.of(
+                "since: 2026-01-01",
+                1,
+                "since: 2026-01-04",
+                0,
+                "ignore: missing-rows",
+                0,
+                accept + "72}",
+                0,
+                accept + "71}",
+                1,
+                "sinse: 2026-01-04",
+                2);
         for (Map.Entry<String, Integer> expected : exitCodes.entrySet()) {
             Path file = Dashboard.configure(
                     directory,
@@ -266,7 +300,7 @@ Map<String, Integer> exitCodes = Map.of(
 
                 reloadsOnHangUp(second, configuration);
 
-proxy.on(sql -> true, Fault.hang());
+                proxy.on(sql -> true, Fault.hang());
                 int sent = proxy.queries().size();
                 eventually(() -> assertThat(proxy.queries()).hasSizeGreaterThan(sent));
                 second.process().destroy();
@@ -276,29 +310,43 @@ proxy.on(sql -> true, Fault.hang());
     }
 
     private static void reloadsOnHangUp(AgentProcess agent, Path configuration) throws Exception {
- Dashboard dashboard = agent.dashboard();
- try (Inbox inbox = new Inbox()) {
-  String good = Files.readString(configuration) + "\nviews: {match: ['*', nowhere], labels: {team: bikes}}\n";
-  Files.writeString(configuration, good);
-  agent.hangUp();
-  eventually(() -> assertThat(dashboard.text("metrics")).contains("team=\"bikes\"", "mvwatch_warnings 1"));
+        Dashboard dashboard = agent.dashboard();
+        try (Inbox inbox = new Inbox()) {
+            String good = Files.readString(configuration) + "\nviews: {match: ['*', nowhere], labels: {team: bikes}}\n";
+            Files.writeString(configuration, good);
+            agent.hangUp();
+            eventually(() -> assertThat(dashboard.text("metrics")).contains("team=\"bikes\"", "mvwatch_warnings 1"));
 
-  for (Map.Entry<String, String> bad : Map.of(good + "intervall: 1s", "did you mean interval?", good.replace("port: 0", "port: 1"), "needs a restart").entrySet()) {
-   Files.writeString(configuration, bad.getKey().replace("bikes", "cars"));
-   agent.hangUp();
-   eventually(() -> assertThat(dashboard.text("")).contains("the old one still holds", bad.getValue()));
-   assertThat(dashboard.view("daily_mv").at("/labels/team").asText()).isEqualTo("bikes");
-  }
+            for (Map.Entry<String, String> bad : Map.of(
+                            good + "intervall: 1s",
+                            "did you mean interval?",
+                            good.replace("port: 0", "port: 1"),
+                            "needs a restart")
+                    .entrySet()) {
+                Files.writeString(configuration, bad.getKey().replace("bikes", "cars"));
+                agent.hangUp();
+                eventually(() -> assertThat(dashboard.text("")).contains("the old one still holds", bad.getValue()));
+                assertThat(dashboard.view("daily_mv").at("/labels/team").asText())
+                        .isEqualTo("bikes");
+            }
 
-  Files.writeString(configuration, good.replace("labels:", "ignore: missing-rows, labels:") + "receivers: {name: new, webhook: {url: '" + inbox.url() + "'}}");
-  agent.hangUp();
-  eventually(() -> assertThat(inbox.field("title")).anyMatch(title -> title.startsWith("mvwatch: [ignored] missing-rows")));
-  eventually(() -> assertThat(configuration.resolveSibling("agent.log")).content()
-    .contains("The pattern nowhere under views.match matches no view", "closed as ignored: [critical] missing-rows", " to new: mvwatch: [ignored]"));
- }
-}
+            Files.writeString(
+                    configuration,
+                    good.replace("labels:", "ignore: missing-rows, labels:") + "receivers: {name: new, webhook: {url: '"
+                            + inbox.url() + "'}}");
+            agent.hangUp();
+            eventually(() -> assertThat(inbox.field("title"))
+                    .anyMatch(title -> title.startsWith("mvwatch: [ignored] missing-rows")));
+            eventually(() -> assertThat(configuration.resolveSibling("agent.log"))
+                    .content()
+                    .contains(
+                            "The pattern nowhere under views.match matches no view",
+                            "closed as ignored: [critical] missing-rows",
+                            " to new: mvwatch: [ignored]"));
+        }
+    }
 
-@Test
+    @Test
     void auditsTheShardsOfAnEntryAndSaysWhenOneIsGone() throws Exception {
         try (Sandbox one = Sandbox.start();
                 Sandbox two = Sandbox.start()) {
@@ -327,13 +375,22 @@ proxy.on(sql -> true, Fault.hang());
         }
     }
 
-private static final class ShiftedClock extends Clock {
- volatile Duration shift = Duration.ZERO;
+    private static final class ShiftedClock extends Clock {
+        volatile Duration shift = Duration.ZERO;
 
- @Override public Instant instant() { return Instant.now().plus(shift); }
+        @Override
+        public Instant instant() {
+            return Instant.now().plus(shift);
+        }
 
- @Override public ZoneId getZone() { return ZoneOffset.UTC; }
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
 
- @Override public Clock withZone(ZoneId zone) { throw new UnsupportedOperationException(); }
-}
+        @Override
+        public Clock withZone(ZoneId zone) {
+            throw new UnsupportedOperationException();
+        }
+    }
 }

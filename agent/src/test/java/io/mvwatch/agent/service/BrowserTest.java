@@ -1,10 +1,10 @@
 package io.mvwatch.agent.service;
 
-import io.mvwatch.sandbox.testing.Fault;
-import io.mvwatch.sandbox.testing.FaultyProxy;
 import static io.mvwatch.agent.service.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mvwatch.sandbox.testing.Fault;
+import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.nio.file.Path;
@@ -93,10 +93,11 @@ class BrowserTest {
             eventually(() -> assertThat(text("#job")).endsWith("UTC: The audit is done: the view is healthy."));
             assertThat(text("#past")).contains("missing-rows");
 
-click("[data-open=audit]");
-browser.executeScript("document.querySelector('[name=from]').value = '2027-01-03T00:00'; document.querySelector('[name=to]').value = '2027-01-04T00:00'");
-click("#audit .primary");
-eventually(() -> assertThat(text("#job")).contains("Nothing in this range"));
+            click("[data-open=audit]");
+            browser.executeScript(
+                    "document.querySelector('[name=from]').value = '2027-01-03T00:00'; document.querySelector('[name=to]').value = '2027-01-04T00:00'");
+            click("#audit .primary");
+            eventually(() -> assertThat(text("#job")).contains("Nothing in this range"));
             assertNoConsoleErrors();
         }
     }
@@ -146,43 +147,44 @@ eventually(() -> assertThat(text("#job")).contains("Nothing in this range"));
     }
 
     @Test
-void callsNothingHealthyThatItHasNotComparedAsItIsNow(TestDatabase database) throws Exception {
- Trips.create(database);
- database.execute("""
+    void callsNothingHealthyThatItHasNotComparedAsItIsNow(TestDatabase database) throws Exception {
+        Trips.create(database);
+        database.execute("""
                 CREATE TABLE docks (dock String, trips UInt64) ENGINE = MergeTree ORDER BY dock;
                 CREATE MATERIALIZED VIEW docks_rv REFRESH EVERY 1 YEAR TO docks EMPTY AS SELECT dock, count() AS trips FROM trips GROUP BY dock;
                 SYSTEM REFRESH VIEW docks_rv;
                 SYSTEM WAIT VIEW docks_rv;
                 TRUNCATE TABLE docks;
                 """);
- try (FaultyProxy proxy = FaultyProxy.before(database); Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
-  Dashboard dashboard = new Dashboard(agent.address());
-  dashboard.awaitStatus("docks_rv", "failing");
-  database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
-  browser.get(agent.address() + "view?name=docks_rv&database=" + database.name());
-  awaitFresh(".finding header", "as last seen");
-  assertThat(text("h1 .badge")).isEqualTo("Failing");
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            dashboard.awaitStatus("docks_rv", "failing");
+            database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
+            browser.get(agent.address() + "view?name=docks_rv&database=" + database.name());
+            awaitFresh(".finding header", "as last seen");
+            assertThat(text("h1 .badge")).isEqualTo("Failing");
 
-  dashboard.awaitStatus("daily_mv", "healthy");
-  proxy.on(sql -> sql.matches("(?s).*FROM `?" + database.name() + "`?\\.`?daily\\b.*"), Fault.hang());
-  database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
-database.execute("ALTER TABLE daily ADD COLUMN note String");
-  browser.get(agent.address() + "view?name=daily_mv&database=" + database.name());
-  awaitFresh("#facts", "since a definition changed");
+            dashboard.awaitStatus("daily_mv", "healthy");
+            proxy.on(sql -> sql.matches("(?s).*FROM `?" + database.name() + "`?\\.`?daily\\b.*"), Fault.hang());
+            database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
+            database.execute("ALTER TABLE daily ADD COLUMN note String");
+            browser.get(agent.address() + "view?name=daily_mv&database=" + database.name());
+            awaitFresh("#facts", "since a definition changed");
 
-  proxy.on(sql -> true, Fault.hang());
-  awaitFresh("#banners", "This data is old");
- }
-}
+            proxy.on(sql -> true, Fault.hang());
+            awaitFresh("#banners", "This data is old");
+        }
+    }
 
-private static void awaitFresh(String selector, String text) throws Exception {
- eventually(() -> {
-  browser.executeScript("return refresh()");
-  assertThat(text(selector)).contains(text);
- });
-}
+    private static void awaitFresh(String selector, String text) throws Exception {
+        eventually(() -> {
+            browser.executeScript("return refresh()");
+            assertThat(text(selector)).contains(text);
+        });
+    }
 
-/** With one round only, so that nothing changes unless the page asks for it. */
+    /** With one round only, so that nothing changes unless the page asks for it. */
     private Agent startBroken(TestDatabase database) throws Exception {
         Trips.create(database);
         Trips.loseRows(database);

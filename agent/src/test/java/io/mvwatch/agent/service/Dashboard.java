@@ -23,16 +23,23 @@ record Dashboard(URI address) {
 
     /** Starts an agent with quick rounds; {@code more} is further YAML. */
     static Agent start(Path directory, String url, String more) throws IOException {
-        return Agent.start(read(configure(directory, url, more))); }
+        return Agent.start(read(configure(directory, url, more)));
+    }
 
-static AgentConfiguration read(Path file) {
- return AgentConfiguration.read(ConfigurationFile.read(file, Map.of()), new AgentConfiguration.Overrides(new ServerEntry.Overrides(null, null, null), null, null, null));
-}
+    static AgentConfiguration read(Path file) {
+        return AgentConfiguration.read(
+                ConfigurationFile.read(file, Map.of()),
+                new AgentConfiguration.Overrides(new ServerEntry.Overrides(null, null, null), null, null, null));
+    }
 
-JsonNode post(String path, String body) throws IOException, InterruptedException {
- HttpRequest request = HttpRequest.newBuilder(address.resolve("api/v1/" + path)).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(body)).build();
- return Json.read(HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body(), JsonNode.class);
-}
+    JsonNode post(String path, String body) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(address.resolve("api/v1/" + path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        return Json.read(
+                HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body(), JsonNode.class);
+    }
 
     static Path configure(Path directory, String url, String more) throws IOException {
         return Files.writeString(

@@ -1,32 +1,37 @@
 package io.mvwatch.agent.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.mvwatch.agent.config.AuditConfiguration;
-import io.mvwatch.checks.audit.Auditor;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.io.IOException;
-import java.util.List;
-import io.mvwatch.alerting.store.Memories;
-import java.nio.file.Path;
-import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.agent.config.ServerEntry;
-import io.mvwatch.checks.finding.Status;
+import io.mvwatch.alerting.store.Memories;
 import io.mvwatch.alerting.store.Store;
+import io.mvwatch.checks.audit.Auditor;
 import io.mvwatch.checks.audit.TargetVerdict;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.mvwatch.sandbox.testing.TestDatabase;
+import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.mvwatch.sandbox.testing.SandboxExtension;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
 @ExtendWith(SandboxExtension.class)
 class DataAuditsTest {
     private volatile Error failure;
 
     @Test
-    void verdictCountsOnlyUnderItsDefinitionsAndUntilAnAuditFails(TestDatabase database, @TempDir Path directory) throws IOException {
+    void verdictCountsOnlyUnderItsDefinitionsAndUntilAnAuditFails(TestDatabase database, @TempDir Path directory)
+            throws IOException {
         Trips.create(database);
-        AuditConfiguration configuration = Dashboard.read(Dashboard.configure(directory, database.url(), "include: " + database.name())).audits();
+        AuditConfiguration configuration = Dashboard.read(
+                        Dashboard.configure(directory, database.url(), "include: " + database.name()))
+                .audits();
         ServerEntry server = configuration.server(null);
         try (Store store = Store.open(directory);
                 Auditor auditor = Auditor.open(server.nodes(), null, configuration.optionsFor(server));
@@ -50,7 +55,8 @@ class DataAuditsTest {
             failure = null;
             assertThat(audit(audits, round).status()).isEqualTo(Status.HEALTHY);
 
-            database.execute("ALTER TABLE daily_mv MODIFY QUERY SELECT toDate(at) AS day, dock, 2 * count() AS trips FROM trips GROUP BY day, dock");
+            database.execute(
+                    "ALTER TABLE daily_mv MODIFY QUERY SELECT toDate(at) AS day, dock, 2 * count() AS trips FROM trips GROUP BY day, dock");
             Round changed = Round.of(auditor.snapshot(), false);
             audits.follow(changed);
             Verification voided = audits.report(changed).views().get(0).verification();

@@ -1,14 +1,15 @@
 package io.mvwatch.agent.service;
 
-import java.util.concurrent.CopyOnWriteArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import io.mvwatch.alerting.store.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import io.mvwatch.alerting.store.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.HttpServer;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A webhook receiver that keeps what it gets. */
 final class Inbox implements AutoCloseable {

@@ -1,11 +1,11 @@
 package io.mvwatch.agent.service;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -26,15 +26,17 @@ final class Programs {
         return found.orElseThrow(() -> new AssertionError(missing));
     }
 
-/** Runs a program, which must succeed, and gives its output. */
-static String run(String name, String... arguments) throws IOException, InterruptedException {
- Process process = command(name, arguments).start();
- String output = new String(process.getInputStream().readAllBytes(), UTF_8);
- assertThat(process.waitFor()).as(output).isZero();
- return output.strip();
-}
+    /** Runs a program, which must succeed, and gives its output. */
+    static String run(String name, String... arguments) throws IOException, InterruptedException {
+        Process process = command(name, arguments).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output.strip();
+    }
 
-static ProcessBuilder command(String name, String... arguments) {
- return new ProcessBuilder(Stream.concat(Stream.of(require(name).toString()), Stream.of(arguments)).toList()).redirectErrorStream(true);
-}
+    static ProcessBuilder command(String name, String... arguments) {
+        return new ProcessBuilder(Stream.concat(Stream.of(require(name).toString()), Stream.of(arguments))
+                        .toList())
+                .redirectErrorStream(true);
+    }
 }

@@ -1,7 +1,5 @@
 package io.mvwatch.agent.service;
 
-import io.mvwatch.checks.finding.Omission;
-import io.mvwatch.checks.finding.ReasonCode;
 import static io.mvwatch.agent.service.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
@@ -21,7 +19,9 @@ import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.SliceReport;
@@ -31,9 +31,6 @@ import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +57,8 @@ class RulesTest {
 
     @Test
     void rulesPassTheirTestsAndTheComposeStackLoadsThem() throws Exception {
-        Programs.run("promtool", "test", "rules", RULES.resolve("alerts.test.yaml").toString());
+        Programs.run(
+                "promtool", "test", "rules", RULES.resolve("alerts.test.yaml").toString());
         Programs.run("promtool", "check", "config", "../docker/prometheus.yaml");
     }
 
@@ -86,12 +84,16 @@ class RulesTest {
                 "daily_mv",
                 new Pipeline(ViewKind.QUEUE, List.of(), List.of(), List.of(), null, null, "", null, List.of()),
                 new Verification(
-                        Method.SERVER, "it moves", ReasonCode.UNSETTLED, "Wait",
+                        Method.SERVER,
+                        "it moves",
+                        ReasonCode.UNSETTLED,
+                        "Wait",
                         1,
                         1,
                         1,
                         now,
-                        List.of(new SliceReport(null, SliceReport.State.AGREES, 1, 1, 1, now, List.of())), List.of(new Omission(Omission.Kind.ACCEPTED, "a loss", "known"))),
+                        List.of(new SliceReport(null, SliceReport.State.AGREES, 1, 1, 1, now, List.of())),
+                        List.of(new Omission(Omission.Kind.ACCEPTED, "a loss", "known"))),
                 List.of(Finding.of(FindingCode.KAFKA_LAG, Severity.WARNING, "", "Behind", "Add consumers")),
                 List.of(),
                 new ConsumerState(
@@ -118,34 +120,53 @@ class RulesTest {
 
     @Test
     void brokenViewReachesItsTeamThroughAlertmanagerUnlessItIsSilenced(TestDatabase database) throws Exception {
- Trips.create(database);
- String settings = "include: %s\nviews: {match: '*.daily_mv', labels: {team: bikes}}".formatted(database.name());
- try (Inbox inbox = new Inbox(); Agent agent = Dashboard.start(directory, database.url(), settings);
-   Monitoring monitoring = new Monitoring(directory, RULES.resolve("alerts.yaml"), agent.address(), "bikes", inbox.url())) {
-  Dashboard server = monitoring.prometheus();
-  eventually(() -> assertThat(query(server, "mvwatch_view_status{status='healthy', team='bikes'} == 1").at("/data/result")).hasSize(1));
-  assertThat(query(server, "ALERTS{alertstate='firing'}").at("/data/result")).isEmpty();
+        Trips.create(database);
+        String settings = "include: %s\nviews: {match: '*.daily_mv', labels: {team: bikes}}".formatted(database.name());
+        try (Inbox inbox = new Inbox();
+                Agent agent = Dashboard.start(directory, database.url(), settings);
+                Monitoring monitoring = new Monitoring(
+                        directory, RULES.resolve("alerts.yaml"), agent.address(), "bikes", inbox.url())) {
+            Dashboard server = monitoring.prometheus();
+            eventually(() -> assertThat(query(server, "mvwatch_view_status{status='healthy', team='bikes'} == 1")
+                            .at("/data/result"))
+                    .hasSize(1));
+            assertThat(query(server, "ALERTS{alertstate='firing'}").at("/data/result"))
+                    .isEmpty();
 
-  String silence = monitoring.amtool("silence", "add", "--author=test", "--comment=backfill", "view=daily_mv");
-  Trips.loseRows(database);
-  eventually(() -> assertThat(monitoring.amtool("alert", "query", "--silenced")).contains("MvwatchRowsMissing"));
-  assertThat(inbox.messages).isEmpty();
+            String silence =
+                    monitoring.amtool("silence", "add", "--author=test", "--comment=backfill", "view=daily_mv");
+            Trips.loseRows(database);
+            eventually(() -> assertThat(monitoring.amtool("alert", "query", "--silenced"))
+                    .contains("MvwatchRowsMissing"));
+            assertThat(inbox.messages).isEmpty();
 
-  monitoring.amtool("silence", "expire", silence);
-  eventually(() -> assertThat(inbox.field("status")).containsExactly("firing"));
-  assertThat(inbox.messages.get(0).get("commonLabels").toString()).contains("\"alertname\":\"MvwatchRowsMissing\"", "\"view\":\"daily_mv\"", "\"severity\":\"critical\"");
+            monitoring.amtool("silence", "expire", silence);
+            eventually(() -> assertThat(inbox.field("status")).containsExactly("firing"));
+            assertThat(inbox.messages.get(0).get("commonLabels").toString())
+                    .contains(
+                            "\"alertname\":\"MvwatchRowsMissing\"",
+                            "\"view\":\"daily_mv\"",
+                            "\"severity\":\"critical\"");
 
-  new Dashboard(agent.address()).post("silences", "{\"database\": \"" + database.name() + "\", \"name\": \"daily_mv\", \"minutes\": 5, \"reason\": \"backfill\"}");
-  eventually(() -> assertThat(inbox.field("status")).containsExactly("firing", "resolved"));
+            new Dashboard(agent.address())
+                    .post(
+                            "silences",
+                            "{\"database\": \"" + database.name()
+                                    + "\", \"name\": \"daily_mv\", \"minutes\": 5, \"reason\": \"backfill\"}");
+            eventually(() -> assertThat(inbox.field("status")).containsExactly("firing", "resolved"));
 
-  for (String expression : Json.read(Files.readString(RULES.resolve("grafana-dashboard.json")), JsonNode.class).findValuesAsText("expr")) {
-   String filled = expression.replace("$__rate_interval", "1m").replaceAll("\\$\\w+", ".*");
-   assertThat(query(server, filled).get("status").asText()).as(filled).isEqualTo("success");
-  }
- }
-}
+            for (String expression : Json.read(
+                            Files.readString(RULES.resolve("grafana-dashboard.json")), JsonNode.class)
+                    .findValuesAsText("expr")) {
+                String filled = expression.replace("$__rate_interval", "1m").replaceAll("\\$\\w+", ".*");
+                assertThat(query(server, filled).get("status").asText())
+                        .as(filled)
+                        .isEqualTo("success");
+            }
+        }
+    }
 
-private static JsonNode query(Dashboard prometheus, String expression) throws Exception {
+    private static JsonNode query(Dashboard prometheus, String expression) throws Exception {
         return prometheus.json("query?query=" + URLEncoder.encode(expression, UTF_8));
     }
 

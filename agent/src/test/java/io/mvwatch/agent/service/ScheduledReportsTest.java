@@ -2,10 +2,7 @@ package io.mvwatch.agent.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mvwatch.agent.config.AgentConfiguration;
-import io.mvwatch.agent.config.ConfigurationFile;
 import io.mvwatch.agent.config.ReportSchedule;
-import io.mvwatch.agent.config.ServerEntry;
 import io.mvwatch.alerting.notify.Notice;
 import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.report.ReportArchive;
@@ -16,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,8 +29,7 @@ class ScheduledReportsTest {
                 directory,
                 "http://localhost:8123",
                 "reports: {name: daily, cron: 0 8 * * *, time-zone: Europe/Berlin}");
-        List<ReportSchedule> schedules = Dashboard.read(file)
-                .reports();
+        List<ReportSchedule> schedules = Dashboard.read(file).reports();
         try (Store store = Store.open(directory)) {
             ReportArchive archive = new ReportArchive(store, new Outbox(store, List.of()), HtmlReport::render);
             ScheduledReports reports =

@@ -1,16 +1,18 @@
 package io.mvwatch.alerting.difference;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
-import static java.util.Objects.requireNonNullElse;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A known difference that is to raise no alarm, up to a size and within a range.
  *
@@ -67,7 +69,9 @@ public record Acceptance(
     public boolean isRepaired(ViewReport view) {
         List<TimeRange> accepted = slices.isEmpty()
                 ? List.of(extent())
-                : slices.stream().map(slice -> Ranges.intersection(slice.range(), extent())).toList();
+                : slices.stream()
+                        .map(slice -> Ranges.intersection(slice.range(), extent()))
+                        .toList();
         return view.findings().stream().noneMatch(this::concerns)
                 && new DifferingRanges(accepted, false).recheck(code, view).isEmpty();
     }
@@ -84,10 +88,14 @@ public record Acceptance(
     }
 
     boolean allows(Slice differing) {
-        List<Slice> known = slices.stream().filter(slice -> slice.range().overlaps(differing.range())).toList();
+        List<Slice> known = slices.stream()
+                .filter(slice -> slice.range().overlaps(differing.range()))
+                .toList();
         return extent().overlaps(differing.range())
                 && (slices.isEmpty()
-                        || (!known.isEmpty() && differing.rows() <= known.stream().mapToLong(Slice::rows).sum()));
+                        || (!known.isEmpty()
+                                && differing.rows()
+                                        <= known.stream().mapToLong(Slice::rows).sum()));
     }
 
     static List<Slice> differingSlices(TimeRange range, List<SliceReport> slices) {

@@ -1,21 +1,23 @@
 package io.mvwatch.alerting.difference;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Finding;
-import java.util.function.Function;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.mvwatch.checks.finding.Omission;
-import java.util.Set;
 import io.mvwatch.checks.finding.Status;
-import java.util.stream.Stream;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
-import static java.util.stream.Collectors.toSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Takes the differences that one view's acceptances cover out of its report, and lists the acceptances there. */
 public record AcceptedDifferences(List<Acceptance> acceptances) {
     /** A view that fails only by accepted differences no longer counts as failing upstream of others. */
@@ -50,7 +52,8 @@ public record AcceptedDifferences(List<Acceptance> acceptances) {
                         .toList())
                 .withVerification(view.verification()
                         .withLeftOut(acceptances.stream()
-                                .map(accepted -> new Omission(Omission.Kind.ACCEPTED, accepted.describe(), accepted.reason()))
+                                .map(accepted ->
+                                        new Omission(Omission.Kind.ACCEPTED, accepted.describe(), accepted.reason()))
                                 .toList()));
     }
 
@@ -85,12 +88,15 @@ public record AcceptedDifferences(List<Acceptance> acceptances) {
         List<Difference> differences = Stream.concat(
                         Stream.of(finding),
                         view.findings().stream()
-                                .filter(other -> other.code() != finding.code() || !other.subject().equals(finding.subject())))
+                                .filter(other -> other.code() != finding.code()
+                                        || !other.subject().equals(finding.subject())))
                 .filter(each -> concerned.stream().anyMatch(acceptance -> acceptance.concerns(each)))
                 .map(each -> each.evidence().difference())
                 .filter(Objects::nonNull)
                 .toList();
-        List<String> columns = concerned.stream().flatMap(acceptance -> acceptance.columns().stream()).toList();
+        List<String> columns = concerned.stream()
+                .flatMap(acceptance -> acceptance.columns().stream())
+                .toList();
         return !differences.isEmpty()
                 && total(differences, Difference::rows) <= total(concerned, Acceptance::rows)
                 && total(differences, Difference::keys) <= total(concerned, Acceptance::keys)

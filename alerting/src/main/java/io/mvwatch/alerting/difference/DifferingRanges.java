@@ -1,22 +1,23 @@
 package io.mvwatch.alerting.difference;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumSet;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import io.mvwatch.checks.finding.ReasonCode;
-import java.util.Set;
 import io.mvwatch.checks.finding.SliceReport;
-import java.util.stream.Stream;
 import io.mvwatch.checks.finding.TimeRange;
-import java.util.TreeMap;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * The ranges in which a finding's difference was seen and which have not agreed since. They outlast the finding's own
  * range, which shrinks as the source forgets rows.
@@ -43,7 +44,9 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
                 .filter(slice -> slice.state() == SliceReport.State.DIFFERS)
                 .toList();
         List<TimeRange> ranges = (differing.isEmpty() ? inRange : differing)
-                .stream().map(slice -> Ranges.intersection(Ranges.of(slice), whole)).toList();
+                .stream()
+                        .map(slice -> Ranges.intersection(Ranges.of(slice), whole))
+                        .toList();
         return new DifferingRanges(ranges.isEmpty() ? List.of(whole) : ranges, false);
     }
 

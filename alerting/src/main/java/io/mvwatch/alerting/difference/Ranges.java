@@ -1,21 +1,23 @@
 package io.mvwatch.alerting.difference;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import com.google.common.collect.Comparators;
-import java.time.format.DateTimeFormatter;
-import io.mvwatch.checks.finding.Difference;
-import io.mvwatch.checks.finding.Finding;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import io.mvwatch.checks.finding.SliceReport;
-import java.util.stream.Stream;
-import io.mvwatch.checks.finding.TimeRange;
-import java.time.ZoneOffset;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import io.mvwatch.checks.finding.Difference;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.SliceReport;
+import io.mvwatch.checks.finding.TimeRange;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Time ranges, in which a target without a time key has one that holds everything. */
 public final class Ranges {
     public static final TimeRange ALL =
@@ -51,8 +53,10 @@ public final class Ranges {
     /** In order, with those that touch joined into one. */
     public static List<TimeRange> joined(List<TimeRange> ranges) {
         List<TimeRange> joined = new ArrayList<>();
-        for (TimeRange range : ranges.stream().sorted(comparing(TimeRange::from)).toList()) {
-            boolean touches = !joined.isEmpty() && !joined.get(joined.size() - 1).to().isBefore(range.from());
+        for (TimeRange range :
+                ranges.stream().sorted(comparing(TimeRange::from)).toList()) {
+            boolean touches =
+                    !joined.isEmpty() && !joined.get(joined.size() - 1).to().isBefore(range.from());
             joined.add(touches ? span(joined.remove(joined.size() - 1), range) : range);
         }
         return joined;

@@ -1,13 +1,15 @@
 package io.mvwatch.alerting.history;
 
 import static io.mvwatch.alerting.schema.Tables.ACCEPTANCES;
+
 import io.mvwatch.alerting.difference.Acceptance;
-import org.jooq.DSLContext;
-import java.time.Instant;
 import io.mvwatch.alerting.store.Json;
-import java.util.List;
-import java.nio.file.Path;
 import io.mvwatch.alerting.store.Store;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jooq.DSLContext;
+
 /** The differences that were accepted on the dashboard or through the API. */
 public final class Acceptances {
     private static final int FIRST_STORE_FORMAT = 2;
@@ -48,7 +50,8 @@ public final class Acceptances {
     }
 
     public void remove(Entry entry) {
-        store.write(sql -> sql.deleteFrom(ACCEPTANCES).where(ACCEPTANCES.ID.eq(entry.id())).execute());
+        store.write(sql ->
+                sql.deleteFrom(ACCEPTANCES).where(ACCEPTANCES.ID.eq(entry.id())).execute());
     }
 
     private static List<Entry> read(DSLContext sql) {

@@ -1,12 +1,9 @@
 package io.mvwatch.alerting.history;
 
-import io.mvwatch.alerting.difference.Ranges;
-import io.mvwatch.alerting.difference.DifferingRanges;
-import java.util.Map;
-import java.util.Optional;
-import io.mvwatch.checks.finding.TimeRange;
 import static io.mvwatch.alerting.schema.Tables.FINDINGS;
 
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.difference.Ranges;
 import io.mvwatch.alerting.schema.tables.records.FindingsRecord;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.alerting.store.Page;
@@ -14,11 +11,13 @@ import io.mvwatch.alerting.store.Store;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.TimeRange;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
@@ -26,39 +25,50 @@ import org.jspecify.annotations.Nullable;
 /** Findings with the times at which they opened and resolved. */
 public final class FindingHistory {
     /**
- * Narrows a list of findings; an absent part matches all.
- *
- * @param words each must occur in the view's name, the code, the summary or the cause
- * @param during the finding must have been open at some time in this range
- */
-public record Filter(@Nullable Boolean open, @Nullable String server, @Nullable String database, @Nullable String name,
-   @Nullable FindingCode code, @Nullable Severity severity, List<String> words, TimeRange during) {
-  public static Filter of(ViewId view, @Nullable Boolean open) {
-     return new Filter(open, view.server(), view.database(), view.name(), null, null, List.of(), Ranges.ALL); }
-}
+     * Narrows a list of findings; an absent part matches all.
+     *
+     * @param words each must occur in the view's name, the code, the summary or the cause
+     * @param during the finding must have been open at some time in this range
+     */
+    public record Filter(
+            @Nullable Boolean open,
+            @Nullable String server,
+            @Nullable String database,
+            @Nullable String name,
+            @Nullable FindingCode code,
+            @Nullable Severity severity,
+            List<String> words,
+            TimeRange during) {
+        public static Filter of(ViewId view, @Nullable Boolean open) {
+            return new Filter(open, view.server(), view.database(), view.name(), null, null, List.of(), Ranges.ALL);
+        }
+    }
 
-private record Labels(Map<String, String> byName) {}
+    private record Labels(Map<String, String> byName) {}
 
     private static final Condition UNFINISHED = FINDINGS.RESOLVED_AT.isNull().or(FINDINGS.MAY_REOPEN.isTrue());
 
-private final Store store;
+    private final Store store;
 
     public FindingHistory(Store store) {
         this.store = store;
     }
 
     /** Those that are open or may reopen, oldest first. */
-public List<TrackedFinding> unfinished(String server) {
- return where(UNFINISHED.and(FINDINGS.SERVER.eq(server)));
-}
+    public List<TrackedFinding> unfinished(String server) {
+        return where(UNFINISHED.and(FINDINGS.SERVER.eq(server)));
+    }
 
-public List<String> serversWithUnfinished() {
- return store.read(sql -> sql.selectDistinct(FINDINGS.SERVER).from(FINDINGS).where(UNFINISHED).fetch(FINDINGS.SERVER));
-}
+    public List<String> serversWithUnfinished() {
+        return store.read(sql -> sql.selectDistinct(FINDINGS.SERVER)
+                .from(FINDINGS)
+                .where(UNFINISHED)
+                .fetch(FINDINGS.SERVER));
+    }
 
-public Optional<TrackedFinding> get(int id) {
- return where(FINDINGS.ID.eq(id)).stream().findFirst();
-}
+    public Optional<TrackedFinding> get(int id) {
+        return where(FINDINGS.ID.eq(id)).stream().findFirst();
+    }
 
     public List<TrackedFinding> resolvedAfter(Instant time) {
         return where(FINDINGS.RESOLVED_AT.gt(time));
@@ -84,28 +94,32 @@ public Optional<TrackedFinding> get(int id) {
     }
 
     public void save(TrackedFinding tracked) {
- Finding finding = tracked.finding();
- TrackedFinding.Notified notified = tracked.notified();
- Map<String, String> labels = notified == null ? null : notified.labels();
- Resolution resolution = tracked.resolution();
- FindingsRecord row = new FindingsRecord();
- row.setId(tracked.id());
- row.setServer(tracked.view().server());
- row.setDatabaseName(tracked.view().database());
- row.setViewName(tracked.view().name());
- row.setCode(finding.code().name());
- row.setAlertCode(tracked.alertCode().name());
- row.setSeverity(finding.severity().name());
- row.setBody(Json.write(finding));
- row.setDiffering(Json.write(tracked.differing()));
- row.setNotifiedSeverity(notified == null ? null : notified.severity().name());
- row.setNotifiedLabels(labels == null ? null : Json.write(new Labels(labels)));
- row.setOpenedAt(tracked.since());
- row.setResolvedAt(tracked.resolvedAt());
- row.setResolution(resolution == null ? null : resolution.name());
- row.setMayReopen(tracked.end() != null && tracked.end().mayReopen());
- store.write(sql -> sql.insertInto(FINDINGS).set(row).onDuplicateKeyUpdate().set(row).execute());
-}
+        Finding finding = tracked.finding();
+        TrackedFinding.Notified notified = tracked.notified();
+        Map<String, String> labels = notified == null ? null : notified.labels();
+        Resolution resolution = tracked.resolution();
+        FindingsRecord row = new FindingsRecord();
+        row.setId(tracked.id());
+        row.setServer(tracked.view().server());
+        row.setDatabaseName(tracked.view().database());
+        row.setViewName(tracked.view().name());
+        row.setCode(finding.code().name());
+        row.setAlertCode(tracked.alertCode().name());
+        row.setSeverity(finding.severity().name());
+        row.setBody(Json.write(finding));
+        row.setDiffering(Json.write(tracked.differing()));
+        row.setNotifiedSeverity(notified == null ? null : notified.severity().name());
+        row.setNotifiedLabels(labels == null ? null : Json.write(new Labels(labels)));
+        row.setOpenedAt(tracked.since());
+        row.setResolvedAt(tracked.resolvedAt());
+        row.setResolution(resolution == null ? null : resolution.name());
+        row.setMayReopen(tracked.end() != null && tracked.end().mayReopen());
+        store.write(sql -> sql.insertInto(FINDINGS)
+                .set(row)
+                .onDuplicateKeyUpdate()
+                .set(row)
+                .execute());
+    }
 
     private List<TrackedFinding> where(Condition condition) {
         return store.read(sql ->
@@ -117,14 +131,23 @@ public Optional<TrackedFinding> get(int id) {
         if (filter.open() != null) {
             parts.add(filter.open() ? FINDINGS.RESOLVED_AT.isNull() : FINDINGS.RESOLVED_AT.isNotNull());
         }
-        if (filter.server() != null) { parts.add(FINDINGS.SERVER.eq(filter.server())); }
-if (filter.database() != null) { parts.add(FINDINGS.DATABASE_NAME.eq(filter.database())); }
-if (filter.name() != null) { parts.add(FINDINGS.VIEW_NAME.eq(filter.name())); }
-parts.add(FINDINGS.OPENED_AT.lt(filter.during().to()));
- parts.add(FINDINGS.RESOLVED_AT.isNull().or(FINDINGS.RESOLVED_AT.ge(filter.during().from())));
-filter.words().forEach(word -> parts.add(DSL.condition(
-  "instr(lower({0} || '.' || {1} || ' ' || json_extract({2}, '$.code', '$.summary', '$.cause')), lower({3})) > 0",
-  FINDINGS.DATABASE_NAME, FINDINGS.VIEW_NAME, FINDINGS.BODY, DSL.val(word))));
+        if (filter.server() != null) {
+            parts.add(FINDINGS.SERVER.eq(filter.server()));
+        }
+        if (filter.database() != null) {
+            parts.add(FINDINGS.DATABASE_NAME.eq(filter.database()));
+        }
+        if (filter.name() != null) {
+            parts.add(FINDINGS.VIEW_NAME.eq(filter.name()));
+        }
+        parts.add(FINDINGS.OPENED_AT.lt(filter.during().to()));
+        parts.add(FINDINGS.RESOLVED_AT
+                .isNull()
+                .or(FINDINGS.RESOLVED_AT.ge(filter.during().from())));
+        filter.words()
+                .forEach(word -> parts.add(DSL.condition(
+                        "instr(lower({0} || '.' || {1} || ' ' || json_extract({2}, '$.code', '$.summary', '$.cause')), lower({3})) > 0",
+                        FINDINGS.DATABASE_NAME, FINDINGS.VIEW_NAME, FINDINGS.BODY, DSL.val(word))));
         if (filter.code() != null) {
             parts.add(FINDINGS.CODE.eq(filter.code().name()));
         }
@@ -135,11 +158,22 @@ filter.words().forEach(word -> parts.add(DSL.condition(
     }
 
     private static TrackedFinding read(FindingsRecord row) {
-        Map<String, String> labels = row.getNotifiedLabels() == null ? null : Json.read(row.getNotifiedLabels(), Labels.class).byName();
-Resolution resolution = row.getResolution() == null ? null : Resolution.valueOf(row.getResolution());
-return new TrackedFinding(row.getId(), new ViewId(row.getServer(), row.getDatabaseName(), row.getViewName()),
- Json.read(row.getBody(), Finding.class), FindingCode.valueOf(row.getAlertCode()), row.getOpenedAt(),
- Json.read(row.getDiffering(), DifferingRanges.class),
- row.getNotifiedSeverity() == null ? null : new TrackedFinding.Notified(Severity.valueOf(row.getNotifiedSeverity()), labels),
- row.getResolvedAt() == null ? null : new TrackedFinding.End(row.getResolvedAt(), resolution, row.getMayReopen())); }
+        Map<String, String> labels = row.getNotifiedLabels() == null
+                ? null
+                : Json.read(row.getNotifiedLabels(), Labels.class).byName();
+        Resolution resolution = row.getResolution() == null ? null : Resolution.valueOf(row.getResolution());
+        return new TrackedFinding(
+                row.getId(),
+                new ViewId(row.getServer(), row.getDatabaseName(), row.getViewName()),
+                Json.read(row.getBody(), Finding.class),
+                FindingCode.valueOf(row.getAlertCode()),
+                row.getOpenedAt(),
+                Json.read(row.getDiffering(), DifferingRanges.class),
+                row.getNotifiedSeverity() == null
+                        ? null
+                        : new TrackedFinding.Notified(Severity.valueOf(row.getNotifiedSeverity()), labels),
+                row.getResolvedAt() == null
+                        ? null
+                        : new TrackedFinding.End(row.getResolvedAt(), resolution, row.getMayReopen()));
+    }
 }

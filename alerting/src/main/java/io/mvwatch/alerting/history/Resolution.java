@@ -1,6 +1,7 @@
 package io.mvwatch.alerting.history;
 
 import io.mvwatch.checks.finding.Labelled;
+
 /** Why a finding is no longer open. */
 public enum Resolution implements Labelled {
     /** The agent looked for it again, and it was gone. */

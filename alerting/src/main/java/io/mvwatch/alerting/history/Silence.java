@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 public record Silence(
         int id, ViewId view, @Nullable FindingCode code, String reason, Instant createdAt, Instant expiresAt) {
     public boolean covers(TrackedFinding tracked, Instant now) {
- return view.equals(tracked.view()) && (code == null || code == tracked.finding().code() || code == tracked.alertCode()) && now.isBefore(expiresAt);
-}
+        return view.equals(tracked.view())
+                && (code == null || code == tracked.finding().code() || code == tracked.alertCode())
+                && now.isBefore(expiresAt);
+    }
 
-public boolean coversAllOf(ViewId otherView, Instant now) {
- return view.equals(otherView) && code == null && now.isBefore(expiresAt);
-}
+    public boolean coversAllOf(ViewId otherView, Instant now) {
+        return view.equals(otherView) && code == null && now.isBefore(expiresAt);
+    }
 }

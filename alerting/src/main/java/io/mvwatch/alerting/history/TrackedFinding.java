@@ -3,10 +3,11 @@ package io.mvwatch.alerting.history;
 import io.mvwatch.alerting.difference.DifferingRanges;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.mvwatch.checks.finding.Severity;
+
 /**
  * One fault from the round that first saw it to the round that saw it gone, whatever its code and range became.
  *
@@ -56,7 +57,8 @@ public record TrackedFinding(
 
     /** Seen again, which reopens it if it had ended. */
     public TrackedFinding seenAs(Finding current, DifferingRanges ranges) {
-        FindingCode code = alertCode.isDataDifference() && current.code().isDataDifference() ? alertCode : current.code();
+        FindingCode code =
+                alertCode.isDataDifference() && current.code().isDataDifference() ? alertCode : current.code();
         return new TrackedFinding(id, view, current, code, since, ranges, notified, null);
     }
 

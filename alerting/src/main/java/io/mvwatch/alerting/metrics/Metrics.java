@@ -1,8 +1,5 @@
 package io.mvwatch.alerting.metrics;
 
-import io.mvwatch.checks.finding.Assurance;
-import io.mvwatch.checks.finding.Omission;
-import io.mvwatch.alerting.snapshot.OpenFinding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.FunctionCounter;
@@ -13,11 +10,12 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.notify.Receiver;
+import io.mvwatch.alerting.snapshot.OpenFinding;
 import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.ConsumerState;
-import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
@@ -33,7 +31,17 @@ import java.util.function.ToDoubleFunction;
 public final class Metrics {
     /** Names that a view's own labels may not take. */
     public static final Set<String> RESERVED_LABELS = Set.of(
-            "server", "database", "view", "code", "severity", "silenced", "status", "job", "instance", "alertname", "reason_code");
+            "server",
+            "database",
+            "view",
+            "code",
+            "severity",
+            "silenced",
+            "status",
+            "job",
+            "instance",
+            "alertname",
+            "reason_code");
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Gauges gauges = new Gauges(registry);
@@ -71,7 +79,7 @@ public final class Metrics {
         snapshot.servers().forEach(server -> addServer(server, now));
         snapshot.views().forEach(view -> addView(view, snapshot, now));
         gauges.add(Metric.WARNINGS, Tags.empty(), snapshot.warnings().size());
-gauges.add(Metric.STORE_WRITABLE, Tags.empty(), snapshot.storeProblem() == null);
+        gauges.add(Metric.STORE_WRITABLE, Tags.empty(), snapshot.storeProblem() == null);
         for (Receiver receiver : outbox.receivers()) {
             gauges.add(
                     Metric.NOTIFICATIONS_PENDING,
@@ -85,7 +93,9 @@ gauges.add(Metric.STORE_WRITABLE, Tags.empty(), snapshot.storeProblem() == null)
     private void addServer(ServerState server, Instant now) {
         Tags tags = Tags.of("server", server.name());
         gauges.add(Metric.SERVER_PAUSED, tags, server.paused(now));
-if (!server.paused(now)) { gauges.add(Metric.SERVER_REACHABLE, tags, server.reachable()); }
+        if (!server.paused(now)) {
+            gauges.add(Metric.SERVER_REACHABLE, tags, server.reachable());
+        }
         gauges.add(Metric.SERVER_UNREACHABLE_NODES, tags, server.deadNodes().size());
         gauges.add(Metric.SERVER_BUSY, tags, server.busy());
         gauges.addAge(Metric.ROUND_AGE_SECONDS, tags, requireNonNullElse(server.lastRound(), started), now);
@@ -96,21 +106,29 @@ if (!server.paused(now)) { gauges.add(Metric.SERVER_REACHABLE, tags, server.reac
     private void addView(WatchedView view, Snapshot snapshot, Instant now) {
         ViewId id = view.id();
         Tags tags = Tags.of("server", id.server(), "database", id.database(), "view", id.name())
- .and(labelNames.stream().map(name -> Tag.of(name, view.labels().getOrDefault(name, ""))).toList());
+                .and(labelNames.stream()
+                        .map(name -> Tag.of(name, view.labels().getOrDefault(name, "")))
+                        .toList());
         for (Status status : Status.values()) {
             gauges.add(Metric.VIEW_STATUS, tags.and("status", status.label()), status == view.status());
         }
         for (OpenFinding open : view.findings()) {
- Tags findingTags = tags.and("code", open.tracked().alertCode().label(), "severity", open.finding().severity().label(),
-   "silenced", String.valueOf(snapshot.silenceOf(open.tracked(), now) != null));
- gauges.add(Metric.VIEW_FINDINGS, findingTags, 1);
-}
-if (view.report().verification().assurance() instanceof Assurance.Inconclusive doubt) {
- String silenced = String.valueOf(snapshot.silenceOfView(id, now) != null);
- gauges.add(Metric.VIEW_UNVERIFIED, tags.and("reason_code", doubt.code().label(), "silenced", silenced), 1);
-}
+            Tags findingTags = tags.and(
+                    "code",
+                    open.tracked().alertCode().label(),
+                    "severity",
+                    open.finding().severity().label(),
+                    "silenced",
+                    String.valueOf(snapshot.silenceOf(open.tracked(), now) != null));
+            gauges.add(Metric.VIEW_FINDINGS, findingTags, 1);
+        }
+        if (view.report().verification().assurance() instanceof Assurance.Inconclusive doubt) {
+            String silenced = String.valueOf(snapshot.silenceOfView(id, now) != null);
+            gauges.add(
+                    Metric.VIEW_UNVERIFIED, tags.and("reason_code", doubt.code().label(), "silenced", silenced), 1);
+        }
         view.accepted().forEach(accepted -> gauges.add(Metric.VIEW_ACCEPTED_DIFFERENCES, tags, 1));
-addVerification(view.report().verification(), tags, now);
+        addVerification(view.report().verification(), tags, now);
         ConsumerState consumer = view.report().consumer();
         if (consumer != null) {
             consumer.partitions().stream()
@@ -126,7 +144,7 @@ addVerification(view.report().verification(), tags, now);
 
     private void addVerification(Verification verification, Tags tags, Instant now) {
         gauges.add(Metric.VIEW_COVERAGE_RATIO, tags, verification.coverage());
-gauges.add(Metric.VIEW_TOTALLED_RATIO, tags, verification.totalled());
+        gauges.add(Metric.VIEW_TOTALLED_RATIO, tags, verification.totalled());
 
         gauges.addAge(Metric.VIEW_VERIFICATION_AGE_SECONDS, tags, verification.verifiedAt(), now);
         List<SliceReport> compared = verification.slices().stream()

@@ -11,14 +11,15 @@ public sealed interface Channel {
     record Slack(Secret url) implements Channel {}
 
     /** With {@code rowValues}, an attached report shows example rows and exception texts. */
-record Email(
+    record Email(
             String host,
             int port,
             Encryption encryption,
             @Nullable String user,
             @Nullable Secret password,
             String from,
-            List<String> to, boolean rowValues)
+            List<String> to,
+            boolean rowValues)
             implements Channel {}
 
     enum Encryption implements Labelled {

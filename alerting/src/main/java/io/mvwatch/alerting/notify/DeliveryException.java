@@ -1,6 +1,7 @@
 package io.mvwatch.alerting.notify;
 
 import java.time.Duration;
+
 /** A message did not arrive. The text is safe to log: it holds no address or credential. */
 final class DeliveryException extends Exception {
     private static final long serialVersionUID = 1L;
@@ -9,12 +10,13 @@ final class DeliveryException extends Exception {
 
     private final Duration retryAfter;
 
-DeliveryException(String message, boolean messageRefused) {
- this(message, messageRefused, Duration.ZERO);
-}
+    DeliveryException(String message, boolean messageRefused) {
+        this(message, messageRefused, Duration.ZERO);
+    }
 
-DeliveryException(String message, boolean messageRefused, Duration retryAfter) { super(message);
-this.retryAfter = retryAfter;
+    DeliveryException(String message, boolean messageRefused, Duration retryAfter) {
+        super(message);
+        this.retryAfter = retryAfter;
         this.messageRefused = messageRefused;
     }
 
@@ -23,6 +25,8 @@ this.retryAfter = retryAfter;
         return messageRefused;
     }
 
-/** How long the receiver has asked to be left alone. */
-Duration retryAfter() { return retryAfter; }
+    /** How long the receiver has asked to be left alone. */
+    Duration retryAfter() {
+        return retryAfter;
+    }
 }

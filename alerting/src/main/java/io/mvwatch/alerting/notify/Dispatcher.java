@@ -1,14 +1,15 @@
 package io.mvwatch.alerting.notify;
 
-import java.time.Clock;
 import com.google.common.collect.Comparators;
-import java.util.concurrent.ConcurrentHashMap;
+import io.mvwatch.alerting.store.StoreException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.mvwatch.alerting.store.StoreException;
+
 /** Drains the outbox in order, with a thread for each receiver, so that one that hangs holds up only its own messages. */
 public final class Dispatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
@@ -96,7 +97,10 @@ public final class Dispatcher implements AutoCloseable {
                 LOG.warn("Cannot notify {}, and will try again: {}", name, e.getMessage());
             } catch (RuntimeException | Error e) {
                 failures++;
-                LOG.warn("Cannot notify {}, and will try again: {}", name, e.getClass().getSimpleName());
+                LOG.warn(
+                        "Cannot notify {}, and will try again: {}",
+                        name,
+                        e.getClass().getSimpleName());
             }
         }
 
@@ -126,7 +130,11 @@ public final class Dispatcher implements AutoCloseable {
                 return false;
             }
             delivered = entry.id();
-            LOG.info("Sent message {} to {}: {}", entry.id(), name, Message.of(entry.notice()).title());
+            LOG.info(
+                    "Sent message {} to {}: {}",
+                    entry.id(),
+                    name,
+                    Message.of(entry.notice()).title());
             return true;
         }
     }

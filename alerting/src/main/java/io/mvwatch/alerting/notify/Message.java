@@ -1,10 +1,10 @@
 package io.mvwatch.alerting.notify;
 
-import io.mvwatch.alerting.history.Resolution;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import io.mvwatch.alerting.history.Resolution;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -12,16 +12,16 @@ import java.util.TreeMap;
 record Message(String title, List<Line> lines) {
     private static final int VIEWS_IN_TITLE = 3;
 
-record Line(String heading, String text, String link) {
- Line {
-  heading = Lines.single(heading);
-  text = Lines.single(text);
- }
-}
+    record Line(String heading, String text, String link) {
+        Line {
+            heading = Lines.single(heading);
+            text = Lines.single(text);
+        }
+    }
 
-Message {
- title = Lines.single(title);
-}
+    Message {
+        title = Lines.single(title);
+    }
 
     static Message of(Notice notice) {
         if (notice instanceof Notice.Findings findings) {
@@ -62,16 +62,25 @@ Message {
                 changes.stream().collect(groupingBy(Message::event, TreeMap::new, counting())).entrySet().stream()
                         .map(count -> count.getValue() + " " + count.getKey())
                         .collect(joining(", "));
-        List<String> views = changes.stream().map(change -> change.view().qualifiedName()).distinct().toList();
-String names = String.join(", ", views.subList(0, Math.min(VIEWS_IN_TITLE, views.size())))
-   + (views.size() > VIEWS_IN_TITLE ? " and " + (views.size() - VIEWS_IN_TITLE) + " more" : "");
-return new Message("mvwatch: " + counts + " in " + names + " on " + changes.get(0).view().server(), lines); }
+        List<String> views = changes.stream()
+                .map(change -> change.view().qualifiedName())
+                .distinct()
+                .toList();
+        String names = String.join(", ", views.subList(0, Math.min(VIEWS_IN_TITLE, views.size())))
+                + (views.size() > VIEWS_IN_TITLE ? " and " + (views.size() - VIEWS_IN_TITLE) + " more" : "");
+        return new Message(
+                "mvwatch: " + counts + " in " + names + " on "
+                        + changes.get(0).view().server(),
+                lines);
+    }
 
-/** Only a fault that is gone is called resolved. */
-private static String event(Notice.Change change) {
-  Resolution resolution = change.resolution();
-  return resolution == null || resolution == Resolution.FIXED ? change.event().label() : resolution.label();
-}
+    /** Only a fault that is gone is called resolved. */
+    private static String event(Notice.Change change) {
+        Resolution resolution = change.resolution();
+        return resolution == null || resolution == Resolution.FIXED
+                ? change.event().label()
+                : resolution.label();
+    }
 
     private static String heading(Notice.Change change) {
         String state = change.event() == Notice.Event.RESOLVED

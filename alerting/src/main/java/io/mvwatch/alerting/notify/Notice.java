@@ -1,9 +1,8 @@
 package io.mvwatch.alerting.notify;
 
-import org.jspecify.annotations.Nullable;
-import io.mvwatch.alerting.history.Resolution;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.StatusCounts;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
@@ -14,6 +13,7 @@ import io.mvwatch.checks.finding.Severity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One message. This is also the body of a webhook, where links are added. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -41,13 +41,15 @@ public sealed interface Notice {
     }
 
     /**
- * What became of one finding.
- *
- * @param severity for a resolved finding the worst that was announced, so that the same receivers hear of it
- * @param resolution why a resolved finding has ended
- */
+     * What became of one finding.
+     *
+     * @param severity for a resolved finding the worst that was announced, so that the same receivers hear of it
+     * @param resolution why a resolved finding has ended
+     */
     record Change(
-            Event event, @Nullable Resolution resolution, int findingId,
+            Event event,
+            @Nullable Resolution resolution,
+            int findingId,
             ViewId view,
             FindingCode code,
             Severity severity,
@@ -57,7 +59,9 @@ public sealed interface Notice {
         public static Change of(Event event, TrackedFinding tracked, Severity severity, Map<String, String> labels) {
             Finding finding = tracked.finding();
             return new Change(
-                    event, tracked.resolution(), tracked.id(),
+                    event,
+                    tracked.resolution(),
+                    tracked.id(),
                     tracked.view(),
                     finding.code(),
                     severity,

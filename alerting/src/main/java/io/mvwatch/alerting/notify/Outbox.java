@@ -1,16 +1,16 @@
 package io.mvwatch.alerting.notify;
 
-import org.jooq.Cursor;
-import java.util.HashSet;
-import io.mvwatch.alerting.schema.tables.records.OutboxRecord;
-import java.util.Set;
 import static io.mvwatch.alerting.schema.Tables.OUTBOX;
 
+import io.mvwatch.alerting.schema.tables.records.OutboxRecord;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.alerting.store.Store;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jooq.Cursor;
 
 /** Messages not yet delivered. One is added in the transaction of the event it tells of, and removed once accepted. */
 public final class Outbox {
@@ -32,11 +32,11 @@ public final class Outbox {
     }
 
     /** Messages for a receiver that has left stay, and go out if it comes back in time. */
-public void follow(List<Receiver> configured) {
- receivers = configured;
-}
+    public void follow(List<Receiver> configured) {
+        receivers = configured;
+    }
 
-public void announce(List<Notice.Change> changes, Instant now) {
+    public void announce(List<Notice.Change> changes, Instant now) {
         for (Receiver receiver : receivers) {
             List<Notice.Change> wanted =
                     changes.stream().filter(receiver::wants).toList();
@@ -70,27 +70,33 @@ public void announce(List<Notice.Change> changes, Instant now) {
     }
 
     /** The oldest message that is due. None passes an earlier one about the same view or server. */
-Optional<Entry> next(String receiver, Instant now) {
- return store.read(sql -> {
-  Set<String> waiting = new HashSet<>();
-  try (Cursor<OutboxRecord> rows = sql.selectFrom(OUTBOX).where(OUTBOX.RECEIVER.eq(receiver)).orderBy(OUTBOX.ID).fetchLazy()) {
-   for (OutboxRecord row : rows) {
-    Notice notice = Json.read(row.getBody(), Notice.class);
-    List<String> topics = topics(notice);
-    if (!row.getDueAt().isAfter(now) && topics.stream().noneMatch(waiting::contains)) {
-     return Optional.of(new Entry(row.getId(), notice, row.getCreatedAt(), row.getAttempts()));
+    Optional<Entry> next(String receiver, Instant now) {
+        return store.read(sql -> {
+            Set<String> waiting = new HashSet<>();
+            try (Cursor<OutboxRecord> rows = sql.selectFrom(OUTBOX)
+                    .where(OUTBOX.RECEIVER.eq(receiver))
+                    .orderBy(OUTBOX.ID)
+                    .fetchLazy()) {
+                for (OutboxRecord row : rows) {
+                    Notice notice = Json.read(row.getBody(), Notice.class);
+                    List<String> topics = topics(notice);
+                    if (!row.getDueAt().isAfter(now) && topics.stream().noneMatch(waiting::contains)) {
+                        return Optional.of(new Entry(row.getId(), notice, row.getCreatedAt(), row.getAttempts()));
+                    }
+                    waiting.addAll(topics);
+                }
+            }
+            return Optional.empty();
+        });
     }
-    waiting.addAll(topics);
-   }
-  }
-  return Optional.empty();
- });
-}
 
-/** Fails if the store cannot be written, and so could not note the delivery either. */
-void noteAttempt(Entry entry) {
- store.write(sql -> sql.update(OUTBOX).set(OUTBOX.ATTEMPTS, entry.attempts() + 1).where(OUTBOX.ID.eq(entry.id())).execute());
-}
+    /** Fails if the store cannot be written, and so could not note the delivery either. */
+    void noteAttempt(Entry entry) {
+        store.write(sql -> sql.update(OUTBOX)
+                .set(OUTBOX.ATTEMPTS, entry.attempts() + 1)
+                .where(OUTBOX.ID.eq(entry.id()))
+                .execute());
+    }
 
     void remove(Entry entry) {
         store.write(
@@ -104,13 +110,15 @@ void noteAttempt(Entry entry) {
                 .execute());
     }
 
-private static List<String> topics(Notice notice) {
- if (notice instanceof Notice.Findings findings) {
-  return findings.changes().stream().map(change -> change.view().query()).toList();
- }
- if (notice instanceof Notice.Blind blind) {
-  return List.of(blind.server());
- }
- return notice instanceof Notice.Recovered recovered ? List.of(recovered.server()) : List.of();
-}
+    private static List<String> topics(Notice notice) {
+        if (notice instanceof Notice.Findings findings) {
+            return findings.changes().stream()
+                    .map(change -> change.view().query())
+                    .toList();
+        }
+        if (notice instanceof Notice.Blind blind) {
+            return List.of(blind.server());
+        }
+        return notice instanceof Notice.Recovered recovered ? List.of(recovered.server()) : List.of();
+    }
 }

@@ -1,11 +1,12 @@
 package io.mvwatch.alerting.notify;
 
-import java.util.ArrayList;
-import com.google.common.base.Ascii;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Ascii;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.net.URI;
+
 /**
  * A message for Slack's incoming webhooks. Slack's markup has no escape for asterisks, underscores or backticks, so
  * whatever holds a name is sent as plain text.

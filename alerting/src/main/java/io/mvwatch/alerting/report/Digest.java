@@ -1,15 +1,12 @@
 package io.mvwatch.alerting.report;
 
-import io.mvwatch.checks.finding.Assurance;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.mvwatch.checks.finding.Omission;
-import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.alerting.history.Resolution;
-import io.mvwatch.alerting.history.TrackedFinding;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mvwatch.alerting.history.FindingHistory;
+import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.snapshot.OpenFinding;
 import io.mvwatch.alerting.snapshot.ServerState;
@@ -17,9 +14,12 @@ import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.ViewJson;
 import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.alerting.store.Json;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,17 +45,27 @@ public record Digest(
             Severity severity,
             String summary,
             Instant since,
-            @Nullable Instant resolvedAt, @Nullable Resolution resolution, boolean expired) {
-static Entry of(TrackedFinding tracked) {
- Finding finding = tracked.finding();
- return new Entry(tracked.view(), finding.code(), finding.severity(), finding.summary(), tracked.since(), tracked.resolvedAt(), tracked.resolution(), tracked.differing().expired());
-}
+            @Nullable Instant resolvedAt,
+            @Nullable Resolution resolution,
+            boolean expired) {
+        static Entry of(TrackedFinding tracked) {
+            Finding finding = tracked.finding();
+            return new Entry(
+                    tracked.view(),
+                    finding.code(),
+                    finding.severity(),
+                    finding.summary(),
+                    tracked.since(),
+                    tracked.resolvedAt(),
+                    tracked.resolution(),
+                    tracked.differing().expired());
+        }
     }
 
     public record Unverified(ViewId view, String reason, ReasonCode reasonCode, String nextStep) {}
 
-/** A difference that is accepted, or a code that is ignored or was not checked for. */
-public record Exemption(ViewId view, @JsonUnwrapped Omission omission) {}
+    /** A difference that is accepted, or a code that is ignored or was not checked for. */
+    public record Exemption(ViewId view, @JsonUnwrapped Omission omission) {}
 
     private record Document(
             String title,
@@ -63,7 +73,9 @@ public record Exemption(ViewId view, @JsonUnwrapped Omission omission) {}
             StatusCounts counts,
             List<ServerState> servers,
             @Nullable Changes changes,
-            List<Unverified> unverified, List<Exemption> exemptions, List<ViewJson> views) {}
+            List<Unverified> unverified,
+            List<Exemption> exemptions,
+            List<ViewJson> views) {}
 
     public static Digest of(AuditReport report) {
         return new Digest("Audit of " + report.server(), report.startedAt(), Snapshot.of(report), null);
@@ -93,24 +105,30 @@ public record Exemption(ViewId view, @JsonUnwrapped Omission omission) {}
         List<Unverified> unverified = new ArrayList<>();
         for (WatchedView view : snapshot.views()) {
             if (view.report().verification().assurance() instanceof Assurance.Inconclusive doubt) {
- unverified.add(new Unverified(view.id(), doubt.why(), doubt.code(), doubt.nextStep()));
-} } return unverified; }
+                unverified.add(new Unverified(view.id(), doubt.why(), doubt.code(), doubt.nextStep()));
+            }
+        }
+        return unverified;
+    }
 
-public List<Exemption> exemptions() {
- return snapshot.views().stream().flatMap(view -> view.report().verification().leftOut().stream()
-   .filter(omission -> omission.kind() == Omission.Kind.ACCEPTED || omission.kind() == Omission.Kind.CHECK)
-   .map(omission -> new Exemption(view.id(), omission))).toList();
-}
+    public List<Exemption> exemptions() {
+        return snapshot.views().stream()
+                .flatMap(view -> view.report().verification().leftOut().stream()
+                        .filter(omission ->
+                                omission.kind() == Omission.Kind.ACCEPTED || omission.kind() == Omission.Kind.CHECK)
+                        .map(omission -> new Exemption(view.id(), omission)))
+                .toList();
+    }
 
-Digest withoutRowValues() {
- return new Digest(title, createdAt, snapshot.withViews(RowValues::removeFrom), changes);
-}
+    Digest withoutRowValues() {
+        return new Digest(title, createdAt, snapshot.withViews(RowValues::removeFrom), changes);
+    }
 
     String json() {
         List<ViewJson> views = snapshot.views().stream()
                 .map(view -> ViewJson.of(view, snapshot, createdAt))
                 .toList();
-        return Json.write(
-                new Document(title, createdAt, snapshot.counts(), snapshot.servers(), changes, unverified(), exemptions(), views));
+        return Json.write(new Document(
+                title, createdAt, snapshot.counts(), snapshot.servers(), changes, unverified(), exemptions(), views));
     }
 }

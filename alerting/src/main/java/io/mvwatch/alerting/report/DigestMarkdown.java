@@ -1,20 +1,20 @@
 package io.mvwatch.alerting.report;
 
-import java.time.format.DateTimeFormatter;
-import io.mvwatch.checks.finding.Omission;
-import java.time.ZoneOffset;
 import io.mvwatch.alerting.snapshot.ServerState;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.report.Markdown;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 
 /** A report as Markdown, short enough to paste into a ticket. */
 final class DigestMarkdown {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
 
-private final StringBuilder text = new StringBuilder();
+    private final StringBuilder text = new StringBuilder();
 
     private DigestMarkdown() {}
 
@@ -38,9 +38,12 @@ private final StringBuilder text = new StringBuilder();
                                 time(server.blind().since()),
                                 Markdown.text(server.blind().reason())));
             }
-if (server.paused(digest.createdAt()) || server.stale(digest.createdAt())) {
- text.append("\n**%s was last read: %s.**\n".formatted(Markdown.text(server.name()), server.lastRound() == null ? "never" : time(server.lastRound())));
-}
+            if (server.paused(digest.createdAt()) || server.stale(digest.createdAt())) {
+                text.append("\n**%s was last read: %s.**\n"
+                        .formatted(
+                                Markdown.text(server.name()),
+                                server.lastRound() == null ? "never" : time(server.lastRound())));
+            }
         }
         Digest.Changes changes = digest.changes();
         if (changes != null) {
@@ -56,10 +59,20 @@ if (server.paused(digest.createdAt()) || server.stale(digest.createdAt())) {
                 "Could not be verified",
                 List.of("Server", "View", "Why", "Next step"),
                 digest.unverified().stream()
-                        .map(view -> List.of(view.view().server(), view.view().qualifiedName(), view.reason(), view.nextStep())).toList());
-table("Accepted, ignored or not checked", List.of("Server", "View", "What", "Why"), digest.exemptions().stream()
- .map(exemption -> List.of(exemption.view().server(), exemption.view().qualifiedName(),
-   (exemption.omission().kind() == Omission.Kind.ACCEPTED ? "accepted: " : "") + exemption.omission().what(), exemption.omission().why())).toList());
+                        .map(view -> List.of(
+                                view.view().server(), view.view().qualifiedName(), view.reason(), view.nextStep()))
+                        .toList());
+        table(
+                "Accepted, ignored or not checked",
+                List.of("Server", "View", "What", "Why"),
+                digest.exemptions().stream()
+                        .map(exemption -> List.of(
+                                exemption.view().server(),
+                                exemption.view().qualifiedName(),
+                                (exemption.omission().kind() == Omission.Kind.ACCEPTED ? "accepted: " : "")
+                                        + exemption.omission().what(),
+                                exemption.omission().why()))
+                        .toList());
         table(
                 "Checks that could not run",
                 List.of("Server", "Check", "Why"),
@@ -79,7 +92,8 @@ table("Accepted, ignored or not checked", List.of("Server", "View", "What", "Why
                                 entry.view().qualifiedName(),
                                 entry.severity().label(),
                                 entry.code().label(),
-                                time(entry.since()), state(entry),
+                                time(entry.since()),
+                                state(entry),
                                 entry.summary()))
                         .toList());
     }
@@ -94,11 +108,13 @@ table("Accepted, ignored or not checked", List.of("Server", "View", "What", "Why
     }
 
     private static String state(Digest.Entry entry) {
- if (entry.resolvedAt() == null) {
-  return entry.expired() ? "open; can no longer be checked" : "open";
- }
- return (entry.resolution() == null ? "resolved" : entry.resolution().label()) + " " + time(entry.resolvedAt());
-}
+        if (entry.resolvedAt() == null) {
+            return entry.expired() ? "open; can no longer be checked" : "open";
+        }
+        return (entry.resolution() == null ? "resolved" : entry.resolution().label()) + " " + time(entry.resolvedAt());
+    }
 
-private static String time(Instant time) { return TIME.format(time); }
+    private static String time(Instant time) {
+        return TIME.format(time);
+    }
 }

@@ -1,7 +1,5 @@
 package io.mvwatch.alerting.report;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.mvwatch.alerting.store.PrivateFiles;
 import static io.mvwatch.alerting.schema.Tables.REPORTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -12,6 +10,7 @@ import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.alerting.store.Page;
+import io.mvwatch.alerting.store.PrivateFiles;
 import io.mvwatch.alerting.store.Store;
 import io.mvwatch.alerting.store.StoreException;
 import java.io.IOException;
@@ -21,8 +20,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
@@ -52,25 +51,38 @@ public final class ReportArchive {
                 now);
         Digest.Changes changes = requireNonNull(digest.changes());
         String page = html.apply(digest);
-String mailed = receivers.isEmpty() ? null : html.apply(digest.withoutRowValues());
-AtomicInteger reserved = new AtomicInteger();
-try {
-return store.writeReturning(sql -> {
- int id = reserve(sql, schedule, now);
- reserved.set(id);
- Notice.Report report = new Notice.Report(id, schedule, now, snapshot.counts(), changes.opened().size(), changes.resolved().size(), changes.stillOpen().size());
- save(file(id, ReportFormat.HTML), page);
-save(file(id, ReportFormat.MARKDOWN), DigestMarkdown.render(digest));
-save(file(id, ReportFormat.JSON), digest.json());
-if (mailed != null) { save(fileWithoutRowValues(id), mailed); }
- sql.update(REPORTS).set(REPORTS.SUMMARY, Json.write(report)).where(REPORTS.ID.eq(id)).execute();
- receivers.forEach(receiver -> outbox.add(receiver, report, now));
- return report;
-});
-} catch (StoreException e) {
- deleteFiles(reserved.get());
- throw e;
-} }
+        String mailed = receivers.isEmpty() ? null : html.apply(digest.withoutRowValues());
+        AtomicInteger reserved = new AtomicInteger();
+        try {
+            return store.writeReturning(sql -> {
+                int id = reserve(sql, schedule, now);
+                reserved.set(id);
+                Notice.Report report = new Notice.Report(
+                        id,
+                        schedule,
+                        now,
+                        snapshot.counts(),
+                        changes.opened().size(),
+                        changes.resolved().size(),
+                        changes.stillOpen().size());
+                save(file(id, ReportFormat.HTML), page);
+                save(file(id, ReportFormat.MARKDOWN), DigestMarkdown.render(digest));
+                save(file(id, ReportFormat.JSON), digest.json());
+                if (mailed != null) {
+                    save(fileWithoutRowValues(id), mailed);
+                }
+                sql.update(REPORTS)
+                        .set(REPORTS.SUMMARY, Json.write(report))
+                        .where(REPORTS.ID.eq(id))
+                        .execute();
+                receivers.forEach(receiver -> outbox.add(receiver, report, now));
+                return report;
+            });
+        } catch (StoreException e) {
+            deleteFiles(reserved.get());
+            throw e;
+        }
+    }
 
     public Optional<Instant> lastRun(String schedule) {
         return store.read(sql -> sql.select(REPORTS.CREATED_AT)
@@ -94,13 +106,13 @@ if (mailed != null) { save(fileWithoutRowValues(id), mailed); }
     }
 
     public Optional<byte[]> content(int id, ReportFormat format) {
- return read(file(id, format));
-}
+        return read(file(id, format));
+    }
 
-/** The HTML for an e-mail. */
-public Optional<byte[]> attachment(int id, boolean withRowValues) {
- return read(withRowValues ? file(id, ReportFormat.HTML) : fileWithoutRowValues(id));
-}
+    /** The HTML for an e-mail. */
+    public Optional<byte[]> attachment(int id, boolean withRowValues) {
+        return read(withRowValues ? file(id, ReportFormat.HTML) : fileWithoutRowValues(id));
+    }
 
     /** The last report of each schedule stays, since the next one compares with it. */
     public void deleteBefore(Instant cutoff) {
@@ -132,20 +144,27 @@ public Optional<byte[]> attachment(int id, boolean withRowValues) {
     }
 
     private Path fileWithoutRowValues(int id) {
- return file(id, ReportFormat.HTML).resolveSibling("mvwatch-report-" + id + "-without-row-values.html");
-}
+        return file(id, ReportFormat.HTML).resolveSibling("mvwatch-report-" + id + "-without-row-values.html");
+    }
 
-private void deleteFiles(int id) {
- Arrays.stream(ReportFormat.values()).forEach(format -> delete(file(id, format)));
- delete(fileWithoutRowValues(id));
-}
+    private void deleteFiles(int id) {
+        Arrays.stream(ReportFormat.values()).forEach(format -> delete(file(id, format)));
+        delete(fileWithoutRowValues(id));
+    }
 
-private static Optional<byte[]> read(Path file) {
- try { return Optional.of(Files.readAllBytes(file)); } catch (NoSuchFileException e) { return Optional.empty(); } catch (IOException e) {
- throw new StoreException("Cannot read " + file + ": " + e.getMessage(), e); }
-}
+    private static Optional<byte[]> read(Path file) {
+        try {
+            return Optional.of(Files.readAllBytes(file));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new StoreException("Cannot read " + file + ": " + e.getMessage(), e);
+        }
+    }
 
-private static void save(Path file, String content) { try { PrivateFiles.write(file, content.getBytes(UTF_8));
+    private static void save(Path file, String content) {
+        try {
+            PrivateFiles.write(file, content.getBytes(UTF_8));
         } catch (IOException e) {
             throw new StoreException("Cannot write " + file + ": " + e.getMessage(), e);
         }

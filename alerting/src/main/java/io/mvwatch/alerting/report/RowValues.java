@@ -1,13 +1,14 @@
 package io.mvwatch.alerting.report;
 
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
-import java.util.List;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.alerting.snapshot.WatchedView;
+import java.util.List;
+
 /** Takes out of a view whatever can quote its data, for a report that leaves the machine. */
 final class RowValues {
     private RowValues() {}
@@ -29,11 +30,20 @@ final class RowValues {
     private static OpenFinding removeFrom(OpenFinding open) {
         Finding finding = open.finding();
         Evidence evidence = finding.evidence().withoutRowValues();
-        Finding safe = finding.withEvidence(new Evidence(evidence.facts(), evidence.difference(), evidence.witness(), null))
+        Finding safe = finding.withEvidence(
+                        new Evidence(evidence.facts(), evidence.difference(), evidence.witness(), null))
                 .withRepair(finding.advice(), List.of(), finding.repairCommand());
         TrackedFinding tracked = open.tracked();
         return new OpenFinding(
-                new TrackedFinding(tracked.id(), tracked.view(), safe, tracked.alertCode(), tracked.since(), tracked.differing(), tracked.notified(), tracked.end()),
+                new TrackedFinding(
+                        tracked.id(),
+                        tracked.view(),
+                        safe,
+                        tracked.alertCode(),
+                        tracked.since(),
+                        tracked.differing(),
+                        tracked.notified(),
+                        tracked.end()),
                 open.held());
     }
 }

@@ -1,8 +1,9 @@
 package io.mvwatch.alerting.snapshot;
 
+import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.checks.finding.Finding;
 import java.time.Instant;
-import io.mvwatch.alerting.history.TrackedFinding;
+
 /**
  * A finding that has not resolved.
  *

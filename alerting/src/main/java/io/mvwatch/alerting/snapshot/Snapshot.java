@@ -1,20 +1,20 @@
 package io.mvwatch.alerting.snapshot;
 
-import io.mvwatch.alerting.history.Acceptances;
-import io.mvwatch.alerting.difference.DifferingRanges;
-import java.util.Set;
-import io.mvwatch.alerting.history.TrackedFinding;
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.history.Acceptances;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.checks.finding.AuditReport;
-import io.mvwatch.checks.finding.FindingCode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param views worst first
  * @param warnings what is amiss in the configuration or the data directory
-* @param storeProblem present while history cannot be saved
+ * @param storeProblem present while history cannot be saved
  */
 public record Snapshot(
         List<ServerState> servers,
         List<WatchedView> views,
-        List<Silence> silences, List<Acceptances.Entry> acceptances, List<String> warnings,
+        List<Silence> silences,
+        List<Acceptances.Entry> acceptances,
+        List<String> warnings,
         @Nullable String storeProblem) {
     public Snapshot {
         views = views.stream().sorted(WatchedView.WORST_FIRST).toList();
@@ -41,7 +43,8 @@ public record Snapshot(
                 report.duration(),
                 report.startedAt(),
                 report.duration(),
-                null, null,
+                null,
+                null,
                 false,
                 List.of(),
                 report.leftOut());
@@ -50,21 +53,39 @@ public record Snapshot(
                         ViewId.of(report.server(), view),
                         view,
                         view.findings().stream()
-                                .map(finding -> new OpenFinding(TrackedFinding.opened(0, ViewId.of(report.server(), view), finding, DifferingRanges.of(finding, view.verification().slices()), report.startedAt()), false))
+                                .map(finding -> new OpenFinding(
+                                        TrackedFinding.opened(
+                                                0,
+                                                ViewId.of(report.server(), view),
+                                                finding,
+                                                DifferingRanges.of(
+                                                        finding,
+                                                        view.verification().slices()),
+                                                report.startedAt()),
+                                        false))
                                 .toList(),
                         Map.of()))
                 .toList();
-        return new Snapshot(List.of(server), views, List.of(), List.of(), List.of(), null); }
+        return new Snapshot(List.of(server), views, List.of(), List.of(), List.of(), null);
+    }
 
-/** Rounds that hang report nothing, so it takes the clock to tell that a server's views are no longer known. */
-public Snapshot asOf(Instant now) {
- Set<String> stale = servers.stream().filter(server -> server.blind() == null && server.stale(now)).map(ServerState::name).collect(toSet());
- return stale.isEmpty() ? this : withViews(view -> stale.contains(view.id().server()) ? view.unseen("no recent round has read " + view.id().server()) : view);
-}
+    /** Rounds that hang report nothing, so it takes the clock to tell that a server's views are no longer known. */
+    public Snapshot asOf(Instant now) {
+        Set<String> stale = servers.stream()
+                .filter(server -> server.blind() == null && server.stale(now))
+                .map(ServerState::name)
+                .collect(toSet());
+        return stale.isEmpty()
+                ? this
+                : withViews(view -> stale.contains(view.id().server())
+                        ? view.unseen("no recent round has read " + view.id().server())
+                        : view);
+    }
 
-public Snapshot withViews(UnaryOperator<WatchedView> change) {
- return new Snapshot(servers, views.stream().map(change).toList(), silences, acceptances, warnings, storeProblem);
-}
+    public Snapshot withViews(UnaryOperator<WatchedView> change) {
+        return new Snapshot(
+                servers, views.stream().map(change).toList(), silences, acceptances, warnings, storeProblem);
+    }
 
     public Optional<WatchedView> view(ViewId id) {
         return views.stream().filter(view -> view.id().equals(id)).findFirst();
@@ -79,11 +100,14 @@ public Snapshot withViews(UnaryOperator<WatchedView> change) {
     }
 
     /** A silence for every code, which also mutes the alert on a view that stays unverified. */
-public @Nullable Silence silenceOfView(ViewId view, Instant now) {
- return silences.stream().filter(silence -> silence.coversAllOf(view, now)).findFirst().orElse(null);
-}
+    public @Nullable Silence silenceOfView(ViewId view, Instant now) {
+        return silences.stream()
+                .filter(silence -> silence.coversAllOf(view, now))
+                .findFirst()
+                .orElse(null);
+    }
 
-public @Nullable Silence silenceOf(TrackedFinding tracked, Instant now) {
+    public @Nullable Silence silenceOf(TrackedFinding tracked, Instant now) {
         return silences.stream()
                 .filter(silence -> silence.covers(tracked, now))
                 .findFirst()

@@ -1,13 +1,13 @@
 package io.mvwatch.alerting.snapshot;
 
-import io.mvwatch.alerting.difference.Ranges;
-import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.checks.finding.TimeRange;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.mvwatch.alerting.difference.Ranges;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewKind;
 import io.mvwatch.checks.finding.ViewReport;
 import java.time.Instant;
@@ -23,8 +23,11 @@ public record ViewJson(
         String name,
         Status status,
         @Nullable String reason,
-        @Nullable ReasonCode reasonCode, @Nullable String nextStep, Method method,
-        double coverage, double totalled,
+        @Nullable ReasonCode reasonCode,
+        @Nullable String nextStep,
+        Method method,
+        double coverage,
+        double totalled,
         @Nullable Instant verifiedAt,
         ViewKind kind,
         List<String> sources,
@@ -32,9 +35,12 @@ public record ViewJson(
         Map<String, String> labels,
         List<FindingJson> findings) {
     public record FindingJson(
-            @JsonUnwrapped Finding finding, int id,
+            @JsonUnwrapped Finding finding,
+            int id,
             Instant since,
-            boolean held, boolean expired, List<TimeRange> differingRanges,
+            boolean held,
+            boolean expired,
+            List<TimeRange> differingRanges,
             @Nullable Instant silencedUntil) {}
 
     public static ViewJson of(WatchedView view, Snapshot snapshot, Instant now) {
@@ -43,7 +49,15 @@ public record ViewJson(
         for (OpenFinding open : view.findings()) {
             Silence silence = snapshot.silenceOf(open.tracked(), now);
             findings.add(new FindingJson(
-                    open.finding(), open.tracked().id(), open.since(), open.held(), open.expired(), Ranges.joined(open.tracked().differing().ranges()).stream().filter(range -> !range.equals(Ranges.ALL)).toList(), silence == null ? null : silence.expiresAt()));
+                    open.finding(),
+                    open.tracked().id(),
+                    open.since(),
+                    open.held(),
+                    open.expired(),
+                    Ranges.joined(open.tracked().differing().ranges()).stream()
+                            .filter(range -> !range.equals(Ranges.ALL))
+                            .toList(),
+                    silence == null ? null : silence.expiresAt()));
         }
         return new ViewJson(
                 view.id().server(),
@@ -51,8 +65,11 @@ public record ViewJson(
                 report.name(),
                 report.status(),
                 report.verification().reason(),
-                report.verification().reasonCode(), report.verification().nextStep(), report.verification().method(),
-                report.verification().coverage(), report.verification().totalled(),
+                report.verification().reasonCode(),
+                report.verification().nextStep(),
+                report.verification().method(),
+                report.verification().coverage(),
+                report.verification().totalled(),
                 report.verification().verifiedAt(),
                 report.pipeline().kind(),
                 report.pipeline().sources(),

@@ -1,7 +1,7 @@
 package io.mvwatch.alerting.snapshot;
 
-import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
@@ -27,15 +27,17 @@ public record WatchedView(ViewId id, ViewReport report, List<OpenFinding> findin
     }
 
     public WatchedView with(ViewReport newReport) {
- return new WatchedView(id, newReport, findings, labels);
-}
+        return new WatchedView(id, newReport, findings, labels);
+    }
 
-/** Its accepted differences, from the configuration and the store alike. */
-public List<Omission> accepted() {
- return report.verification().leftOut().stream().filter(omission -> omission.kind() == Omission.Kind.ACCEPTED).toList();
-}
+    /** Its accepted differences, from the configuration and the store alike. */
+    public List<Omission> accepted() {
+        return report.verification().leftOut().stream()
+                .filter(omission -> omission.kind() == Omission.Kind.ACCEPTED)
+                .toList();
+    }
 
-public Status status() {
+    public Status status() {
         return report.status();
     }
 

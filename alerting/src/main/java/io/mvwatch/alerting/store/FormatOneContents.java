@@ -1,22 +1,24 @@
 package io.mvwatch.alerting.store;
 
 import static io.mvwatch.alerting.schema.Tables.DEFINITIONS;
-import org.jooq.DSLContext;
-import io.mvwatch.alerting.schema.tables.records.DefinitionsRecord;
-import io.mvwatch.alerting.difference.DifferingRanges;
 import static io.mvwatch.alerting.schema.Tables.FINDINGS;
-import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.alerting.schema.tables.records.FindingsRecord;
-import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
 import static io.mvwatch.alerting.schema.Tables.LAST_VIEWS;
-import io.mvwatch.alerting.schema.tables.records.LastViewsRecord;
-import java.util.List;
-import java.util.Map;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.schema.tables.records.DefinitionsRecord;
+import io.mvwatch.alerting.schema.tables.records.FindingsRecord;
+import io.mvwatch.alerting.schema.tables.records.LastViewsRecord;
 import io.mvwatch.checks.catalog.Secrets;
+import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.ViewReport;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jooq.DSLContext;
+
 /** The part of the migration from format 1 that SQL cannot do. */
 final class FormatOneContents {
     private FormatOneContents() {}
@@ -40,7 +42,8 @@ final class FormatOneContents {
             if (row.getResolvedAt() == null) {
                 row.setDiffering(Json.write(DifferingRanges.of(
                         Json.read(row.getBody(), Finding.class),
-                        slices.getOrDefault(List.of(row.getServer(), row.getDatabaseName(), row.getViewName()), List.of()))));
+                        slices.getOrDefault(
+                                List.of(row.getServer(), row.getDatabaseName(), row.getViewName()), List.of()))));
             }
             row.update();
         }

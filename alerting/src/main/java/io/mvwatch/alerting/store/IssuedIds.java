@@ -1,12 +1,13 @@
 package io.mvwatch.alerting.store;
 
-import org.jooq.DSLContext;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
 import java.util.List;
+import org.jooq.DSLContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
+
 /**
  * The last ids that findings and messages were given, kept beside the database. They show when it has lost writes, and
  * keep it from using an id twice, which would make a receiver drop a new message as a repeat.
@@ -23,7 +24,8 @@ final class IssuedIds {
     }
 
     static long last(DSLContext sql, String table) {
-        return sql.fetchSingle("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", table).get(0, long.class);
+        return sql.fetchSingle("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", table)
+                .get(0, long.class);
     }
 
     /** Moves the database's counters past every id that was issued. Returns whether any was behind. */

@@ -16,11 +16,12 @@ final class Migrations {
     private Migrations() {}
 
     static int version(DSLContext sql) {
- return sql.fetchSingle("PRAGMA user_version").get(0, int.class);
-}
+        return sql.fetchSingle("PRAGMA user_version").get(0, int.class);
+    }
 
-/** Returns the format that the store had, which is 0 for an empty one. */
-static int apply(DSLContext sql, Path directory) { int version = version(sql);
+    /** Returns the format that the store had, which is 0 for an empty one. */
+    static int apply(DSLContext sql, Path directory) {
+        int version = version(sql);
         if (version > LATEST) {
             throw new StoreException(
                     "The store in %s was written by a newer mvwatch (format %d; this one reads up to %d). Upgrade, or choose another --data-dir."
@@ -34,10 +35,10 @@ static int apply(DSLContext sql, Path directory) { int version = version(sql);
                 }
             });
         }
-if (version == 1) {
- FormatOneContents.upgrade(sql);
-}
-return version;
+        if (version == 1) {
+            FormatOneContents.upgrade(sql);
+        }
+        return version;
     }
 
     private static String script(int version) {

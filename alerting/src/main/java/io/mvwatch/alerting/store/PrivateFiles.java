@@ -1,14 +1,15 @@
 package io.mvwatch.alerting.store;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Files that only their owner may read. They hold row values and the DDL of a production server. */
 public final class PrivateFiles {
     private static final Logger LOG = LoggerFactory.getLogger(PrivateFiles.class);
@@ -46,7 +47,8 @@ public final class PrivateFiles {
         PosixFileAttributeView attributes = Files.getFileAttributeView(path, PosixFileAttributeView.class);
         try {
             if (attributes != null) {
-                attributes.setPermissions(PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+                attributes.setPermissions(
+                        PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
             }
         } catch (IOException e) {
             // A mounted volume often belongs to another user.

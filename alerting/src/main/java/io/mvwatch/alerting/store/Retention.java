@@ -19,7 +19,11 @@ public final class Retention {
         Definitions successor = DEFINITIONS.as("successor");
         store.write(sql -> {
             sql.deleteFrom(ROUNDS).where(ROUNDS.STARTED_AT.lt(cutoff)).execute();
-            sql.deleteFrom(FINDINGS).where(FINDINGS.RESOLVED_AT.lt(cutoff), FINDINGS.ID.notIn(DSL.select(ACCEPTANCES.FINDING_ID).from(ACCEPTANCES))).execute();
+            sql.deleteFrom(FINDINGS)
+                    .where(
+                            FINDINGS.RESOLVED_AT.lt(cutoff),
+                            FINDINGS.ID.notIn(DSL.select(ACCEPTANCES.FINDING_ID).from(ACCEPTANCES)))
+                    .execute();
             sql.deleteFrom(REFRESHES).where(REFRESHES.ATTEMPTED_AT.lt(cutoff)).execute();
             sql.deleteFrom(SILENCES).where(SILENCES.EXPIRES_AT.lt(cutoff)).execute();
             sql.deleteFrom(DEFINITIONS)

@@ -1,7 +1,5 @@
 package io.mvwatch.alerting.store;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -11,12 +9,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -24,16 +24,16 @@ import org.sqlite.SQLiteException;
 /** One agent's database. All access takes turns on one connection, and a write is on disk when it returns. */
 public final class Store implements AutoCloseable {
     static final String FILE = "mvwatch.db";
-private static final String LOCK = "mvwatch.lock";
+    private static final String LOCK = "mvwatch.lock";
 
-private final Path directory;
+    private final Path directory;
     private final FileChannel lock;
     private final Connection connection;
     private final DSLContext sql;
     private final IssuedIds issued;
-private boolean inTransaction;
-private @Nullable String failure;
-private @Nullable String loss;
+    private boolean inTransaction;
+    private @Nullable String failure;
+    private @Nullable String loss;
 
     static {
         System.setProperty("org.jooq.no-logo", "true");
@@ -46,16 +46,16 @@ private @Nullable String loss;
         this.lock = lock;
         this.connection = connection;
         this.sql = DSL.using(connection, SQLDialect.SQLITE);
-this.issued = new IssuedIds(directory);
+        this.issued = new IssuedIds(directory);
     }
 
     public static Store open(Path directory) {
         boolean usedBefore = Files.exists(directory.resolve(LOCK));
-FileChannel lock = lock(directory);
+        FileChannel lock = lock(directory);
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+        config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         Store store;
         try {
             store = new Store(directory, lock, config.createConnection(url(directory)));
@@ -73,39 +73,39 @@ config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     }
 
     /** Reads a store that an agent may be using. Gives nothing if there is none of this format or a later one. */
-public static <T> Optional<T> peek(Path directory, int format, Function<DSLContext, T> work) {
-    if (Files.notExists(directory.resolve(FILE))) {
-        return Optional.empty();
+    public static <T> Optional<T> peek(Path directory, int format, Function<DSLContext, T> work) {
+        if (Files.notExists(directory.resolve(FILE))) {
+            return Optional.empty();
+        }
+        SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(true);
+        try (Connection connection = config.createConnection(url(directory))) {
+            DSLContext sql = DSL.using(connection, SQLDialect.SQLITE);
+            return Migrations.version(sql) < format ? Optional.empty() : Optional.of(work.apply(sql));
+        } catch (SQLException | DataAccessException e) {
+            throw explain(directory, e);
+        }
     }
-    SQLiteConfig config = new SQLiteConfig();
-    config.setReadOnly(true);
-    try (Connection connection = config.createConnection(url(directory))) {
-        DSLContext sql = DSL.using(connection, SQLDialect.SQLITE);
-        return Migrations.version(sql) < format ? Optional.empty() : Optional.of(work.apply(sql));
-    } catch (SQLException | DataAccessException e) {
-        throw explain(directory, e);
-    }
-}
 
-public Path directory() {
+    public Path directory() {
         return directory;
     }
 
-/** Present if the store was found emptied, or older than the agent left it. */
-public synchronized @Nullable String loss() {
-    return loss;
-}
+    /** Present if the store was found emptied, or older than the agent left it. */
+    public synchronized @Nullable String loss() {
+        return loss;
+    }
 
-/** Why a write has failed since this was last asked, if one has. */
-public synchronized @Nullable String takeFailure() {
-    String last = failure;
-    failure = null;
-    return last;
-}
+    /** Why a write has failed since this was last asked, if one has. */
+    public synchronized @Nullable String takeFailure() {
+        String last = failure;
+        failure = null;
+        return last;
+    }
 
-public int lastFindingId() {
-    return read(database -> (int) IssuedIds.last(database, "findings"));
-}
+    public int lastFindingId() {
+        return read(database -> (int) IssuedIds.last(database, "findings"));
+    }
 
     public synchronized <T> T read(Function<DSLContext, T> work) {
         try {
@@ -132,17 +132,18 @@ public int lastFindingId() {
             sql.execute("BEGIN IMMEDIATE");
             T result = work.apply(sql);
             sql.execute("COMMIT");
- issued.save(sql);
- return result;
-} catch (DataAccessException e) {
- rollBack(e);
- StoreException explained = explain(directory, e);
- failure = explained.getMessage();
- throw explained;
-} catch (RuntimeException | Error e) {
- rollBack(e);
- throw e;
-} finally { inTransaction = false;
+            issued.save(sql);
+            return result;
+        } catch (DataAccessException e) {
+            rollBack(e);
+            StoreException explained = explain(directory, e);
+            failure = explained.getMessage();
+            throw explained;
+        } catch (RuntimeException | Error e) {
+            rollBack(e);
+            throw e;
+        } finally {
+            inTransaction = false;
         }
     }
 
@@ -158,27 +159,27 @@ public int lastFindingId() {
     }
 
     private synchronized void migrate(boolean usedBefore) {
-    int format = writeReturning(transaction -> {
-        int found = Migrations.apply(transaction, directory);
-        if (issued.catchUp(transaction) || (found == 0 && usedBefore)) {
-            loss = directory.resolve(FILE) + " was emptied, or replaced by an older copy, while the agent was down."
-                    + " Findings, silences and acceptances may be missing, and open findings may be announced again.";
+        int format = writeReturning(transaction -> {
+            int found = Migrations.apply(transaction, directory);
+            if (issued.catchUp(transaction) || (found == 0 && usedBefore)) {
+                loss = directory.resolve(FILE) + " was emptied, or replaced by an older copy, while the agent was down."
+                        + " Findings, silences and acceptances may be missing, and open findings may be announced again.";
+            }
+            return found;
+        });
+        issued.restrict();
+        if (format == 1) {
+            // What the migration has masked must also leave the file.
+            read(database -> database.execute("VACUUM"));
+            read(database -> database.fetch("PRAGMA wal_checkpoint(TRUNCATE)"));
         }
-        return found;
-    });
-    issued.restrict();
-    if (format == 1) {
-        // What the migration has masked must also leave the file.
-        read(database -> database.execute("VACUUM"));
-        read(database -> database.fetch("PRAGMA wal_checkpoint(TRUNCATE)"));
     }
-}
 
-private static String url(Path directory) {
-    return "jdbc:sqlite:" + directory.resolve(FILE).toUri();
-}
+    private static String url(Path directory) {
+        return "jdbc:sqlite:" + directory.resolve(FILE).toUri();
+    }
 
-private void rollBack(Throwable cause) {
+    private void rollBack(Throwable cause) {
         try {
             sql.execute("ROLLBACK");
         } catch (DataAccessException e) {
@@ -191,8 +192,8 @@ private void rollBack(Throwable cause) {
         FileChannel channel = null;
         try {
             PrivateFiles.prepare(directory);
-channel = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-PrivateFiles.restrict(directory.resolve(LOCK));
+            channel = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            PrivateFiles.restrict(directory.resolve(LOCK));
             if (channel.tryLock() != null) {
                 return channel;
             }
@@ -227,8 +228,7 @@ PrivateFiles.restrict(directory.resolve(LOCK));
         }
         if (code == SQLiteErrorCode.SQLITE_NOTADB || code == SQLiteErrorCode.SQLITE_CORRUPT) {
             return new StoreException(
-                    directory.resolve(FILE) + " is damaged. Restore it, or move it away to start afresh.",
-                    error);
+                    directory.resolve(FILE) + " is damaged. Restore it, or move it away to start afresh.", error);
         }
         return new StoreException("The store in " + directory + " failed: " + cause.getMessage(), error);
     }

@@ -1,23 +1,24 @@
 package io.mvwatch.alerting.watch;
 
-import java.util.ArrayList;
 import com.google.common.collect.Comparators;
-import java.time.Duration;
-import io.mvwatch.checks.finding.FindingCode;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.mvwatch.alerting.notify.Notice;
-import java.util.Optional;
-import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.history.Resolution;
-import java.util.Set;
-import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.notify.Notice;
+import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
 /** Decides what receivers hear of one server's findings, and when. */
 final class Announcer {
     /** How long a finding must stay away before receivers hear that it has resolved. */
@@ -60,13 +61,16 @@ final class Announcer {
         List<Notice.Change> changes = new ArrayList<>();
         incidents.all().stream()
                 .filter(tracked -> tracked.isOpen() && tracked.notified() != null)
-                .forEach(tracked -> announced.computeIfAbsent(tracked.view(), view -> new ArrayList<>()).add(tracked));
+                .forEach(tracked -> announced
+                        .computeIfAbsent(tracked.view(), view -> new ArrayList<>())
+                        .add(tracked));
         for (TrackedFinding tracked : incidents.all()) {
             TrackedFinding.End end = tracked.end();
             List<TrackedFinding> others = announced.computeIfAbsent(tracked.view(), view -> new ArrayList<>());
             if (end != null) {
                 finish(tracked, end, settings, now).ifPresent(changes::add);
-            } else if (isNews(tracked, others) && silences.stream().noneMatch(silence -> silence.covers(tracked, now))) {
+            } else if (isNews(tracked, others)
+                    && silences.stream().noneMatch(silence -> silence.covers(tracked, now))) {
                 changes.add(tell(tracked, settings));
                 others.add(tracked);
             }
@@ -108,7 +112,8 @@ final class Announcer {
                 tracked.notified() == null ? Notice.Event.OPENED : Notice.Event.WORSENED, tracked, severity, labels);
     }
 
-    private Optional<Notice.Change> finish(TrackedFinding tracked, TrackedFinding.End end, WatchSettings settings, Instant now) {
+    private Optional<Notice.Change> finish(
+            TrackedFinding tracked, TrackedFinding.End end, WatchSettings settings, Instant now) {
         if (end.resolution() == Resolution.FIXED) {
             QuietTime quiet = flapping.contains(tracked.id()) ? FLAPPING : USUAL;
             if (now.isBefore(end.at().plus(quiet.at(settings.interval())))) {
@@ -119,7 +124,8 @@ final class Announcer {
         flapping.remove(tracked.id());
         incidents.finish(tracked, end);
         return Optional.ofNullable(tracked.notified())
-                .map(told -> Notice.Change.of(Notice.Event.RESOLVED, tracked, told.severity(), labels(tracked, settings)));
+                .map(told ->
+                        Notice.Change.of(Notice.Event.RESOLVED, tracked, told.severity(), labels(tracked, settings)));
     }
 
     /** Whoever heard of a finding hears of its end, although the view's labels may have changed since. */

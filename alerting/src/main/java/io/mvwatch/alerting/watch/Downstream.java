@@ -1,15 +1,16 @@
 package io.mvwatch.alerting.watch;
 
 import com.google.common.collect.ArrayListMultimap;
-import io.mvwatch.checks.finding.Dependency;
-import java.util.HashSet;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import java.util.Set;
-import io.mvwatch.checks.finding.Status;
-import java.util.stream.Stream;
 import com.google.common.graph.Traverser;
 import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.checks.finding.Dependency;
+import io.mvwatch.checks.finding.Status;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Works out anew which failing views feed which, since a held or accepted finding changes a status after the audit. */
 final class Downstream {
     private Downstream() {}
@@ -25,7 +26,9 @@ final class Downstream {
         for (WatchedView view : views) {
             String name = view.id().qualifiedName();
             if (view.status() == Status.FAILING) {
-                Traverser.<List<String>>forGraph(readers::get).breadthFirst(key(view)).forEach(below -> failingAbove.put(below, name));
+                Traverser.<List<String>>forGraph(readers::get)
+                        .breadthFirst(key(view))
+                        .forEach(below -> failingAbove.put(below, name));
                 failingAbove.remove(key(view), name);
             } else {
                 passing.add(name);
@@ -35,7 +38,8 @@ final class Downstream {
         return views.stream()
                 .map(view -> view.with(view.report()
                         .withFailingUpstream(Stream.concat(
-                                        view.report().failingUpstream().stream().filter(name -> !passing.contains(name)),
+                                        view.report().failingUpstream().stream()
+                                                .filter(name -> !passing.contains(name)),
                                         failingAbove.get(key(view)).stream())
                                 .distinct()
                                 .toList())))

@@ -1,24 +1,26 @@
 package io.mvwatch.alerting.watch;
 
-import io.mvwatch.alerting.difference.DifferingRanges;
-import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.alerting.history.FindingHistory;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.function.IntSupplier;
-import io.mvwatch.alerting.notify.Lines;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.mvwatch.alerting.history.Resolution;
-import io.mvwatch.alerting.history.TrackedFinding;
-import java.util.TreeMap;
-import io.mvwatch.alerting.history.ViewId;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.history.FindingHistory;
+import io.mvwatch.alerting.history.Resolution;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.notify.Lines;
+import io.mvwatch.checks.finding.Finding;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * The findings of one server that are open or may reopen. They live in memory and are saved afterwards, so that a full
  * disk hides none and what happened meanwhile is stored once there is space.

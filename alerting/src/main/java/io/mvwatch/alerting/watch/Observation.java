@@ -1,17 +1,12 @@
 package io.mvwatch.alerting.watch;
 
-import java.util.stream.Stream;
 import io.mvwatch.checks.finding.AuditReport;
-import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
-import io.mvwatch.checks.finding.SliceReport;
-import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * What one round, and the data audits since, saw of a server.
@@ -22,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Observation(AuditReport report, Map<String, String> definitions, Set<String> deadNodes, boolean busy) {
     boolean isOnDeadNode(Finding finding) {
- return deadNodes.stream().anyMatch(node -> finding.subject().endsWith("@" + node));
-}
+        return deadNodes.stream().anyMatch(node -> finding.subject().endsWith("@" + node));
+    }
 
-/** Whether the check that raises this code ran. */
-boolean lookedFor(FindingCode code, ViewReport view) {
- return Stream.concat(report.leftOut().stream(), view.verification().leftOut().stream()).noneMatch(omission -> omission.codes().contains(code));
-}
+    /** Whether the check that raises this code ran. */
+    boolean lookedFor(FindingCode code, ViewReport view) {
+        return Stream.concat(report.leftOut().stream(), view.verification().leftOut().stream())
+                .noneMatch(omission -> omission.codes().contains(code));
+    }
 }

@@ -2,16 +2,17 @@ package io.mvwatch.alerting.watch;
 
 import io.mvwatch.alerting.difference.Acceptance;
 import io.mvwatch.alerting.history.Acceptances;
-import java.time.Instant;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.mvwatch.alerting.history.Silences;
-import io.mvwatch.alerting.store.Store;
-import java.util.stream.Stream;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.store.Store;
 import io.mvwatch.checks.finding.ViewReport;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** What the configuration, the silences and the stored acceptances together say of the views. */
 final class Policies {
     private static final Logger LOG = LoggerFactory.getLogger(Policies.class);
@@ -68,7 +69,9 @@ final class Policies {
     /** An acceptance that outlived its difference would hide the next one in that range. */
     void removeRepaired(String server, List<ViewReport> views) {
         for (Acceptances.Entry entry : accepted) {
-            if (views.stream().anyMatch(view -> ViewId.of(server, view).equals(entry.view()) && entry.difference().isRepaired(view))) {
+            if (views.stream()
+                    .anyMatch(view -> ViewId.of(server, view).equals(entry.view())
+                            && entry.difference().isRepaired(view))) {
                 remove(entry);
                 LOG.info("Acceptance {} has ended, since its range agrees again", entry.id());
             }

@@ -1,21 +1,22 @@
 package io.mvwatch.alerting.watch;
 
 import io.mvwatch.alerting.difference.AcceptedDifferences;
-import java.util.ArrayList;
 import io.mvwatch.alerting.difference.DifferingRanges;
-import java.util.EnumSet;
-import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.FindingCode;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
 import io.mvwatch.alerting.history.Resolution;
-import java.util.Set;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.ViewReport;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
 /** Sets one observation against the incidents of its server: which open, go on, stand unchecked or end. */
 final class Reconciliation {
     private static final Set<FindingCode> FROM_DEFINITIONS = EnumSet.of(
@@ -29,7 +30,8 @@ final class Reconciliation {
 
     private record Seen(Finding finding, DifferingRanges differing) {
         static Seen of(Finding finding, ViewReport view) {
-            return new Seen(finding, DifferingRanges.of(finding, view.verification().slices()));
+            return new Seen(
+                    finding, DifferingRanges.of(finding, view.verification().slices()));
         }
     }
 
@@ -69,7 +71,8 @@ final class Reconciliation {
 
     void view(ViewId id, ViewReport view, List<TrackedFinding> known, ViewPolicy policy) {
         List<Seen> unclaimed = new ArrayList<>();
-        for (Finding finding : new AcceptedDifferences(policy.accepted()).applyTo(view).findings()) {
+        for (Finding finding :
+                new AcceptedDifferences(policy.accepted()).applyTo(view).findings()) {
             if (!policy.ignored().contains(finding.code())
                     && unclaimed.stream().noneMatch(other -> isSameKind(other.finding(), finding))) {
                 unclaimed.add(Seen.of(finding, view));
@@ -77,7 +80,8 @@ final class Reconciliation {
         }
         List<TrackedFinding> rechecked = known.stream()
                 .filter(tracked -> !observation.isOnDeadNode(tracked.finding()))
-                .map(tracked -> tracked.with(tracked.differing().recheck(tracked.finding().code(), view)))
+                .map(tracked -> tracked.with(
+                        tracked.differing().recheck(tracked.finding().code(), view)))
                 .toList();
         // Receivers know the announced incidents by their ids, so those have the first claim.
         for (boolean announced : List.of(true, false)) {
@@ -94,12 +98,17 @@ final class Reconciliation {
         Optional<Seen> match = unclaimed.stream().filter(matches).findFirst();
         match.ifPresent(seen -> {
             unclaimed.remove(seen);
-            boolean milder = seen.finding().severity().compareTo(tracked.finding().severity()) > 0;
+            boolean milder =
+                    seen.finding().severity().compareTo(tracked.finding().severity()) > 0;
             if (tracked.isOpen() && milder && seen.differing().isEmpty() && !isDisproved(tracked, view)) {
                 incidents.put(tracked);
             } else {
-                boolean remembered = !DifferingRanges.isCurrent(view.verification()) && seen.finding().equals(tracked.finding()) && !tracked.differing().isEmpty();
-TrackedFinding again = tracked.seenAs(seen.finding(), remembered ? tracked.differing() : tracked.differing().plus(seen.differing()));
+                boolean remembered = !DifferingRanges.isCurrent(view.verification())
+                        && seen.finding().equals(tracked.finding())
+                        && !tracked.differing().isEmpty();
+                TrackedFinding again = tracked.seenAs(
+                        seen.finding(),
+                        remembered ? tracked.differing() : tracked.differing().plus(seen.differing()));
                 incidents.put(again);
                 confirm(again, view);
             }
@@ -154,7 +163,8 @@ TrackedFinding again = tracked.seenAs(seen.finding(), remembered ? tracked.diffe
 
     private boolean isDisproved(TrackedFinding tracked, ViewReport view) {
         FindingCode code = tracked.finding().code();
-        boolean mayBeUndescribed = FROM_DEFINITIONS.contains(code) && view.verification().reason() != null;
+        boolean mayBeUndescribed =
+                FROM_DEFINITIONS.contains(code) && view.verification().reason() != null;
         return tracked.differing().isEmpty()
                 && observation.lookedFor(code, view)
                 && (!mayBeUndescribed || missedTwice(tracked));

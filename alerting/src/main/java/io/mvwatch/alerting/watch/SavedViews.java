@@ -1,14 +1,16 @@
 package io.mvwatch.alerting.watch;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.mvwatch.alerting.history.LastViews;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.checks.finding.ViewReport;
 import java.time.Duration;
 import java.time.Instant;
-import io.mvwatch.alerting.history.LastViews;
 import java.util.List;
 import java.util.Map;
-import io.mvwatch.alerting.store.Store;
-import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.checks.finding.ViewReport;
-import static java.util.stream.Collectors.toMap;
+
 /** Saves the views of one server when they change in a way that would show after a restart. */
 final class SavedViews {
     private static final Duration SAVE_UNCHANGED_EVERY = Duration.ofMinutes(30);
@@ -34,7 +36,10 @@ final class SavedViews {
         Map<ViewId, ViewReport> current = byId(views);
         current.forEach((id, view) -> {
             ViewReport last = saved.get(id);
-            if (isDue(now) || last == null || last.status() != view.status() || !last.pipeline().equals(view.pipeline())) {
+            if (isDue(now)
+                    || last == null
+                    || last.status() != view.status()
+                    || !last.pipeline().equals(view.pipeline())) {
                 lastViews.put(server, view.withFindings(List.of()));
             }
         });

@@ -1,34 +1,36 @@
 package io.mvwatch.alerting.watch;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.mvwatch.alerting.difference.AcceptedDifferences;
-import java.util.ArrayList;
-import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.alerting.drift.DefinitionHistory;
 import io.mvwatch.alerting.drift.Drift;
-import java.time.Duration;
 import io.mvwatch.alerting.history.FindingHistory;
-import java.time.Instant;
-import java.util.function.IntSupplier;
-import java.util.List;
-import java.util.Map;
-import io.mvwatch.alerting.store.Memories;
-import io.mvwatch.alerting.notify.Notice;
-import org.jspecify.annotations.Nullable;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.history.RefreshLog;
 import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.RoundLog;
-import io.mvwatch.alerting.snapshot.ServerState;
-import java.util.Set;
 import io.mvwatch.alerting.history.StatusCounts;
-import io.mvwatch.alerting.store.Store;
 import io.mvwatch.alerting.history.TrackedFinding;
 import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.alerting.notify.Notice;
+import io.mvwatch.alerting.notify.Outbox;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.snapshot.WatchedView;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import io.mvwatch.alerting.store.Memories;
+import io.mvwatch.alerting.store.Store;
+import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.ViewReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** The state and history of one server. Memory is updated before the store, so that a full disk hides no finding. */
 final class ServerWatch {
     private static final String BLIND_ANNOUNCED = "blind-announced";
@@ -134,7 +136,11 @@ final class ServerWatch {
         known.values().forEach(reconciliation::viewGone);
         missedThisRound = reconciliation.missed();
         confirmed = reconciliation.confirmed();
-        try { policies.removeRepaired(name, reports); } finally { publish(now); }
+        try {
+            policies.removeRepaired(name, reports);
+        } finally {
+            publish(now);
+        }
     }
 
     void blind(String reason, Instant started, Instant now) {
@@ -158,15 +164,16 @@ final class ServerWatch {
     }
 
     void resume(Instant now) {
- if (state.paused(now)) {
-  state = state.pausedTill(now);
- }
-}
+        if (state.paused(now)) {
+            state = state.pausedTill(now);
+        }
+    }
 
-/** The server has left the configuration. */
+    /** The server has left the configuration. */
     void retire(Instant now) {
         for (TrackedFinding tracked : incidents.all()) {
-            incidents.put(tracked.with(new TrackedFinding.End(requireNonNullElse(tracked.resolvedAt(), now), Resolution.UNWATCHED, true)));
+            incidents.put(tracked.with(
+                    new TrackedFinding.End(requireNonNullElse(tracked.resolvedAt(), now), Resolution.UNWATCHED, true)));
         }
         publish(now);
     }
@@ -178,7 +185,9 @@ final class ServerWatch {
 
     /** Opens a finding that had ended as a new one, unless its ranges are being reported anyway. */
     void reopen(TrackedFinding ended, Instant now) {
-        if (incidents.all().stream().noneMatch(other -> other.view().equals(ended.view()) && ended.differing().isWithin(other.differing()))) {
+        if (incidents.all().stream()
+                .noneMatch(other ->
+                        other.view().equals(ended.view()) && ended.differing().isWithin(other.differing()))) {
             incidents.open(ended.view(), ended.finding(), ended.differing(), now);
         }
         publish(now);
@@ -199,7 +208,7 @@ final class ServerWatch {
     }
 
     /** Shows the last reports under the current policies. */
-void assemble() {
+    void assemble() {
         Map<ViewId, List<TrackedFinding>> known = incidents.byView();
         List<WatchedView> assembled = new ArrayList<>();
         for (ViewReport report : reports) {

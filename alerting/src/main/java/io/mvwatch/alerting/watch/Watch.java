@@ -1,35 +1,37 @@
 package io.mvwatch.alerting.watch;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.mvwatch.alerting.difference.Acceptance;
 import io.mvwatch.alerting.history.Acceptances;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.alerting.history.FindingHistory;
-import java.util.HashMap;
-import java.time.Instant;
-import io.mvwatch.alerting.notify.Lines;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.Silence;
-import io.mvwatch.checks.finding.SliceReport;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.notify.Lines;
+import io.mvwatch.alerting.notify.Outbox;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.store.Store;
 import io.mvwatch.alerting.store.StoreException;
-import io.mvwatch.alerting.history.TrackedFinding;
-import io.mvwatch.alerting.history.ViewId;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.SliceReport;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** The agent's memory of all its servers. Reading the snapshot never waits for a writer. */
 public final class Watch {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
@@ -63,13 +65,14 @@ public final class Watch {
         policies.follow(settings);
         Map<String, ServerWatch> before = new HashMap<>(servers);
         servers.clear();
-before.values().forEach(ServerWatch::assemble);
+        before.values().forEach(ServerWatch::assemble);
         for (String name : settings.servers()) {
             servers.put(name, requireNonNullElseGet(before.remove(name), () -> watchOf(name)));
         }
-        new FindingHistory(store).serversWithUnfinished().stream()
-                .filter(name -> !servers.containsKey(name))
-                .forEach(name -> before.computeIfAbsent(name, this::watchOf));
+        new FindingHistory(store)
+                .serversWithUnfinished().stream()
+                        .filter(name -> !servers.containsKey(name))
+                        .forEach(name -> before.computeIfAbsent(name, this::watchOf));
         before.values().forEach(gone -> tolerateStore(() -> gone.retire(now())));
         assemble();
     }
@@ -95,15 +98,19 @@ before.values().forEach(ServerWatch::assemble);
     }
 
     /** Records that the server's hours have begun, perhaps earlier than was said. */
-public void resume(String server) {
- change(server, watch -> watch.resume(now()));
-}
+    public void resume(String server) {
+        change(server, watch -> watch.resume(now()));
+    }
 
-/** Replaces the warnings that every page shows, and logs the new ones. */
+    /** Replaces the warnings that every page shows, and logs the new ones. */
     public synchronized void warn(List<String> current) {
-        current.stream().filter(warning -> !warnings.contains(warning)).forEach(warning -> LOG.warn("{}", Lines.single(warning)));
-        if (!current.equals(warnings)) { warnings = current;
-        assemble(); }
+        current.stream()
+                .filter(warning -> !warnings.contains(warning))
+                .forEach(warning -> LOG.warn("{}", Lines.single(warning)));
+        if (!current.equals(warnings)) {
+            warnings = current;
+            assemble();
+        }
     }
 
     public synchronized Silence silence(ViewId view, @Nullable FindingCode code, Duration duration, String reason) {
@@ -123,11 +130,12 @@ public void resume(String server) {
     /** Accepts a difference as the caller saw it. Gives nothing if the finding has changed or ended since. */
     public synchronized Optional<Acceptances.Entry> accept(TrackedFinding seen, String reason) {
         return snapshot.view(seen.view())
-                .filter(view -> view.findings().stream().anyMatch(open -> open.tracked().equals(seen)))
+                .filter(view ->
+                        view.findings().stream().anyMatch(open -> open.tracked().equals(seen)))
                 .map(view -> {
                     List<SliceReport> slices = view.report().verification().slices();
-                    Acceptances.Entry entry =
-                            policies.accept(seen, Acceptance.of(seen.finding(), seen.differing(), slices, reason), now());
+                    Acceptances.Entry entry = policies.accept(
+                            seen, Acceptance.of(seen.finding(), seen.differing(), slices, reason), now());
                     change(seen.view().server(), watch -> watch.close(seen, Resolution.ACCEPTED, now()));
                     return entry;
                 });
@@ -135,7 +143,8 @@ public void resume(String server) {
 
     /** Opens the difference again. Returns whether there was such an acceptance. */
     public synchronized boolean endAcceptance(int id) {
-        Optional<Acceptances.Entry> found = policies.accepted().stream().filter(entry -> entry.id() == id).findFirst();
+        Optional<Acceptances.Entry> found =
+                policies.accepted().stream().filter(entry -> entry.id() == id).findFirst();
         found.ifPresent(entry -> {
             policies.remove(entry);
             Optional<TrackedFinding> ended = new FindingHistory(store).get(entry.finding());
@@ -184,7 +193,9 @@ public void resume(String server) {
     private void assemble() {
         snapshot = new Snapshot(
                 servers.values().stream().map(ServerWatch::state).toList(),
-                servers.values().stream().flatMap(server -> server.views().stream()).toList(),
+                servers.values().stream()
+                        .flatMap(server -> server.views().stream())
+                        .toList(),
                 policies.silences().active(now()),
                 policies.accepted(),
                 warnings,

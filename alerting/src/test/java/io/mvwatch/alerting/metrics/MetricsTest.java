@@ -1,16 +1,16 @@
 package io.mvwatch.alerting.metrics;
 
-import java.util.List;
-import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.checks.finding.Verification;
 import static io.mvwatch.alerting.Reports.missingRows;
 import static io.mvwatch.alerting.Reports.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mvwatch.alerting.Watching;
 import io.mvwatch.alerting.watch.ViewPolicy;
+import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.Verification;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -47,17 +47,21 @@ class MetricsTest {
         }
     }
 
-@Test
-void saysWhyAViewIsUnverifiedAndThatAPausedServerIsNotBlind(@TempDir Path directory) {
- try (Watching agent = new Watching(directory)) {
-  Metrics metrics = new Metrics(agent.watch::snapshot, agent.outbox, Set.of(), agent.clock);
-  agent.round(view("daily_mv", Verification.none(ReasonCode.NOT_STORED, "its source keeps no rows")));
-  String series = "mvwatch_view_unverified{database=\"shop\",reason_code=\"not-stored\",server=\"main\",silenced=\"%s\",view=\"daily_mv\"} 1.0";
-  assertThat(metrics.scrape().lines()).contains(series.formatted(false), "mvwatch_server_paused{server=\"main\"} 0.0");
+    @Test
+    void saysWhyAViewIsUnverifiedAndThatAPausedServerIsNotBlind(@TempDir Path directory) {
+        try (Watching agent = new Watching(directory)) {
+            Metrics metrics = new Metrics(agent.watch::snapshot, agent.outbox, Set.of(), agent.clock);
+            agent.round(view("daily_mv", Verification.none(ReasonCode.NOT_STORED, "its source keeps no rows")));
+            String series =
+                    "mvwatch_view_unverified{database=\"shop\",reason_code=\"not-stored\",server=\"main\",silenced=\"%s\",view=\"daily_mv\"} 1.0";
+            assertThat(metrics.scrape().lines())
+                    .contains(series.formatted(false), "mvwatch_server_paused{server=\"main\"} 0.0");
 
-  agent.watch.silence(Watching.DAILY, null, Duration.ofHours(1), "known");
-  agent.watch.pause(Watching.SERVER, agent.clock.instant().plus(Duration.ofHours(8)));
-  assertThat(metrics.scrape()).contains(series.formatted(true), "mvwatch_server_paused{server=\"main\"} 1.0").doesNotContain("mvwatch_server_reachable");
- }
-}
+            agent.watch.silence(Watching.DAILY, null, Duration.ofHours(1), "known");
+            agent.watch.pause(Watching.SERVER, agent.clock.instant().plus(Duration.ofHours(8)));
+            assertThat(metrics.scrape())
+                    .contains(series.formatted(true), "mvwatch_server_paused{server=\"main\"} 1.0")
+                    .doesNotContain("mvwatch_server_reachable");
+        }
+    }
 }

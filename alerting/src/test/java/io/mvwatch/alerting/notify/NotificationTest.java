@@ -1,9 +1,5 @@
 package io.mvwatch.alerting.notify;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import io.mvwatch.checks.finding.ViewReport;
 import static io.mvwatch.alerting.Reports.finding;
 import static io.mvwatch.alerting.Reports.missingRows;
 import static io.mvwatch.alerting.Reports.view;
@@ -20,11 +16,14 @@ import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.watch.ViewPolicy;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.ViewReport;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.json.JsonObject;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +37,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class NotificationTest {
     private final BlockingQueue<JsonObject> received = new LinkedBlockingQueue<>();
     private final Queue<Integer> failures = new ConcurrentLinkedQueue<>();
     private volatile Runnable whileAnswering = () -> {};
-private HttpServer server;
+    private HttpServer server;
     private Watching agent;
     private Dispatcher dispatcher;
 
@@ -64,10 +64,16 @@ private HttpServer server;
                     }
                     int status = requireNonNullElse(failures.poll(), 200);
                     if (status == 200) {
-                        received.add(body.toJsonObject().put("authorization", request.getHeader("Authorization")).put("uri", request.uri()).put("proxy", request.getHeader("Proxy-Authorization")));
-whileAnswering.run();
+                        received.add(body.toJsonObject()
+                                .put("authorization", request.getHeader("Authorization"))
+                                .put("uri", request.uri())
+                                .put("proxy", request.getHeader("Proxy-Authorization")));
+                        whileAnswering.run();
                     }
-                    request.response().setStatusCode(status).putHeader("Retry-After", status == 429 ? "60" : "soon").end();
+                    request.response()
+                            .setStatusCode(status)
+                            .putHeader("Retry-After", status == 429 ? "60" : "soon")
+                            .end();
                 }))
                 .listen(0, "127.0.0.1")
                 .await();
@@ -113,76 +119,88 @@ whileAnswering.run();
 
     @Test
     void refusedMessageHoldsUpOnlyThoseOfItsView() throws Exception {
- agent = new Watching(directory, webhook("team", "/"));
- agent.round(view("daily_mv", missingRows()));
- agent.quietRounds(view("daily_mv"));
- agent.round(view("daily_mv"), view("other_mv", missingRows()));
- failures.add(400);
+        agent = new Watching(directory, webhook("team", "/"));
+        agent.round(view("daily_mv", missingRows()));
+        agent.quietRounds(view("daily_mv"));
+        agent.round(view("daily_mv"), view("other_mv", missingRows()));
+        failures.add(400);
 
- dispatch();
- assertThat(next().getString("title")).contains("other_mv");
- agent.clock.advance(Duration.ofSeconds(1));
- assertThat(List.of(event(next()), event(next()))).containsExactly("opened", "resolved");
-}
+        dispatch();
+        assertThat(next().getString("title")).contains("other_mv");
+        agent.clock.advance(Duration.ofSeconds(1));
+        assertThat(List.of(event(next()), event(next()))).containsExactly("opened", "resolved");
+    }
 
-@Test
-void waitsAsLongAsRetryAfterSays() throws Exception {
- agent = new Watching(directory, webhook("team", "/"));
- agent.round(view("daily_mv", missingRows()));
- failures.add(429);
+    @Test
+    void waitsAsLongAsRetryAfterSays() throws Exception {
+        agent = new Watching(directory, webhook("team", "/"));
+        agent.round(view("daily_mv", missingRows()));
+        failures.add(429);
 
- dispatch();
- while (!failures.isEmpty()) { Thread.sleep(10); }
- assertThat(received.poll(300, TimeUnit.MILLISECONDS)).isNull();
- agent.clock.advance(Duration.ofSeconds(59));
- assertThat(received.poll(200, TimeUnit.MILLISECONDS)).isNull();
- agent.clock.advance(Duration.ofSeconds(1));
- assertThat(event(nextAsTimePasses())).isEqualTo("opened");
-}
+        dispatch();
+        while (!failures.isEmpty()) {
+            Thread.sleep(10);
+        }
+        assertThat(received.poll(300, TimeUnit.MILLISECONDS)).isNull();
+        agent.clock.advance(Duration.ofSeconds(59));
+        assertThat(received.poll(200, TimeUnit.MILLISECONDS)).isNull();
+        agent.clock.advance(Duration.ofSeconds(1));
+        assertThat(event(nextAsTimePasses())).isEqualTo("opened");
+    }
 
-@Test
-void storeThatCannotBeWrittenRepeatsNoMessage() throws Exception {
- agent = new Watching(directory, webhook("team", "/"));
- agent.round(view("daily_mv", missingRows()));
- agent.quietRounds(view("daily_mv"));
- whileAnswering = () -> agent.store.read(sql -> sql.execute("PRAGMA query_only = ON"));
+    @Test
+    void storeThatCannotBeWrittenRepeatsNoMessage() throws Exception {
+        agent = new Watching(directory, webhook("team", "/"));
+        agent.round(view("daily_mv", missingRows()));
+        agent.quietRounds(view("daily_mv"));
+        whileAnswering = () -> agent.store.read(sql -> sql.execute("PRAGMA query_only = ON"));
 
- dispatch();
- assertThat(event(next())).isEqualTo("opened");
- assertThat(received.poll(300, TimeUnit.MILLISECONDS)).isNull();
- whileAnswering = () -> {};
- agent.store.read(sql -> sql.execute("PRAGMA query_only = OFF"));
- assertThat(event(next())).isEqualTo("resolved");
-}
+        dispatch();
+        assertThat(event(next())).isEqualTo("opened");
+        assertThat(received.poll(300, TimeUnit.MILLISECONDS)).isNull();
+        whileAnswering = () -> {};
+        agent.store.read(sql -> sql.execute("PRAGMA query_only = OFF"));
+        assertThat(event(next())).isEqualTo("resolved");
+    }
 
-@Test
-void goesThroughAProxyAndNamesItsViewsInTheTitle() throws Exception {
- try (ServerSocket unused = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-  String url = "http://127.0.0.1:" + unused.getLocalPort() + "/hook";
-  Receiver.Proxy proxy = new Receiver.Proxy(false, "127.0.0.1", server.actualPort(), "me", new Secret("pw"));
-  agent = new Watching(directory, new Receiver("team", new Channel.Webhook(new Secret(url), null), Severity.WARNING, Map.of(), proxy));
-  agent.round(Stream.of("a", "b", "c", "d").map(name -> view(name, missingRows())).toArray(ViewReport[]::new));
+    @Test
+    void goesThroughAProxyAndNamesItsViewsInTheTitle() throws Exception {
+        try (ServerSocket unused = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            String url = "http://127.0.0.1:" + unused.getLocalPort() + "/hook";
+            Receiver.Proxy proxy = new Receiver.Proxy(false, "127.0.0.1", server.actualPort(), "me", new Secret("pw"));
+            agent = new Watching(
+                    directory,
+                    new Receiver(
+                            "team", new Channel.Webhook(new Secret(url), null), Severity.WARNING, Map.of(), proxy));
+            agent.round(Stream.of("a", "b", "c", "d")
+                    .map(name -> view(name, missingRows()))
+                    .toArray(ViewReport[]::new));
 
-  dispatch();
-  assertThat(next().getMap()).containsEntry("uri", url).containsEntry("proxy", "Basic bWU6cHc=")
-   .containsEntry("title", "mvwatch: 4 opened in shop.a, shop.b, shop.c and 1 more on main");
- }
-}
+            dispatch();
+            assertThat(next().getMap())
+                    .containsEntry("uri", url)
+                    .containsEntry("proxy", "Basic bWU6cHc=")
+                    .containsEntry("title", "mvwatch: 4 opened in shop.a, shop.b, shop.c and 1 more on main");
+        }
+    }
 
-@Test
-void whoeverHeardOfAFindingHearsWhyItEnded() throws Exception {
- agent = new Watching(directory, new Receiver("team", new Channel.Webhook(url("/"), null), Severity.WARNING, Map.of("team", "a"), null));
- agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "a"), Set.of(), List.of()));
- agent.round(view("daily_mv", missingRows()));
- agent.policies.clear();
- agent.restart();
- agent.watch.accept(agent.daily().findings().get(0).tracked(), "known");
+    @Test
+    void whoeverHeardOfAFindingHearsWhyItEnded() throws Exception {
+        agent = new Watching(
+                directory,
+                new Receiver("team", new Channel.Webhook(url("/"), null), Severity.WARNING, Map.of("team", "a"), null));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "a"), Set.of(), List.of()));
+        agent.round(view("daily_mv", missingRows()));
+        agent.policies.clear();
+        agent.restart();
+        agent.watch.accept(agent.daily().findings().get(0).tracked(), "known");
 
- dispatch();
- assertThat(event(next())).isEqualTo("opened");
- JsonObject end = next();
- assertThat(List.of(event(end), end.getString("title"))).containsExactly("resolved", "mvwatch: [accepted] missing-rows in shop.daily_mv on main");
-}
+        dispatch();
+        assertThat(event(next())).isEqualTo("opened");
+        JsonObject end = next();
+        assertThat(List.of(event(end), end.getString("title")))
+                .containsExactly("resolved", "mvwatch: [accepted] missing-rows in shop.daily_mv on main");
+    }
 
     @Test
     void silencedFindingIsAnnouncedWhenTheSilenceEnds() throws Exception {
@@ -216,15 +234,22 @@ void whoeverHeardOfAFindingHearsWhyItEnded() throws Exception {
                 directory,
                 new Receiver("growth", new Channel.Slack(url("/")), Severity.CRITICAL, Map.of("team", "growth"), null));
         agent.policies.put(
-                new ViewId("main", "shop", "<!channel>*`a`*\n_b_"), new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of()));
+                new ViewId("main", "shop", "<!channel>*`a`*\n_b_"),
+                new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of()));
         agent.round(view("<!channel>*`a`*\n_b_", missingRows()), view("daily_mv", missingRows()));
         dispatch();
         JsonObject body = next();
-String link = "<https://mvwatch.example/view?server=main&amp;database=shop&amp;name=%3C%21channel%3E*%60a%60*%0A_b_|Open>";
-assertThat(body.getString("text")).contains("shop.&lt;!channel&gt;*`a`* _b_", link).doesNotContain("<!channel>", "daily_mv");
-assertThat(body.getBoolean("mrkdwn")).isFalse();
-assertThat(body.getJsonArray("blocks")).map(block -> ((JsonObject) block).getJsonObject("text"))
- .filteredOn(text -> !text.getString("type").equals("plain_text")).map(text -> text.getString("text")).containsExactly(link);
+        String link =
+                "<https://mvwatch.example/view?server=main&amp;database=shop&amp;name=%3C%21channel%3E*%60a%60*%0A_b_|Open>";
+        assertThat(body.getString("text"))
+                .contains("shop.&lt;!channel&gt;*`a`* _b_", link)
+                .doesNotContain("<!channel>", "daily_mv");
+        assertThat(body.getBoolean("mrkdwn")).isFalse();
+        assertThat(body.getJsonArray("blocks"))
+                .map(block -> ((JsonObject) block).getJsonObject("text"))
+                .filteredOn(text -> !text.getString("type").equals("plain_text"))
+                .map(text -> text.getString("text"))
+                .containsExactly(link);
     }
 
     @Test
@@ -240,7 +265,8 @@ assertThat(body.getJsonArray("blocks")).map(block -> ((JsonObject) block).getJso
                     "mvwatch",
                     new Secret("secret"),
                     "mvwatch@example.com",
-                    List.of("data@example.com"), false);
+                    List.of("data@example.com"),
+                    false);
             agent = new Watching(directory, new Receiver("mail", email, Severity.WARNING, Map.of(), null));
             agent.round(view("größe\r\nX-Extra: 1", missingRows()));
             agent.outbox.add(
@@ -260,7 +286,8 @@ assertThat(body.getJsonArray("blocks")).map(block -> ((JsonObject) block).getJso
     }
 
     private Receiver webhook(String name, String path) {
-        return new Receiver(name, new Channel.Webhook(url(path), new Secret("token")), Severity.WARNING, Map.of(), null);
+        return new Receiver(
+                name, new Channel.Webhook(url(path), new Secret("token")), Severity.WARNING, Map.of(), null);
     }
 
     private Secret url(String path) {
@@ -270,18 +297,19 @@ assertThat(body.getJsonArray("blocks")).map(block -> ((JsonObject) block).getJso
     private void dispatch() {
         Sender sender = new Sender(
                 vertx,
-                () -> Optional.of(URI.create("https://mvwatch.example/")), (id, rowValues) -> Optional.of(("<p>" + id + " " + rowValues + "</p>").getBytes(UTF_8)));
+                () -> Optional.of(URI.create("https://mvwatch.example/")),
+                (id, rowValues) -> Optional.of(("<p>" + id + " " + rowValues + "</p>").getBytes(UTF_8)));
         dispatcher = new Dispatcher(agent.outbox, sender, agent.clock, Duration.ofMillis(20));
     }
 
     /** The dispatcher may have read the clock later than the test thinks. */
-private JsonObject nextAsTimePasses() throws InterruptedException {
- JsonObject soon = received.poll(2, TimeUnit.SECONDS);
- agent.clock.advance(Duration.ofSeconds(60));
- return soon == null ? next() : soon;
-}
+    private JsonObject nextAsTimePasses() throws InterruptedException {
+        JsonObject soon = received.poll(2, TimeUnit.SECONDS);
+        agent.clock.advance(Duration.ofSeconds(60));
+        return soon == null ? next() : soon;
+    }
 
-private JsonObject next() throws InterruptedException {
+    private JsonObject next() throws InterruptedException {
         return requireNonNull(received.poll(30, TimeUnit.SECONDS), "no message arrived");
     }
 

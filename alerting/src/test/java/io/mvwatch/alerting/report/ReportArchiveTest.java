@@ -1,24 +1,24 @@
 package io.mvwatch.alerting.report;
 
 import static io.mvwatch.alerting.Reports.DAY;
-import io.mvwatch.checks.finding.Difference;
-import io.mvwatch.checks.finding.Evidence;
-import io.mvwatch.checks.finding.TextTable;
-import io.mvwatch.checks.finding.ViewReport;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.mvwatch.alerting.Reports.finding;
 import static io.mvwatch.alerting.Reports.missingRows;
 import static io.mvwatch.alerting.Reports.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mvwatch.alerting.Watching;
 import io.mvwatch.alerting.notify.Notice;
+import io.mvwatch.checks.finding.Difference;
+import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewReport;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -64,35 +64,54 @@ class ReportArchiveTest {
         }
     }
 
-@Test
-void listsWhatIsAcceptedAndMailsNoRowValuesUnasked(@TempDir Path directory) {
- try (Watching agent = new Watching(directory)) {
-  ReportArchive archive = new ReportArchive(agent.store, agent.outbox, Digest::json);
-  Evidence evidence = new Evidence(List.of(new Evidence.Fact("exception", "private-1", true)),
-    new Difference(DAY, 1, 3L, List.of(), new TextTable(List.of("dock"), List.of(List.of("private-2")))), null, "SELECT 'private-3'");
-  ViewReport[] views = {view("daily_mv", missingRows()),
-    view("other_mv", missingRows().withEvidence(evidence).withRepair("Run it", List.of("SELECT 'private-4'"), null)),
-    view("third_mv", Verification.none(ReasonCode.ERROR, "cannot parse private-5"))};
-  agent.round(views);
-  archive.create("daily", List.of(), agent.watch.snapshot(), agent.clock.instant());
-  agent.round(views);
-  agent.watch.accept(agent.daily().findings().get(0).tracked(), "finance knows");
-  int id = archive.create("daily", List.of("mail"), agent.watch.snapshot(), agent.clock.instant()).id();
+    @Test
+    void listsWhatIsAcceptedAndMailsNoRowValuesUnasked(@TempDir Path directory) {
+        try (Watching agent = new Watching(directory)) {
+            ReportArchive archive = new ReportArchive(agent.store, agent.outbox, Digest::json);
+            Evidence evidence = new Evidence(
+                    List.of(new Evidence.Fact("exception", "private-1", true)),
+                    new Difference(
+                            DAY, 1, 3L, List.of(), new TextTable(List.of("dock"), List.of(List.of("private-2")))),
+                    null,
+                    "SELECT 'private-3'");
+            ViewReport[] views = {
+                view("daily_mv", missingRows()),
+                view(
+                        "other_mv",
+                        missingRows().withEvidence(evidence).withRepair("Run it", List.of("SELECT 'private-4'"), null)),
+                view("third_mv", Verification.none(ReasonCode.ERROR, "cannot parse private-5"))
+            };
+            agent.round(views);
+            archive.create("daily", List.of(), agent.watch.snapshot(), agent.clock.instant());
+            agent.round(views);
+            agent.watch.accept(agent.daily().findings().get(0).tracked(), "finance knows");
+            int id = archive.create("daily", List.of("mail"), agent.watch.snapshot(), agent.clock.instant())
+                    .id();
 
-  assertThat(archive.content(id, ReportFormat.MARKDOWN).orElseThrow()).asString(UTF_8).contains(
-    "| 2026-03-01 12:01:00 UTC | accepted 2026-03-01 12:02:00 UTC |", "accepted: missing-rows in 2026-01-01, up to 3 rows and 1 key | finance knows");
-  assertThat(archive.attachment(id, true).orElseThrow()).asString(UTF_8).contains("private-1", "private-2", "private-3", "private-4", "private-5");
-  assertThat(archive.attachment(id, false).orElseThrow()).asString(UTF_8).contains("other_mv", "finance knows").doesNotContain("private-");
- }
-}
+            assertThat(archive.content(id, ReportFormat.MARKDOWN).orElseThrow())
+                    .asString(UTF_8)
+                    .contains(
+                            "| 2026-03-01 12:01:00 UTC | accepted 2026-03-01 12:02:00 UTC |",
+                            "accepted: missing-rows in 2026-01-01, up to 3 rows and 1 key | finance knows");
+            assertThat(archive.attachment(id, true).orElseThrow())
+                    .asString(UTF_8)
+                    .contains("private-1", "private-2", "private-3", "private-4", "private-5");
+            assertThat(archive.attachment(id, false).orElseThrow())
+                    .asString(UTF_8)
+                    .contains("other_mv", "finance knows")
+                    .doesNotContain("private-");
+        }
+    }
 
-@Test
-void failedReportLeavesNoFile(@TempDir Path directory) {
- try (Watching agent = new Watching(directory)) {
-  ReportArchive archive = new ReportArchive(agent.store, agent.outbox, Digest::title);
-  agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
-  assertThatThrownBy(() -> archive.create("daily", List.of("x".repeat(100_000)), agent.watch.snapshot(), agent.clock.instant())).hasMessageContaining("is full");
-  assertThat(directory.resolve("reports")).isEmptyDirectory();
- }
-}
+    @Test
+    void failedReportLeavesNoFile(@TempDir Path directory) {
+        try (Watching agent = new Watching(directory)) {
+            ReportArchive archive = new ReportArchive(agent.store, agent.outbox, Digest::title);
+            agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
+            assertThatThrownBy(() -> archive.create(
+                            "daily", List.of("x".repeat(100_000)), agent.watch.snapshot(), agent.clock.instant()))
+                    .hasMessageContaining("is full");
+            assertThat(directory.resolve("reports")).isEmptyDirectory();
+        }
+    }
 }

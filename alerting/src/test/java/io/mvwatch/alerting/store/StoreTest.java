@@ -1,25 +1,25 @@
 package io.mvwatch.alerting.store;
 
-import io.mvwatch.alerting.report.Digest;
-import java.util.List;
-import static io.mvwatch.alerting.schema.Tables.OUTBOX;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.attribute.PosixFilePermissions;
-import io.mvwatch.alerting.report.ReportArchive;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.mvwatch.alerting.Watching;
 import static io.mvwatch.alerting.Reports.missingRows;
 import static io.mvwatch.alerting.Reports.view;
+import static io.mvwatch.alerting.schema.Tables.OUTBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mvwatch.alerting.Watching;
+import io.mvwatch.alerting.report.Digest;
+import io.mvwatch.alerting.report.ReportArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreTest {
     @TempDir
@@ -71,47 +71,58 @@ class StoreTest {
         }
     }
 
-@Test
-void errorInAWriteLeavesNoTransactionOpen() {
- try (Store store = Store.open(directory)) {
-  assertThatThrownBy(() -> store.write(sql -> { throw new OutOfMemoryError(); })).isInstanceOf(OutOfMemoryError.class);
-  Memories<String> memories = new Memories<>(store, "main", "note", String.class);
-  memories.put("after", "1");
-  assertThat(memories.get("after")).contains("1");
- }
-}
+    @Test
+    void errorInAWriteLeavesNoTransactionOpen() {
+        try (Store store = Store.open(directory)) {
+            assertThatThrownBy(() -> store.write(sql -> {
+                        throw new OutOfMemoryError();
+                    }))
+                    .isInstanceOf(OutOfMemoryError.class);
+            Memories<String> memories = new Memories<>(store, "main", "note", String.class);
+            memories.put("after", "1");
+            assertThat(memories.get("after")).contains("1");
+        }
+    }
 
-@Test
-void isPrivateToItsOwner() throws IOException {
- Path data = Files.createDirectories(directory.resolve("data/reports")).getParent();
- Files.writeString(data.resolve("reports/mvwatch-report-9.md"), "from an earlier version");
- try (Watching agent = new Watching(data); Stream<Path> files = withReport(agent)) {
-  assertThat(files).hasSizeGreaterThan(9).allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).as("%s", file).endsWith("------"));
- }
-}
+    @Test
+    void isPrivateToItsOwner() throws IOException {
+        Path data = Files.createDirectories(directory.resolve("data/reports")).getParent();
+        Files.writeString(data.resolve("reports/mvwatch-report-9.md"), "from an earlier version");
+        try (Watching agent = new Watching(data);
+                Stream<Path> files = withReport(agent)) {
+            assertThat(files)
+                    .hasSizeGreaterThan(9)
+                    .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                            .as("%s", file)
+                            .endsWith("------"));
+        }
+    }
 
-@ParameterizedTest
-@ValueSource(booleans = {true, false})
-void noticesThatItWasEmptiedOrSetBackAndUsesNoIdTwice(boolean emptied) throws IOException {
- Path file = directory.resolve("mvwatch.db");
- Store.open(directory).close();
- byte[] older = emptied ? new byte[0] : Files.readAllBytes(file);
- try (Watching agent = new Watching(directory, Watching.idleReceiver())) {
-  agent.round(view("daily_mv", missingRows()));
-  agent.restart();
-  assertThat(agent.store.loss()).isNull();
- }
- Files.write(file, older);
- try (Watching agent = new Watching(directory, Watching.idleReceiver())) {
-  assertThat(agent.store.loss()).contains("was emptied, or replaced by an older copy");
-  agent.round(view("daily_mv", missingRows()));
-  assertThat(agent.announced()).containsExactly("opened 2");
-  assertThat(agent.store.<List<Integer>>read(sql -> sql.selectFrom(OUTBOX).fetch(OUTBOX.ID))).containsExactly(2);
- }
-}
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void noticesThatItWasEmptiedOrSetBackAndUsesNoIdTwice(boolean emptied) throws IOException {
+        Path file = directory.resolve("mvwatch.db");
+        Store.open(directory).close();
+        byte[] older = emptied ? new byte[0] : Files.readAllBytes(file);
+        try (Watching agent = new Watching(directory, Watching.idleReceiver())) {
+            agent.round(view("daily_mv", missingRows()));
+            agent.restart();
+            assertThat(agent.store.loss()).isNull();
+        }
+        Files.write(file, older);
+        try (Watching agent = new Watching(directory, Watching.idleReceiver())) {
+            assertThat(agent.store.loss()).contains("was emptied, or replaced by an older copy");
+            agent.round(view("daily_mv", missingRows()));
+            assertThat(agent.announced()).containsExactly("opened 2");
+            assertThat(agent.store.<List<Integer>>read(
+                            sql -> sql.selectFrom(OUTBOX).fetch(OUTBOX.ID)))
+                    .containsExactly(2);
+        }
+    }
 
-private static Stream<Path> withReport(Watching agent) throws IOException {
- new ReportArchive(agent.store, agent.outbox, Digest::title).create("daily", List.of("team"), agent.watch.snapshot(), agent.clock.instant());
- return Files.walk(agent.store.directory());
-}
+    private static Stream<Path> withReport(Watching agent) throws IOException {
+        new ReportArchive(agent.store, agent.outbox, Digest::title)
+                .create("daily", List.of("team"), agent.watch.snapshot(), agent.clock.instant());
+        return Files.walk(agent.store.directory());
+    }
 }

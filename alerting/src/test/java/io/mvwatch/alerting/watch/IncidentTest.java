@@ -1,40 +1,42 @@
 package io.mvwatch.alerting.watch;
 
-import io.mvwatch.alerting.difference.Acceptance;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.BiFunction;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.mvwatch.alerting.difference.DifferingRanges;
-import java.time.Duration;
-import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.FindingCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.mvwatch.checks.finding.Method;
-import io.mvwatch.checks.finding.Omission;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.mvwatch.checks.finding.Pipeline;
-import io.mvwatch.checks.finding.ReasonCode;
-import java.util.Set;
-import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.checks.finding.Status;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.mvwatch.alerting.history.TrackedFinding;
-import io.mvwatch.checks.finding.Verification;
-import io.mvwatch.checks.finding.ViewKind;
-import io.mvwatch.checks.finding.ViewReport;
-import io.mvwatch.alerting.Watching;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.mvwatch.alerting.Reports.daily;
 import static io.mvwatch.alerting.Reports.days;
 import static io.mvwatch.alerting.Reports.difference;
 import static io.mvwatch.alerting.Reports.finding;
 import static io.mvwatch.alerting.Reports.view;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mvwatch.alerting.Watching;
+import io.mvwatch.alerting.difference.Acceptance;
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.history.TrackedFinding;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.Pipeline;
+import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.Status;
+import io.mvwatch.checks.finding.Verification;
+import io.mvwatch.checks.finding.ViewKind;
+import io.mvwatch.checks.finding.ViewReport;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Slices are written as {@link io.mvwatch.alerting.Reports#daily} describes. */
 class IncidentTest {
     private Watching agent;
@@ -89,7 +91,8 @@ class IncidentTest {
     void slicesOfAWithdrawnVerificationResolveNothing() {
         agent.round(daily("3=", missing(1, 1, 3)));
         ViewReport agreeing = daily("==");
-        agent.round(agreeing.withVerification(agreeing.verification().withReason(ReasonCode.ACCESS, "a policy hides rows")));
+        agent.round(agreeing.withVerification(
+                agreeing.verification().withReason(ReasonCode.ACCESS, "a policy hides rows")));
         assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
         agent.round(agreeing.withVerification(agreeing.verification().withReason(ReasonCode.UNSETTLED, "today moves")));
         assertThat(agent.daily().findings()).isEmpty();
@@ -97,9 +100,18 @@ class IncidentTest {
 
     @Test
     void refreshableViewResolvesOnlyByAComparison() {
-        Pipeline pipeline = new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
-        BiFunction<Method, List<Finding>, ViewReport> view = (method, findings) -> new ViewReport("shop", "daily_mv", pipeline,
-                new Verification(method, null, null, null, method == Method.NONE ? 0 : 1, 0, 0, null, List.of(), List.of()), findings, List.of(), null, null);
+        Pipeline pipeline =
+                new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
+        BiFunction<Method, List<Finding>, ViewReport> view = (method, findings) -> new ViewReport(
+                "shop",
+                "daily_mv",
+                pipeline,
+                new Verification(
+                        method, null, null, null, method == Method.NONE ? 0 : 1, 0, 0, null, List.of(), List.of()),
+                findings,
+                List.of(),
+                null,
+                null);
         agent.round(view.apply(Method.SERVER, List.of(difference(FindingCode.MISSING_ROWS, null, 3))));
         agent.round(view.apply(Method.NONE, List.of()));
         assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
@@ -115,8 +127,10 @@ class IncidentTest {
         agent.watch.silence(Watching.DAILY, FindingCode.VALUE_MISMATCH, Duration.ofDays(1), "known");
         agent.quietRounds(daily("=4=", surplus));
         TrackedFinding tracked = agent.daily().findings().get(0).tracked();
-        assertThat(List.of(tracked.finding().code(), tracked.alertCode())).containsExactly(FindingCode.SURPLUS_ROWS, FindingCode.VALUE_MISMATCH);
-        assertThat(agent.watch.snapshot().silenceOf(tracked, agent.clock.instant())).isNotNull();
+        assertThat(List.of(tracked.finding().code(), tracked.alertCode()))
+                .containsExactly(FindingCode.SURPLUS_ROWS, FindingCode.VALUE_MISMATCH);
+        assertThat(agent.watch.snapshot().silenceOf(tracked, agent.clock.instant()))
+                .isNotNull();
         agent.watch.endSilence(1);
 
         agent.quietRounds(daily("=4=", surplus, values));
@@ -131,7 +145,9 @@ class IncidentTest {
     void detachedViewAndTheRowsThatItMissedAreOneIncident() {
         agent.round(daily("", difference(FindingCode.BROKEN_VIEW, days(2, 4), 7), missing(2, 4, 7)));
         agent.quietRounds(daily("=3 4", missing(2, 4, 7)));
-        assertThat(agent.daily().findings()).extracting(open -> open.tracked().alertCode()).containsExactly(FindingCode.MISSING_ROWS);
+        assertThat(agent.daily().findings())
+                .extracting(open -> open.tracked().alertCode())
+                .containsExactly(FindingCode.MISSING_ROWS);
         agent.quietRounds(daily("== ="));
         assertThat(agent.announced()).containsExactly("opened 1", "fixed 1");
     }
@@ -165,7 +181,8 @@ class IncidentTest {
     void acceptanceClosesAFindingAndANewDifferenceStillAlerts() {
         agent.round(daily("3==4", missing(1, 4, 7)));
         TrackedFinding seen = agent.daily().findings().get(0).tracked();
-        assertThat(agent.watch.accept(seen.seenAs(missing(1, 4, 6), seen.differing()), "outdated")).isEmpty();
+        assertThat(agent.watch.accept(seen.seenAs(missing(1, 4, 6), seen.differing()), "outdated"))
+                .isEmpty();
         assertThat(agent.watch.accept(seen, "known")).isPresent();
         agent.restart();
         agent.round(daily("3==4", missing(1, 4, 7)));
@@ -190,7 +207,10 @@ class IncidentTest {
     void expiredFindingCanBeAcceptedTakenBackAndAcceptedInTheConfiguration() {
         agent.round(daily("3=", missing(1, 1, 3)));
         agent.round(daily("x="));
-        int id = agent.watch.accept(agent.daily().findings().get(0).tracked(), "gone").orElseThrow().id();
+        int id = agent.watch
+                .accept(agent.daily().findings().get(0).tracked(), "gone")
+                .orElseThrow()
+                .id();
         agent.round(daily("x="));
         assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
 
@@ -198,7 +218,8 @@ class IncidentTest {
         agent.round(daily("x="));
         assertThat(agent.daily().findings()).singleElement().matches(OpenFinding::expired);
 
-        Acceptance configured = new Acceptance(FindingCode.MISSING_ROWS, null, days(1, 1), 3L, null, List.of(), List.of(), "gone");
+        Acceptance configured =
+                new Acceptance(FindingCode.MISSING_ROWS, null, days(1, 1), 3L, null, List.of(), List.of(), "gone");
         agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured)));
         agent.round(daily("x="));
         assertThat(agent.announced()).containsExactly("opened 1", "accepted 1", "opened 2", "accepted 2");

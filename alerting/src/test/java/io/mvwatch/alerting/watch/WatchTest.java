@@ -1,15 +1,13 @@
 package io.mvwatch.alerting.watch;
 
-import io.mvwatch.alerting.store.Memories;
-import io.mvwatch.alerting.store.StoreException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 import static io.mvwatch.alerting.Reports.finding;
 import static io.mvwatch.alerting.Reports.missingRows;
 import static io.mvwatch.alerting.Reports.report;
 import static io.mvwatch.alerting.Reports.verification;
 import static io.mvwatch.alerting.Reports.view;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.mvwatch.alerting.Watching;
 import io.mvwatch.alerting.drift.DefinitionChange;
@@ -20,7 +18,9 @@ import io.mvwatch.alerting.snapshot.OpenFinding;
 import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.alerting.store.Memories;
 import io.mvwatch.alerting.store.Retention;
+import io.mvwatch.alerting.store.StoreException;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
@@ -61,9 +61,13 @@ class WatchTest {
         Instant opened = agent.clock.instant();
         agent.round(view("daily_mv", missingRows().withCause("now known")));
         agent.restart();
-        assertThat(agent.daily().findings()).extracting(OpenFinding::finding, OpenFinding::since, OpenFinding::held).containsExactly(tuple(missingRows().withCause("now known"), opened, true));
+        assertThat(agent.daily().findings())
+                .extracting(OpenFinding::finding, OpenFinding::since, OpenFinding::held)
+                .containsExactly(tuple(missingRows().withCause("now known"), opened, true));
         agent.round(view("daily_mv", missingRows()));
-        assertThat(agent.daily().findings()).extracting(OpenFinding::finding, OpenFinding::since, OpenFinding::held).containsExactly(tuple(missingRows(), opened, false));
+        assertThat(agent.daily().findings())
+                .extracting(OpenFinding::finding, OpenFinding::since, OpenFinding::held)
+                .containsExactly(tuple(missingRows(), opened, false));
     }
 
     @Test
@@ -71,7 +75,9 @@ class WatchTest {
         agent.round(view("daily_mv", missingRows()));
         agent.round(view("daily_mv"));
         Instant resolved = agent.clock.instant();
-        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY); agent.quietRounds(view("daily_mv")); agent.round(view("daily_mv", missingRows()));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        agent.quietRounds(view("daily_mv"));
+        agent.round(view("daily_mv", missingRows()));
         assertThat(agent.history()).extracting(TrackedFinding::resolvedAt).containsExactly(null, resolved);
     }
 
@@ -105,7 +111,8 @@ class WatchTest {
     @Test
     void findingStandsWhileItsCheckCannotRun() {
         agent.round(view("daily_mv", finding(FindingCode.KAFKA_STALLED, Severity.CRITICAL)));
-        Omission denied = new Omission(Omission.Kind.CHECK, "consumers", "a grant is missing", List.of(FindingCode.KAFKA_STALLED));
+        Omission denied = new Omission(
+                Omission.Kind.CHECK, "consumers", "a grant is missing", List.of(FindingCode.KAFKA_STALLED));
         AuditReport report = new AuditReport(
                 "host", "26.7", Instant.EPOCH, Duration.ZERO, List.of(view("daily_mv")), List.of(denied));
         agent.round(new Observation(report, Map.of(), Set.of(), false));
@@ -204,58 +211,62 @@ class WatchTest {
 
     @Test
     void fullDiskShowsSteadilyAndLosesNoFinding() {
- agent.round(view("daily_mv"));
- agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
- agent.round(view("daily_mv", missingRows().withCause("x".repeat(100_000))));
- assertThat(agent.watch.snapshot().storeProblem()).contains("is full");
- assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
- agent.quietRounds(view("daily_mv"));
+        agent.round(view("daily_mv"));
+        agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
+        agent.round(view("daily_mv", missingRows().withCause("x".repeat(100_000))));
+        assertThat(agent.watch.snapshot().storeProblem()).contains("is full");
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+        agent.quietRounds(view("daily_mv"));
 
- agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 100000"));
- agent.watch.update(Watching.SERVER, new Observation(report(view("daily_mv")), Map.of(), Set.of(), false));
- assertThat(agent.watch.snapshot().storeProblem()).as("until a round has been saved").isNotNull();
- agent.round(view("daily_mv"));
- assertThat(agent.watch.snapshot().storeProblem()).isNull();
- assertThat(agent.history()).hasSize(1);
- assertThat(agent.announced()).containsExactly("opened 1", "fixed 1");
-}
+        agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 100000"));
+        agent.watch.update(Watching.SERVER, new Observation(report(view("daily_mv")), Map.of(), Set.of(), false));
+        assertThat(agent.watch.snapshot().storeProblem())
+                .as("until a round has been saved")
+                .isNotNull();
+        agent.round(view("daily_mv"));
+        assertThat(agent.watch.snapshot().storeProblem()).isNull();
+        assertThat(agent.history()).hasSize(1);
+        assertThat(agent.announced()).containsExactly("opened 1", "fixed 1");
+    }
 
-@Test
-void failedWriteOfAnotherThreadShowsToo() {
- agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
- assertThatThrownBy(() -> new Memories<>(agent.store, "main", "verdict", String.class).put("a", "x".repeat(100_000))).isInstanceOf(StoreException.class);
- agent.round();
- assertThat(agent.watch.snapshot().storeProblem()).contains("is full");
-}
+    @Test
+    void failedWriteOfAnotherThreadShowsToo() {
+        agent.store.read(sql -> sql.fetch("PRAGMA max_page_count = 1"));
+        assertThatThrownBy(() ->
+                        new Memories<>(agent.store, "main", "verdict", String.class).put("a", "x".repeat(100_000)))
+                .isInstanceOf(StoreException.class);
+        agent.round();
+        assertThat(agent.watch.snapshot().storeProblem()).contains("is full");
+    }
 
-@Test
-void nothingIsHealthyWhenRoundsStopEndingUnlessTheHoursAreOver() {
- agent.round(view("daily_mv"));
- agent.watch.pause(Watching.SERVER, agent.clock.instant().plus(Duration.ofHours(8)));
- agent.clock.advance(Duration.ofHours(8).plusMinutes(3));
- assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
- agent.clock.advance(Duration.ofMinutes(1));
- assertThat(agent.daily().status()).isEqualTo(Status.UNVERIFIED);
+    @Test
+    void nothingIsHealthyWhenRoundsStopEndingUnlessTheHoursAreOver() {
+        agent.round(view("daily_mv"));
+        agent.watch.pause(Watching.SERVER, agent.clock.instant().plus(Duration.ofHours(8)));
+        agent.clock.advance(Duration.ofHours(8).plusMinutes(3));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        agent.clock.advance(Duration.ofMinutes(1));
+        assertThat(agent.daily().status()).isEqualTo(Status.UNVERIFIED);
 
- agent.round(view("daily_mv"));
- assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
- agent.clock.advance(Duration.ofMinutes(4));
- assertThat(agent.daily().status()).isEqualTo(Status.UNVERIFIED);
-}
+        agent.round(view("daily_mv"));
+        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+        agent.clock.advance(Duration.ofMinutes(4));
+        assertThat(agent.daily().status()).isEqualTo(Status.UNVERIFIED);
+    }
 
-@Test
-void serverThatLeavesTheConfigurationEndsItsFindings() {
- agent.round(view("daily_mv", missingRows()));
- agent.watch.follow(agent.settings("other"));
- assertThat(agent.announced()).containsExactly("opened 1", "unwatched 1");
-}
+    @Test
+    void serverThatLeavesTheConfigurationEndsItsFindings() {
+        agent.round(view("daily_mv", missingRows()));
+        agent.watch.follow(agent.settings("other"));
+        assertThat(agent.announced()).containsExactly("opened 1", "unwatched 1");
+    }
 
-@Test
-void changeOfWhiteSpaceIsNone() {
- defined("CREATE TABLE shop.events (`a` UInt8) ENGINE = Log");
- defined("CREATE TABLE shop.events\n(\n    `a` UInt8\n)\nENGINE = Log\n");
- assertThat(agent.daily().findings()).isEmpty();
-}
+    @Test
+    void changeOfWhiteSpaceIsNone() {
+        defined("CREATE TABLE shop.events (`a` UInt8) ENGINE = Log");
+        defined("CREATE TABLE shop.events\n(\n    `a` UInt8\n)\nENGINE = Log\n");
+        assertThat(agent.daily().findings()).isEmpty();
+    }
 
     private void defined(String source, Finding... findings) {
         agent.round(

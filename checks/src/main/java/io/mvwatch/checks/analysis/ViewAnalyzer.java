@@ -192,8 +192,10 @@ final class ViewAnalyzer {
     /** A column in terms of stored ones. ClickHouse refuses ALIAS columns that depend on each other in a circle. */
     private Expression stored(TableName table, String column) {
         return names.aliasExpression(table, column)
-                .map(value -> Expressions.substitute(value, Expressions.freeNames(value).stream()
-                        .collect(toMap(read -> read, read -> stored(table, read)))))
+                .map(value -> Expressions.substitute(
+                        value,
+                        Expressions.freeNames(value).stream()
+                                .collect(toMap(read -> read, read -> stored(table, read)))))
                 .map(SourceExpression::new)
                 // The column's own name stays where it can, since only that has the column's type.
                 .filter(value -> !value.isPerSourceRow())

@@ -24,10 +24,25 @@ import org.jspecify.annotations.Nullable;
  * @param hideRowValues whether to keep the data itself out of findings and verdicts
  */
 public record AuditOptions(
-        Predicate<TableName> wanted, boolean full, MethodChoice method, long budget, History history, Duration settleTime,
-        boolean hideRowValues, Function<TableName, ViewOptions> perView, SystemCheckOptions systemChecks) {
-    public static final AuditOptions DEFAULT = new AuditOptions(view -> true, false, MethodChoice.AUTO, 1_000_000,
-            new History(Duration.ofMinutes(2), 0.01), Duration.ofSeconds(2), false, view -> ViewOptions.DEFAULT, SystemCheckOptions.DEFAULT);
+        Predicate<TableName> wanted,
+        boolean full,
+        MethodChoice method,
+        long budget,
+        History history,
+        Duration settleTime,
+        boolean hideRowValues,
+        Function<TableName, ViewOptions> perView,
+        SystemCheckOptions systemChecks) {
+    public static final AuditOptions DEFAULT = new AuditOptions(
+            view -> true,
+            false,
+            MethodChoice.AUTO,
+            1_000_000,
+            new History(Duration.ofMinutes(2), 0.01),
+            Duration.ofSeconds(2),
+            false,
+            view -> ViewOptions.DEFAULT,
+            SystemCheckOptions.DEFAULT);
 
     /**
      * What is spent on the history outside the sample.
@@ -42,7 +57,8 @@ public record AuditOptions(
     }
 
     public AuditOptions withDepth(boolean allHistory, MethodChoice newMethod, long newBudget) {
-        return new AuditOptions(wanted, allHistory, newMethod, newBudget, history, settleTime, hideRowValues, perView, systemChecks);
+        return new AuditOptions(
+                wanted, allHistory, newMethod, newBudget, history, settleTime, hideRowValues, perView, systemChecks);
     }
 
     public AuditOptions withHistory(History limits) {
@@ -63,10 +79,22 @@ public record AuditOptions(
 
     /** For the target of these views: the latest start and the widest tolerance hold. */
     public ComparisonOptions comparing(List<MaterializedView> writers, @Nullable TimeRange forced) {
-        List<ViewOptions> own = writers.stream().map(view -> perView.apply(view.name())).toList();
-        return new ComparisonOptions(full, method, budget, history.totalsTime(), history.dailyShare(), settleTime,
+        List<ViewOptions> own =
+                writers.stream().map(view -> perView.apply(view.name())).toList();
+        return new ComparisonOptions(
+                full,
+                method,
+                budget,
+                history.totalsTime(),
+                history.dailyShare(),
+                settleTime,
                 own.stream().mapToDouble(ViewOptions::tolerance).max().orElse(ViewOptions.DEFAULT_TOLERANCE),
-                own.stream().map(ViewOptions::since).filter(Objects::nonNull).max(Comparator.naturalOrder()).orElse(null),
-                hideRowValues, forced);
+                own.stream()
+                        .map(ViewOptions::since)
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
+                hideRowValues,
+                forced);
     }
 }

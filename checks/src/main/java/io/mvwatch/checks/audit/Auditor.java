@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Audits the materialized views of one server or cluster. It only reads, and is thread-safe. */
 public final class Auditor implements AutoCloseable {
-    
+
     /** More than can compare at once, since a target waits before a difference is read again. */
     private static final int TARGETS_AT_ONCE = 16;
 
@@ -38,7 +38,6 @@ public final class Auditor implements AutoCloseable {
     private final @Nullable String cluster;
     private final AuditOptions options;
     private final Map<String, Node> members = new ConcurrentHashMap<>();
-    
 
     /**
      * Connects on first use.
@@ -62,7 +61,8 @@ public final class Auditor implements AutoCloseable {
     }
 
     /** The verdict on every target, each passed through {@code then} as soon as it is final. */
-    public List<TargetVerdict> checkAll(ClusterSnapshot snapshot, UnaryOperator<TargetVerdict> then, DoubleConsumer progress) {
+    public List<TargetVerdict> checkAll(
+            ClusterSnapshot snapshot, UnaryOperator<TargetVerdict> then, DoubleConsumer progress) {
         List<Target> targets = snapshot.targets();
         Map<Target, Double> done = new ConcurrentHashMap<>();
         BiConsumer<Target, Double> advance = (target, share) -> {
@@ -71,7 +71,8 @@ public final class Auditor implements AutoCloseable {
                     done.values().stream().mapToDouble(Double::doubleValue).sum() / targets.size());
         };
         return Parallel.map(targets, TARGETS_AT_ONCE, target -> {
-            TargetVerdict verdict = then.apply(check(snapshot, target, null, null, share -> advance.accept(target, share * 0.9)));
+            TargetVerdict verdict =
+                    then.apply(check(snapshot, target, null, null, share -> advance.accept(target, share * 0.9)));
             advance.accept(target, 1.0);
             return verdict;
         });

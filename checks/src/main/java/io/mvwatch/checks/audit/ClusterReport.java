@@ -76,7 +76,8 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                 finding.cause(),
                 finding.evidence(),
                 finding.repair().isEmpty() ? finding.advice() : finding.advice() + " Run it on " + nodes.get(0) + ".",
-                finding.repair(), finding.repairCommand());
+                finding.repair(),
+                finding.repairCommand());
     }
 
     private List<Finding> drift(Map<String, ViewReport> onNodes) {
@@ -113,13 +114,19 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
 
     private Verification verification(Map<String, ViewReport> onNodes) {
         // Replicas share one verdict, which counts once. A shard that is known to be empty has no share to verify.
-        List<Verification> shares = onNodes.values().stream().map(ViewReport::verification).distinct().toList();
+        List<Verification> shares = onNodes.values().stream()
+                .map(ViewReport::verification)
+                .distinct()
+                .toList();
         boolean anyRows = shares.stream().anyMatch(share -> share.reasonCode() != ReasonCode.NO_ROWS);
         List<Assurance> assurances = new ArrayList<>(List.of(new Assurance.Verified(coverage(shares))));
-        deadNodes.forEach((node, error) -> assurances.add(Assurance.Inconclusive.of(ReasonCode.ERROR, "the share of " + node + " was not checked: " + error)));
+        deadNodes.forEach((node, error) -> assurances.add(
+                Assurance.Inconclusive.of(ReasonCode.ERROR, "the share of " + node + " was not checked: " + error)));
         onNodes.forEach((node, view) -> {
-            if (view.verification().assurance() instanceof Assurance.Inconclusive doubt && !(anyRows && doubt.code() == ReasonCode.NO_ROWS)) {
-                assurances.add(Assurance.Inconclusive.of(doubt.code(), "on " + node + ", " + doubt.why()).withNextStep(doubt.nextStep()));
+            if (view.verification().assurance() instanceof Assurance.Inconclusive doubt
+                    && !(anyRows && doubt.code() == ReasonCode.NO_ROWS)) {
+                assurances.add(Assurance.Inconclusive.of(doubt.code(), "on " + node + ", " + doubt.why())
+                        .withNextStep(doubt.nextStep()));
             }
         });
         return StatusPolicy.verification(assurances);
@@ -127,16 +134,35 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
 
     private Coverage coverage(List<Verification> shares) {
         long compared = shares.stream().mapToLong(Verification::sourceRows).sum();
-        double comparable = shares.stream().filter(share -> share.coverage() > 0).mapToDouble(share -> share.sourceRows() / share.coverage()).sum();
+        double comparable = shares.stream()
+                .filter(share -> share.coverage() > 0)
+                .mapToDouble(share -> share.sourceRows() / share.coverage())
+                .sum();
         double reached = (double) byNode.size() / (byNode.size() + deadNodes.size());
         return new Coverage(
-                shares.stream().map(Verification::method).filter(method -> method != Method.NONE).max(Comparator.naturalOrder()).orElse(Method.NONE),
+                shares.stream()
+                        .map(Verification::method)
+                        .filter(method -> method != Method.NONE)
+                        .max(Comparator.naturalOrder())
+                        .orElse(Method.NONE),
                 comparable == 0 ? 0 : reached * Math.min(1, compared / comparable),
-                reached * shares.stream().filter(share -> share.reasonCode() != ReasonCode.NO_ROWS).mapToDouble(Verification::totalled).average().orElse(0),
+                reached
+                        * shares.stream()
+                                .filter(share -> share.reasonCode() != ReasonCode.NO_ROWS)
+                                .mapToDouble(Verification::totalled)
+                                .average()
+                                .orElse(0),
                 compared,
-                shares.stream().map(Verification::verifiedAt).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null),
+                shares.stream()
+                        .map(Verification::verifiedAt)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
                 slices(shares),
-                shares.stream().flatMap(share -> share.leftOut().stream()).distinct().toList());
+                shares.stream()
+                        .flatMap(share -> share.leftOut().stream())
+                        .distinct()
+                        .toList());
     }
 
     private static List<SliceReport> slices(List<Verification> shares) {
@@ -144,7 +170,8 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                 SliceReport.State.DIFFERS,
                 SliceReport.State.UNSETTLED,
                 SliceReport.State.NOT_CHECKED,
-                SliceReport.State.CANNOT_CHECK, SliceReport.State.TOTALS_AGREE,
+                SliceReport.State.CANNOT_CHECK,
+                SliceReport.State.TOTALS_AGREE,
                 SliceReport.State.AGREES);
         Map<Instant, SliceReport> byStart = new TreeMap<>();
         shares.stream()
@@ -160,7 +187,10 @@ record ClusterReport(Map<String, List<ViewReport>> byNode, Map<String, String> d
                                 one.sourceRows() + other.sourceRows(),
                                 one.expectedRows() + other.expectedRows(),
                                 one.actualRows() + other.actualRows(),
-                                one.checkedAt(), Stream.concat(one.differingColumns().stream(), other.differingColumns().stream()).distinct().toList())));
+                                one.checkedAt(),
+                                Stream.concat(one.differingColumns().stream(), other.differingColumns().stream())
+                                        .distinct()
+                                        .toList())));
         return List.copyOf(byStart.values());
     }
 }

@@ -114,7 +114,12 @@ public final class ClusterSnapshot {
     }
 
     public NodeAccess access(NodeSnapshot node) {
-        return new NodeAccess(node.connection(), node.lineage(), node.rangeReader(), nodes.stream().map(NodeSnapshot::connection).toList(), node.permits());
+        return new NodeAccess(
+                node.connection(),
+                node.lineage(),
+                node.rangeReader(),
+                nodes.stream().map(NodeSnapshot::connection).toList(),
+                node.permits());
     }
 
     public NodeSnapshot node(Target target) {

@@ -42,7 +42,8 @@ public record KeyListing(TextTable table, long keys, long differing, ViewReport 
      * @throws CannotCompare if the view's rows cannot be computed again
      * @throws EngineException if the reference engine declines
      */
-    public static KeyListing of(Auditor auditor, ClusterSnapshot snapshot, AuditOptions options, @Nullable TimeRange range, int limit) {
+    public static KeyListing of(
+            Auditor auditor, ClusterSnapshot snapshot, AuditOptions options, @Nullable TimeRange range, int limit) {
         NodeSnapshot node = snapshot.nodes().get(0);
         MaterializedView view = node.views().get(0);
         Target target = snapshot.targets().get(0);
@@ -54,38 +55,60 @@ public record KeyListing(TextTable table, long keys, long differing, ViewReport 
         NodeAccess access = snapshot.access(node);
         ComparisonOptions comparing = options.comparing(node.lineage().writers(target.table()), range);
         TableRanges ranges = access.ranges(plan, comparing.budget());
-        List<Chunk> chunks = new TargetComparison(access, comparing, ranges, access.retention(ranges).ofInserts(comparing.since()), List.of()).allChunks();
+        List<Chunk> chunks = new TargetComparison(
+                        access, comparing, ranges, access.retention(ranges).ofInserts(comparing.since()), List.of())
+                .allChunks();
         if (range != null && chunks.isEmpty()) {
             throw new CannotCompare(ReasonCode.NO_ROWS, "that range holds no rows that both sides can know");
         }
         ComparisonQuery query = new ComparisonQuery(plan, comparing.tolerance());
         Comparer replay = access.replayer(query, ranges);
         TargetVerdict verdict = auditor.check(snapshot, target, null, range);
-        List<CheckedSlice> slices = verdict.checkpoints().stream().limit(1).flatMap(checkpoint -> checkpoint.slices().stream()).toList();
-        if (slices.isEmpty() && verdict.views().stream().allMatch(each -> each.findings().isEmpty())) {
+        List<CheckedSlice> slices = verdict.checkpoints().stream()
+                .limit(1)
+                .flatMap(checkpoint -> checkpoint.slices().stream())
+                .toList();
+        if (slices.isEmpty()
+                && verdict.views().stream().allMatch(each -> each.findings().isEmpty())) {
             // An audit turns every failure into a reason; here the failure itself is the answer.
-            chunks.stream().limit(1).forEach(chunk -> replay.counts(new Selection(List.of(chunk.range()), chunk.bucket())));
+            chunks.stream()
+                    .limit(1)
+                    .forEach(chunk -> replay.counts(new Selection(List.of(chunk.range()), chunk.bucket())));
         }
         List<ComparedKey> listed = new ArrayList<>();
-        for (CheckedSlice slice : slices.stream().sorted(Comparator.comparing(each -> !each.differs())).toList()) {
+        for (CheckedSlice slice : slices.stream()
+                .sorted(Comparator.comparing(each -> !each.differs()))
+                .toList()) {
             for (Chunk chunk : chunks) {
                 if (listed.size() < limit && chunk.slice().range().equals(slice.range())) {
                     replay.allKeys(new Selection(List.of(chunk.range()), chunk.bucket()), limit).stream()
-                            .filter(key -> key.kind() == null || slice.examined().contains(key.kind()))
+                            .filter(key ->
+                                    key.kind() == null || slice.examined().contains(key.kind()))
                             .limit((long) limit - listed.size())
                             .forEach(listed::add);
                 }
             }
         }
         listed.sort(Comparator.comparing(key -> key.kind() == null));
-        return new KeyListing(KeyTables.marked(query, listed),
-                slices.stream().mapToLong(slice -> slice.outcome().counts().keys()).sum(),
-                slices.stream().mapToLong(slice -> slice.outcome().counts().mismatch(slice.examined()).keys()).sum(),
+        return new KeyListing(
+                KeyTables.marked(query, listed),
+                slices.stream()
+                        .mapToLong(slice -> slice.outcome().counts().keys())
+                        .sum(),
+                slices.stream()
+                        .mapToLong(slice -> slice.outcome()
+                                .counts()
+                                .mismatch(slice.examined())
+                                .keys())
+                        .sum(),
                 snapshot.report(List.of(verdict)).views().get(0));
     }
 
     private static AuditPlan plan(Planning planning, TableName view) {
-        Assurance.Inconclusive obstacle = (planning instanceof Planning.Planned planned ? planned.plan().unknownWriters() : ((Planning.Impossible) planning).reasons()).get(view);
+        Assurance.Inconclusive obstacle = (planning instanceof Planning.Planned planned
+                        ? planned.plan().unknownWriters()
+                        : ((Planning.Impossible) planning).reasons())
+                .get(view);
         if (obstacle != null) {
             throw new CannotCompare(obstacle.code(), obstacle.why());
         }

@@ -28,7 +28,12 @@ final class Node implements AutoCloseable {
     private static final int COMPARISONS_AT_ONCE = 2;
     private static final int DESCRIBES_AT_ONCE = 4;
 
-    private record Link(Connection connection, SchemaReader schemas, Describer describer, TableRangeReader rangeReader, DefinitionEvidence evidence) {}
+    private record Link(
+            Connection connection,
+            SchemaReader schemas,
+            Describer describer,
+            TableRangeReader rangeReader,
+            DefinitionEvidence evidence) {}
 
     private final ConnectionSettings settings;
     private final Semaphore permits = new Semaphore(COMPARISONS_AT_ONCE, true);
@@ -82,8 +87,14 @@ final class Node implements AutoCloseable {
                 open.connection(),
                 lineage,
                 new Planner(lineage, open.describer()),
-                open.rangeReader(), views, checks, open.evidence(), systemChecks,
-                Suppliers.memoize(() -> TableVersions.read(open.connection(), lineage)), permits, leftOut);
+                open.rangeReader(),
+                views,
+                checks,
+                open.evidence(),
+                systemChecks,
+                Suppliers.memoize(() -> TableVersions.read(open.connection(), lineage)),
+                permits,
+                leftOut);
     }
 
     @Override
@@ -103,7 +114,8 @@ final class Node implements AutoCloseable {
                         connection,
                         new SchemaReader(connection),
                         new ServerDescriber(connection),
-                        new TableRangeReader(connection), new DefinitionEvidence(connection));
+                        new TableRangeReader(connection),
+                        new DefinitionEvidence(connection));
             } catch (QueryFailure failure) {
                 connection.close();
                 throw failure;

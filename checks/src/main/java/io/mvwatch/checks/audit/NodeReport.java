@@ -72,20 +72,35 @@ record NodeReport(NodeSnapshot node, AuditOptions options, Function<TableName, O
         Optional<TargetVerdict.OfView> data =
                 verdicts.apply(node.lineage().local(view.target())).flatMap(verdict -> verdict.view(view.name()));
         List<CheckResult> results = Stream.concat(
-                        data.stream().map(known -> new CheckResult(known.findings(), known.verification().assurance())),
+                        data.stream()
+                                .map(known -> new CheckResult(
+                                        known.findings(), known.verification().assurance())),
                         Stream.of(node.definitions(), node.systemChecks()).map(check -> check.run(view)))
                 .toList();
         Set<FindingCode> ignored = options.perView().apply(view.name()).ignored();
-        Map<Boolean, List<Finding>> byIgnored = Finding.firstOfEach(results.stream().flatMap(result -> result.findings().stream()).toList()).stream()
-                .map(finding -> options.hideRowValues() ? finding.withEvidence(finding.evidence().withoutRowValues()) : finding)
-                .collect(Collectors.partitioningBy(finding -> ignored.contains(finding.code())));
+        Map<Boolean, List<Finding>> byIgnored =
+                Finding.firstOfEach(results.stream()
+                                .flatMap(result -> result.findings().stream())
+                                .toList())
+                        .stream()
+                        .map(finding -> options.hideRowValues()
+                                ? finding.withEvidence(finding.evidence().withoutRowValues())
+                                : finding)
+                        .collect(Collectors.partitioningBy(finding -> ignored.contains(finding.code())));
         List<Finding> findings = requireNonNull(byIgnored.get(false));
         List<Finding> dropped = requireNonNull(byIgnored.get(true));
         Stream<Assurance> ignoredDifferences = dropped.stream()
-                .filter(finding -> finding.code().isDataDifference() || finding.evidence().difference() != null)
-                .map(finding -> Assurance.Inconclusive.of(ReasonCode.IGNORED, "its data differs, and the configuration ignores every " + finding.code().label() + " finding"));
-        Verification verification = StatusPolicy.verification(Stream.concat(results.stream().map(CheckResult::assurance), ignoredDifferences).toList())
-                .withLeftOut(ignored.stream().sorted()
+                .filter(finding ->
+                        finding.code().isDataDifference() || finding.evidence().difference() != null)
+                .map(finding -> Assurance.Inconclusive.of(
+                        ReasonCode.IGNORED,
+                        "its data differs, and the configuration ignores every "
+                                + finding.code().label() + " finding"));
+        Verification verification = StatusPolicy.verification(
+                        Stream.concat(results.stream().map(CheckResult::assurance), ignoredDifferences)
+                                .toList())
+                .withLeftOut(ignored.stream()
+                        .sorted()
                         .map(code -> new Omission(Omission.Kind.CHECK, code.label(), "the configuration ignores it"))
                         .toList());
         RefreshStatus refresh = node.systemChecks().refreshes().get(view.name());

@@ -23,9 +23,18 @@ import java.util.function.Supplier;
  * @param permits bounds how many comparisons run on the node at once
  */
 public record NodeSnapshot(
-        String name, Connection connection, Lineage lineage, Planner planner, TableRangeReader rangeReader, List<MaterializedView> views,
-        DefinitionCheck definitions, DefinitionEvidence evidence, SystemCheckResults systemChecks, Supplier<TableVersions> tableVersions,
-        Semaphore permits, List<Omission> leftOut) {
+        String name,
+        Connection connection,
+        Lineage lineage,
+        Planner planner,
+        TableRangeReader rangeReader,
+        List<MaterializedView> views,
+        DefinitionCheck definitions,
+        DefinitionEvidence evidence,
+        SystemCheckResults systemChecks,
+        Supplier<TableVersions> tableVersions,
+        Semaphore permits,
+        List<Omission> leftOut) {
     /** The flaws of a view's definition, with those that its source's rows refute made notes. */
     public List<DefinitionIssue> testedIssues(MaterializedView view) {
         return definitions.issues(view).stream().map(evidence::tested).toList();

@@ -47,7 +47,8 @@ final class PlanText {
                                 : "along " + plan.timeKey().key().name())
                         + (options.full()
                                 ? "; all of them"
-                                : "; the totals of all, and a sample of " + Figures.count(options.budget(), "source row")));
+                                : "; the totals of all, and a sample of "
+                                        + Figures.count(options.budget(), "source row")));
         line.accept(
                 "method",
                 switch (options.method()) {
@@ -62,7 +63,8 @@ final class PlanText {
         boolean timed = plan.timeKey() != null && plan.timeKey().isInstant();
         line.accept(
                 timed ? "for today" : "query",
-                Sql.print(sql.counts(timed ? Selection.of(new Range(today, today + TimeSteps.DAY)) : Selection.EVERYTHING)));
+                Sql.print(sql.counts(
+                        timed ? Selection.of(new Range(today, today + TimeSteps.DAY)) : Selection.EVERYTHING)));
         return text.toString();
     }
 }

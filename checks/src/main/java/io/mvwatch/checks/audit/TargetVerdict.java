@@ -19,13 +19,24 @@ import java.util.function.UnaryOperator;
  * @param tables a digest of the definitions and parts that it rests on; empty if they do not tell of every change
  * @param checkedAt when the tables were last looked at closely
  */
-public record TargetVerdict(Target target, List<OfView> views, List<SliceCheckpoint> checkpoints, boolean complete, String tables, Instant checkedAt) {
+public record TargetVerdict(
+        Target target,
+        List<OfView> views,
+        List<SliceCheckpoint> checkpoints,
+        boolean complete,
+        String tables,
+        Instant checkedAt) {
     /**
      * A finding with the code and subject of a flaw in the definition takes that flaw's place.
      *
      * @param discrepancies the ranges behind its findings
      */
-    public record OfView(String database, String name, Verification verification, List<Finding> findings, List<Discrepancy> discrepancies) {
+    public record OfView(
+            String database,
+            String name,
+            Verification verification,
+            List<Finding> findings,
+            List<Discrepancy> discrepancies) {
         public OfView {
             discrepancies = List.copyOf(requireNonNullElse(discrepancies, List.of()));
         }

@@ -16,8 +16,9 @@ public final class ContainedTypes {
         DataType plain = type.unwrapped();
         List<DataType> elements = plain instanceof ArrayType array
                 ? List.of(array.element())
-                : plain instanceof MapType map ? List.of(map.key(), map.value())
-                : plain instanceof TupleType tuple ? tuple.elements() : List.of();
+                : plain instanceof MapType map
+                        ? List.of(map.key(), map.value())
+                        : plain instanceof TupleType tuple ? tuple.elements() : List.of();
         return test.test(plain) || elements.stream().anyMatch(element -> anyMatch(element, test));
     }
 }

@@ -56,7 +56,8 @@ final class Definitions {
         Statement head = whole != null || stored.queryText().isEmpty()
                 ? whole
                 : parse(stored.ddl().replace(stored.queryText(), "SELECT 1")).orElse(null);
-        Statement.CreateMaterializedView view = head instanceof Statement.CreateMaterializedView created ? created : null;
+        Statement.CreateMaterializedView view =
+                head instanceof Statement.CreateMaterializedView created ? created : null;
         Query query = whole == null || view == null ? null : Queries.qualify(view.query(), stored.database());
         TableName to = view == null ? null : view.to();
         return new MaterializedView(
@@ -64,11 +65,15 @@ final class Definitions {
                 definition,
                 query == null ? stored.queryText() : Sql.print(query),
                 query,
-                query == null ? trigger : Queries.source(query).map(Relation.Table::name).orElse(null),
+                query == null
+                        ? trigger
+                        : Queries.source(query).map(Relation.Table::name).orElse(null),
                 to == null ? innerTable(stored) : to.orIn(stored.database()),
                 to == null,
                 view == null ? null : view.refresh(),
-                view == null ? List.of() : view.elements().columns().stream().map(ColumnInfo::of).toList(),
+                view == null
+                        ? List.of()
+                        : view.elements().columns().stream().map(ColumnInfo::of).toList(),
                 Instant.ofEpochSecond(stored.changedAt()),
                 stored.detached());
     }

@@ -43,7 +43,8 @@ public final class Lineage {
 
     public Lineage(Schema schema) {
         this.schema = schema;
-        forwarders = Suppliers.memoize(() -> schema.tableNames().filter(name -> forwardsTo(name).isPresent()).toList());
+        forwarders = Suppliers.memoize(() ->
+                schema.tableNames().filter(name -> forwardsTo(name).isPresent()).toList());
         for (MaterializedView view : schema.views()) {
             writers.computeIfAbsent(local(view.target()), unused -> new ArrayList<>())
                     .add(view);
@@ -97,7 +98,10 @@ public final class Lineage {
     /** These tables, those that store their rows, and every Distributed or Buffer table before one of them. */
     public Set<TableName> withForwarders(Set<TableName> tables) {
         Set<TableName> stored = tables.stream().map(this::local).collect(toSet());
-        return Stream.of(tables.stream(), stored.stream(), forwarders.get().stream().filter(name -> stored.contains(local(name))))
+        return Stream.of(
+                        tables.stream(),
+                        stored.stream(),
+                        forwarders.get().stream().filter(name -> stored.contains(local(name))))
                 .flatMap(names -> names)
                 .collect(toSet());
     }
@@ -148,7 +152,9 @@ public final class Lineage {
     public Optional<TableInfo> onAllShards(TableInfo table) {
         TableInfo local = local(table);
         return Stream.concat(Stream.of(table.name()), schema.distributedTables())
-                .filter(name -> schema.isDistributed(name) && !name.equals(local.name()) && local(name).equals(local.name()))
+                .filter(name -> schema.isDistributed(name)
+                        && !name.equals(local.name())
+                        && local(name).equals(local.name()))
                 .findFirst()
                 .map(local::readAs);
     }

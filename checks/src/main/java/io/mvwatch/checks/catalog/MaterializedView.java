@@ -26,7 +26,7 @@ public record MaterializedView(
         TableName target,
         boolean hasInnerTable,
         @Nullable RefreshClause refresh,
-        
+
         List<ColumnInfo> columns,
         Instant changedAt,
         boolean detached) {

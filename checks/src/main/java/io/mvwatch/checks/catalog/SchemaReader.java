@@ -53,7 +53,8 @@ public final class SchemaReader {
 
     private record Shown(String statement) {}
 
-private record Exists(long result) {}
+    private record Exists(long result) {}
+
     private final Connection connection;
     private final Set<String> aggregates = new HashSet<>();
     private final Set<String> aggregatesInAnyCase = new HashSet<>();
@@ -94,8 +95,11 @@ private record Exists(long result) {}
         Schema schema = new Schema(rows, this::isAggregate, now, connection.zone(), previous);
         if (!mayListEveryTable()) {
             schema.markPartial();
-            leftOut.accept(new Omission(Omission.Kind.CHECK, "views in other databases",
-                    "this user cannot see them: run GRANT SHOW TABLES ON *.* TO " + Quoting.identifier(connection.user())));
+            leftOut.accept(new Omission(
+                    Omission.Kind.CHECK,
+                    "views in other databases",
+                    "this user cannot see them: run GRANT SHOW TABLES ON *.* TO "
+                            + Quoting.identifier(connection.user())));
         }
         previous = schema;
         return schema;

@@ -68,10 +68,13 @@ public final class ServerDescriber implements Describer {
         boolean fromQueue = source != null && source.kind() == TableKind.QUEUE;
         Query query = view.query();
         if (query == null) {
-            return new Description.Unknown(ReasonCode.UNSUPPORTED, "mvwatch cannot parse its query, so neither its definition nor its data was checked");
+            return new Description.Unknown(
+                    ReasonCode.UNSUPPORTED,
+                    "mvwatch cannot parse its query, so neither its definition nor its data was checked");
         }
         if (ViewQueries.holdsMaskedSecret(query, view.name().database(), lineage)) {
-            return new Description.Unknown(ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
+            return new Description.Unknown(
+                    ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
         }
         if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));

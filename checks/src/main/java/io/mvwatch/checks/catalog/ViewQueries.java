@@ -43,7 +43,8 @@ public final class ViewQueries {
             }
             boolean opaqueView = table.kind() == TableKind.VIEW && table.query() == null;
             // The tables behind a Merge table are among those that the query reads.
-            boolean foreign = table.kind() == TableKind.OTHER && !table.engineName().equals("Merge");
+            boolean foreign =
+                    table.kind() == TableKind.OTHER && !table.engineName().equals("Merge");
             if (table.kind() == TableKind.QUEUE || foreign || opaqueView) {
                 return Optional.of(
                         "it reads " + name + ", a " + table.engineName() + " table, which mvwatch never selects from");
@@ -90,9 +91,20 @@ public final class ViewQueries {
     /** The query over at most {@code limit} rows of a table that meet a condition. The limit also keeps its own filters out. */
     public static Query overSomeRows(Query query, TableInfo table, Expression condition, long limit) {
         Set<String> named = namedColumns(query, table);
-        List<Expression> columns = table.columns().stream().map(ColumnInfo::name).filter(named::contains).map(SqlTemplate::name).toList();
-        return reading(query, table.name(), SqlTemplate.select("SELECT _1 FROM _2 WHERE _3 LIMIT _4",
-                columns.isEmpty() ? List.of(SqlTemplate.TRUE) : columns, table.name(), condition, limit));
+        List<Expression> columns = table.columns().stream()
+                .map(ColumnInfo::name)
+                .filter(named::contains)
+                .map(SqlTemplate::name)
+                .toList();
+        return reading(
+                query,
+                table.name(),
+                SqlTemplate.select(
+                        "SELECT _1 FROM _2 WHERE _3 LIMIT _4",
+                        columns.isEmpty() ? List.of(SqlTemplate.TRUE) : columns,
+                        table.name(),
+                        condition,
+                        limit));
     }
 
     /** The columns of the table that a query may read. */

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param columns the target columns that the flaw spoils, or leaves empty
  * @param refutation a query whose one value is 1 if the source's rows show that the flaw does no harm
  */
-public record DefinitionIssue(Finding finding, Damage damage, Set<String> columns, @Nullable Query refutation) {
+public record DefinitionIssue(
+        Finding finding,
+        Damage damage,
+        Set<String> columns,
+        @Nullable Query refutation) {
     public enum Damage {
         /** Explains no difference in the data. */
         NONE,

@@ -121,7 +121,9 @@ public final class SystemTables {
     public void leaveOut(String why, FindingCode... codes) {
         Omission omission = new Omission(
                 Omission.Kind.CHECK,
-                Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")), why, List.of(codes));
+                Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")),
+                why,
+                List.of(codes));
         if (!leftOut.contains(omission)) {
             leftOut.add(omission);
         }

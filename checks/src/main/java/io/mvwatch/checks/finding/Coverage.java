@@ -30,8 +30,12 @@ public record Coverage(
         }
         double own = comparableRows();
         double weight = own / Math.max(1, own + higher.comparableRows());
-        Stream<SliceReport> kept = slices.stream().filter(slice -> slice.state() == SliceReport.State.DIFFERS
-                || higher.slices.stream().noneMatch(other -> other.range() == null || slice.range() == null || other.range().overlaps(slice.range())));
+        Stream<SliceReport> kept = slices.stream()
+                .filter(slice -> slice.state() == SliceReport.State.DIFFERS
+                        || higher.slices.stream()
+                                .noneMatch(other -> other.range() == null
+                                        || slice.range() == null
+                                        || other.range().overlaps(slice.range())));
         return new Coverage(
                 method == higher.method ? method : Method.SERVER,
                 detailed == higher.detailed ? detailed : weight * detailed + (1 - weight) * higher.detailed,
@@ -39,11 +43,18 @@ public record Coverage(
                 sourceRows + higher.sourceRows,
                 verifiedAt,
                 Stream.concat(higher.slices.stream(), kept).toList(),
-                Stream.concat(leftOut.stream().filter(omission -> omission.kind() != Omission.Kind.RANGE), higher.leftOut.stream()).distinct().toList());
+                Stream.concat(
+                                leftOut.stream().filter(omission -> omission.kind() != Omission.Kind.RANGE),
+                                higher.leftOut.stream())
+                        .distinct()
+                        .toList());
     }
 
     private double comparableRows() {
-        return slices.stream().filter(slice -> slice.state() != SliceReport.State.CANNOT_CHECK).mapToLong(SliceReport::sourceRows).sum();
+        return slices.stream()
+                .filter(slice -> slice.state() != SliceReport.State.CANNOT_CHECK)
+                .mapToLong(SliceReport::sourceRows)
+                .sum();
     }
 
     public Coverage withLeftOut(List<Omission> more) {

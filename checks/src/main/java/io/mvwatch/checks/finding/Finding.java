@@ -37,7 +37,11 @@ public record Finding(
     /** Of findings with one code and subject, only the first. */
     public static List<Finding> firstOfEach(List<Finding> findings) {
         return List.copyOf(findings.stream()
-                .collect(toMap(finding -> List.of(finding.code(), finding.subject()), finding -> finding, (first, later) -> first, LinkedHashMap::new))
+                .collect(toMap(
+                        finding -> List.of(finding.code(), finding.subject()),
+                        finding -> finding,
+                        (first, later) -> first,
+                        LinkedHashMap::new))
                 .values());
     }
 

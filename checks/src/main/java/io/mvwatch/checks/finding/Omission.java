@@ -1,15 +1,20 @@
 package io.mvwatch.checks.finding;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * A range, a column or a check that the audit left out, and why.
  *
  * @param codes for a check, the findings that were not looked for
  */
 public record Omission(
-        Kind kind, String what, String why, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FindingCode> codes) {
+        Kind kind,
+        String what,
+        String why,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FindingCode> codes) {
     public enum Kind implements Labelled {
         RANGE,
         COLUMN,

@@ -48,12 +48,32 @@ public record Verification(
     }
 
     public Verification withLeftOut(List<Omission> more) {
-        return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt, slices, compared().withLeftOut(more).leftOut());
+        return new Verification(
+                method,
+                reason,
+                reasonCode,
+                nextStep,
+                coverage,
+                totalled,
+                sourceRows,
+                verifiedAt,
+                slices,
+                compared().withLeftOut(more).leftOut());
     }
 
     /** The same knowledge, once the tables are found not to have changed. */
     public Verification unchangedAt(Instant time) {
-        return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt == null ? null : time, slices, leftOut);
+        return new Verification(
+                method,
+                reason,
+                reasonCode,
+                nextStep,
+                coverage,
+                totalled,
+                sourceRows,
+                verifiedAt == null ? null : time,
+                slices,
+                leftOut);
     }
 
     public Coverage compared() {
@@ -68,9 +88,4 @@ public record Verification(
         ReasonCode code = requireNonNullElse(reasonCode, ReasonCode.NOT_COMPARED_YET);
         return new Assurance.Inconclusive(code, reason, requireNonNullElse(nextStep, code.nextStep()), compared());
     }
-
-
-public Verification withLeftOut(List<Omission> more) {
- return new Verification(method, reason, reasonCode, nextStep, coverage, totalled, sourceRows, verifiedAt, slices, compared().withLeftOut(more).leftOut());
-}
 }

@@ -42,12 +42,11 @@ public record ViewReport(
         return new ViewReport(database, name, pipeline, verification, newFindings, failingUpstream, consumer, refresh);
     }
 
+    public ViewReport withVerification(Verification newVerification) {
+        return new ViewReport(database, name, pipeline, newVerification, findings, failingUpstream, consumer, refresh);
+    }
 
-public ViewReport withVerification(Verification newVerification) {
- return new ViewReport(database, name, pipeline, newVerification, findings, failingUpstream, consumer, refresh);
-}
-
-public ViewReport withFailingUpstream(List<String> views) {
- return new ViewReport(database, name, pipeline, verification, findings, views, consumer, refresh);
-}
+    public ViewReport withFailingUpstream(List<String> views) {
+        return new ViewReport(database, name, pipeline, verification, findings, views, consumer, refresh);
+    }
 }

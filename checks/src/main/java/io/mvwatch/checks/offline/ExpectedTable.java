@@ -112,7 +112,9 @@ public final class ExpectedTable {
         if (hasStates()
                 && schema.engine().folds()
                 && scratch.table(ACTUAL).rows() < actual.block().rows()) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "it has several rows for one key, and finished aggregates cannot be merged: export the table with FINAL");
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE,
+                    "it has several rows for one key, and finished aggregates cannot be merged: export the table with FINAL");
         }
         List<String> compared = given.stream()
                 .filter(column -> !unrepeatable.containsKey(column))
@@ -135,7 +137,12 @@ public final class ExpectedTable {
         return new Outcome(
                 counts.keys(),
                 counts.mismatch(DifferenceKind.ALL).keys(),
-                KeyTables.of(sql, comparer.differingKeys(Selection.EVERYTHING, DifferenceKind.ALL, limit).stream().limit(limit).toList(), column -> true),
+                KeyTables.of(
+                        sql,
+                        comparer.differingKeys(Selection.EVERYTHING, DifferenceKind.ALL, limit).stream()
+                                .limit(limit)
+                                .toList(),
+                        column -> true),
                 leftOut(given, plan));
     }
 
@@ -154,7 +161,9 @@ public final class ExpectedTable {
                 .filter(column -> !given.contains(column))
                 .toList();
         if (schema.engine().folds() && !missing.isEmpty()) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "it lacks " + String.join(", ", missing) + ", by which the table merges its rows");
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED,
+                    "it lacks " + String.join(", ", missing) + ", by which the table merges its rows");
         }
     }
 

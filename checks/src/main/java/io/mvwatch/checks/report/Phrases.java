@@ -75,10 +75,10 @@ final class Phrases {
             case RANGE -> "Left out in part or whole: ";
             case CHECK -> "Not checked: ";
             case METHOD -> "Done without ";
-case ACCEPTED -> "Accepted: ";
+            case ACCEPTED -> "Accepted: ";
         };
         String link = omission.kind() == Omission.Kind.ACCEPTED ? ". Reason: " : ", as ";
-return what + omission.what() + link + omission.why().replaceFirst("\\.$", "") + ".";
+        return what + omission.what() + link + omission.why().replaceFirst("\\.$", "") + ".";
     }
 
     static String totals(AuditReport report) {

@@ -84,7 +84,10 @@ public final class SqlTemplate {
     }
 
     private static Expression joined(String operator, List<Expression> conditions, Expression neutral) {
-        List<Expression> kept = conditions.stream().filter(each -> !each.equals(neutral)).distinct().toList();
+        List<Expression> kept = conditions.stream()
+                .filter(each -> !each.equals(neutral))
+                .distinct()
+                .toList();
         return kept.isEmpty() ? neutral : kept.size() == 1 ? kept.get(0) : new Call(operator, kept);
     }
 

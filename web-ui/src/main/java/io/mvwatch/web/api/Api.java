@@ -1,12 +1,8 @@
 package io.mvwatch.web.api;
 
-import io.mvwatch.alerting.history.Acceptances;
-import io.mvwatch.checks.finding.Difference;
-import org.jspecify.annotations.Nullable;
-import io.mvwatch.alerting.snapshot.OpenFinding;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
+import io.mvwatch.alerting.history.Acceptances;
 import io.mvwatch.alerting.history.RoundLog;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.alerting.history.Silences;
@@ -15,11 +11,13 @@ import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.notify.Notice;
 import io.mvwatch.alerting.report.ReportArchive;
 import io.mvwatch.alerting.report.ReportFormat;
+import io.mvwatch.alerting.snapshot.OpenFinding;
 import io.mvwatch.alerting.snapshot.ServerState;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.ViewJson;
 import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.alerting.store.Page;
+import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewReport;
@@ -39,8 +37,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /api/v1}. */
 public final class Api {
@@ -68,7 +68,8 @@ public final class Api {
                         parameters -> new Bodies.AgentStatus(
                                 snapshot().counts(),
                                 servers(snapshot()),
-                                snapshot().storeProblem(), snapshot().warnings())),
+                                snapshot().storeProblem(),
+                                snapshot().warnings())),
                 get("/views", this::views),
                 get("/view", this::view),
                 get("/lineage", this::lineage),
@@ -77,7 +78,10 @@ public final class Api {
                 get("/silences", this::silences),
                 post("/silences", 201, this::silence),
                 post("/silences/:id/end", 200, this::endSilence),
-                get("/acceptances", this::acceptances), post("/acceptances", 201, this::accept), post("/acceptances/:id/end", 200, this::endAcceptance), post("/audits", 202, this::audit),
+                get("/acceptances", this::acceptances),
+                post("/acceptances", 201, this::accept),
+                post("/acceptances/:id/end", 200, this::endAcceptance),
+                post("/audits", 202, this::audit),
                 get(
                         "/audits/:id",
                         parameters -> backend.audits()
@@ -138,10 +142,16 @@ public final class Api {
     }
 
     private Bodies.FindingList findings(Parameters parameters) {
-        Page<TrackedFinding> page = Selections.findings(backend, parameters, parameters.offset(), parameters.limit(USUAL_LIMIT));
+        Page<TrackedFinding> page =
+                Selections.findings(backend, parameters, parameters.offset(), parameters.limit(USUAL_LIMIT));
         List<Bodies.PastFinding> findings = page.items().stream()
                 .map(tracked -> new Bodies.PastFinding(
-                        tracked.id(), tracked.view(), tracked.finding(), tracked.since(), tracked.resolvedAt(), tracked.resolution()))
+                        tracked.id(),
+                        tracked.view(),
+                        tracked.finding(),
+                        tracked.since(),
+                        tracked.resolvedAt(),
+                        tracked.resolution()))
                 .toList();
         return new Bodies.FindingList(findings, page.total(), page.next());
     }
@@ -177,32 +187,42 @@ public final class Api {
     }
 
     private Bodies.AcceptanceList acceptances(Parameters parameters) {
- Page<Acceptances.Entry> page = Page.of(snapshot().acceptances(), parameters.offset(), parameters.limit(USUAL_LIMIT));
- return new Bodies.AcceptanceList(page.items(), page.total(), page.next());
-}
+        Page<Acceptances.Entry> page =
+                Page.of(snapshot().acceptances(), parameters.offset(), parameters.limit(USUAL_LIMIT));
+        return new Bodies.AcceptanceList(page.items(), page.total(), page.next());
+    }
 
-private Acceptances.Entry accept(Parameters parameters) {
- String reason = reason(parameters);
- int id = parameters.number("finding", 1, Integer.MAX_VALUE);
- OpenFinding open = snapshot().views().stream().flatMap(view -> view.findings().stream()).filter(each -> each.tracked().id() == id).findFirst()
-   .orElseThrow(() -> RequestException.notFound("No open finding has the id " + id + "."));
- if (!open.acceptable()) {
-  throw RequestException.bad("Only a difference in the data can be accepted. Fix this fault, silence it, or ignore its code.");
- }
- Difference difference = open.finding().evidence().difference();
- boolean asSeen = difference == null || (isAbsentOr(parameters.text("rows"), difference.rows()) && isAbsentOr(parameters.text("keys"), difference.keys()));
- return Optional.of(open.tracked()).filter(tracked -> asSeen).flatMap(tracked -> backend.watch().accept(tracked, reason))
-   .orElseThrow(() -> new RequestException(409, "The difference has changed meanwhile. Look at it again before you accept it."));
-}
+    private Acceptances.Entry accept(Parameters parameters) {
+        String reason = reason(parameters);
+        int id = parameters.number("finding", 1, Integer.MAX_VALUE);
+        OpenFinding open = snapshot().views().stream()
+                .flatMap(view -> view.findings().stream())
+                .filter(each -> each.tracked().id() == id)
+                .findFirst()
+                .orElseThrow(() -> RequestException.notFound("No open finding has the id " + id + "."));
+        if (!open.acceptable()) {
+            throw RequestException.bad(
+                    "Only a difference in the data can be accepted. Fix this fault, silence it, or ignore its code.");
+        }
+        Difference difference = open.finding().evidence().difference();
+        boolean asSeen = difference == null
+                || (isAbsentOr(parameters.text("rows"), difference.rows())
+                        && isAbsentOr(parameters.text("keys"), difference.keys()));
+        return Optional.of(open.tracked())
+                .filter(tracked -> asSeen)
+                .flatMap(tracked -> backend.watch().accept(tracked, reason))
+                .orElseThrow(() -> new RequestException(
+                        409, "The difference has changed meanwhile. Look at it again before you accept it."));
+    }
 
-private Bodies.Ended endAcceptance(Parameters parameters) {
- if (!backend.watch().endAcceptance(parameters.id())) {
-  throw RequestException.notFound("There is no such acceptance.");
- }
- return new Bodies.Ended(parameters.id());
-}
+    private Bodies.Ended endAcceptance(Parameters parameters) {
+        if (!backend.watch().endAcceptance(parameters.id())) {
+            throw RequestException.notFound("There is no such acceptance.");
+        }
+        return new Bodies.Ended(parameters.id());
+    }
 
-private AuditRequests.Job audit(Parameters parameters) {
+    private AuditRequests.Job audit(Parameters parameters) {
         ViewId view = parameters.view(snapshot()).id();
         Instant from = parameters.time("from");
         Instant to = parameters.time("to");
@@ -241,18 +261,18 @@ private AuditRequests.Job audit(Parameters parameters) {
     }
 
     private static boolean isAbsentOr(@Nullable String given, @Nullable Long size) {
- return given == null || given.equals(String.valueOf(size));
-}
+        return given == null || given.equals(String.valueOf(size));
+    }
 
-private static String reason(Parameters parameters) {
- String reason = parameters.required("reason").strip();
- if (reason.length() > LONGEST_REASON) {
-  throw RequestException.bad("The reason may have at most " + LONGEST_REASON + " characters.");
- }
- return reason;
-}
+    private static String reason(Parameters parameters) {
+        String reason = parameters.required("reason").strip();
+        if (reason.length() > LONGEST_REASON) {
+            throw RequestException.bad("The reason may have at most " + LONGEST_REASON + " characters.");
+        }
+        return reason;
+    }
 
-private static Route get(String path, Function<Parameters, Object> body) {
+    private static Route get(String path, Function<Parameters, Object> body) {
         return Route.get(ROOT + path, parameters -> Reply.json(200, body.apply(parameters)));
     }
 

@@ -1,10 +1,10 @@
 package io.mvwatch.web.api;
 
-import io.mvwatch.alerting.history.Acceptances;
-import io.mvwatch.alerting.history.Resolution;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mvwatch.alerting.drift.DefinitionChange;
+import io.mvwatch.alerting.history.Acceptances;
 import io.mvwatch.alerting.history.RefreshLog;
+import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.RoundLog;
 import io.mvwatch.alerting.history.Silence;
 import io.mvwatch.alerting.history.StatusCounts;
@@ -30,7 +30,8 @@ final class Bodies {
     record AgentStatus(
             StatusCounts views,
             List<Server> servers,
-            @Nullable String storeProblem, List<String> warnings) {}
+            @Nullable String storeProblem,
+            List<String> warnings) {}
 
     record Server(@JsonUnwrapped ServerState state, boolean reachable, boolean stale, boolean paused) {}
 
@@ -57,7 +58,8 @@ final class Bodies {
             ViewId view,
             @JsonUnwrapped Finding finding,
             Instant since,
-            @Nullable Instant resolvedAt, @Nullable Resolution resolution) {}
+            @Nullable Instant resolvedAt,
+            @Nullable Resolution resolution) {}
 
     record FindingList(
             List<PastFinding> findings, int total, @Nullable Integer next) {}
@@ -70,9 +72,12 @@ final class Bodies {
     record SilenceList(
             List<Silence> silences, int total, @Nullable Integer next) {}
 
-    record AcceptanceList(List<Acceptances.Entry> acceptances, int total, @Nullable Integer next) {}
+    record AcceptanceList(
+            List<Acceptances.Entry> acceptances,
+            int total,
+            @Nullable Integer next) {}
 
-record ReportList(
+    record ReportList(
             List<Notice.Report> reports,
             int total,
             @Nullable Integer next) {}

@@ -1,23 +1,25 @@
 package io.mvwatch.web.lineage;
 
-import org.eclipse.elk.core.options.Alignment;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
-import org.eclipse.elk.core.options.Direction;
-import org.eclipse.elk.graph.ElkEdge;
-import org.eclipse.elk.graph.ElkEdgeSection;
-import org.eclipse.elk.graph.util.ElkGraphUtil;
-import org.eclipse.elk.graph.ElkNode;
-import org.eclipse.elk.core.util.ElkUtil;
-import org.eclipse.elk.alg.layered.options.FixedAlignment;
+import com.google.common.cache.LoadingCache;
+import java.util.List;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
+import org.eclipse.elk.alg.layered.options.FixedAlignment;
 import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
-import java.util.List;
-import com.google.common.cache.LoadingCache;
+import org.eclipse.elk.core.options.Alignment;
+import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.util.ElkUtil;
 import org.eclipse.elk.core.util.NullElkProgressMonitor;
-import static java.util.stream.Collectors.joining;
+import org.eclipse.elk.graph.ElkEdge;
+import org.eclipse.elk.graph.ElkEdgeSection;
+import org.eclipse.elk.graph.ElkNode;
+import org.eclipse.elk.graph.util.ElkGraphUtil;
+
 /**
  * Where ELK's layered algorithm puts boxes and the lines between them.
  *
@@ -59,15 +61,19 @@ record Layout(int width, int height, List<Point> corners, List<String> paths) {
         root.setProperty(LayeredOptions.SEPARATE_CONNECTED_COMPONENTS, false);
         root.setProperty(LayeredOptions.NODE_PLACEMENT_BK_FIXED_ALIGNMENT, FixedAlignment.BALANCED);
         root.setProperty(LayeredOptions.THOROUGHNESS, 2);
-        List<ElkNode> boxes = graph.widths().stream().map(width -> box(root, width)).toList();
+        List<ElkNode> boxes =
+                graph.widths().stream().map(width -> box(root, width)).toList();
         List<ElkEdge> edges = graph.lines().stream()
-                .map(line -> ElkGraphUtil.createSimpleEdge(boxes.get(line.from()).getPorts().get(0), boxes.get(line.to())))
+                .map(line -> ElkGraphUtil.createSimpleEdge(
+                        boxes.get(line.from()).getPorts().get(0), boxes.get(line.to())))
                 .toList();
         new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
         return new Layout(
                 (int) root.getWidth(),
                 (int) root.getHeight(),
-                boxes.stream().map(box -> new Point((int) box.getX(), (int) box.getY())).toList(),
+                boxes.stream()
+                        .map(box -> new Point((int) box.getX(), (int) box.getY()))
+                        .toList(),
                 edges.stream().map(edge -> path(edge.getSections().get(0))).toList());
     }
 

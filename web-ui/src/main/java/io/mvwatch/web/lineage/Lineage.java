@@ -1,28 +1,30 @@
 package io.mvwatch.web.lineage;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ArrayListMultimap;
-import io.mvwatch.checks.finding.Dependency;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.mvwatch.checks.finding.Labelled;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.mvwatch.engine.sql.Quoting;
-import java.util.Set;
-import io.mvwatch.checks.finding.Status;
-import java.util.stream.Stream;
 import com.google.common.graph.Traverser;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.snapshot.WatchedView;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import io.mvwatch.checks.finding.Dependency;
+import io.mvwatch.checks.finding.Labelled;
+import io.mvwatch.checks.finding.Status;
+import io.mvwatch.engine.sql.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** How rows flow through one server's views. Nodes are named {@code database.name}, with the database quoted if it holds a dot. */
 public final class Lineage {
     public enum Link implements Labelled {
@@ -104,11 +106,14 @@ public final class Lineage {
         Set<String> placed = new HashSet<>();
         for (String view : views.keySet()) {
             if (!placed.contains(view)) {
-                Set<String> members = reach(List.of(view), name -> Stream.concat(
-                        outgoing.get(name).stream().filter(joins).map(Edge::to),
-                        incoming.get(name).stream().filter(joins).map(Edge::from)));
+                Set<String> members = reach(
+                        List.of(view),
+                        name -> Stream.concat(
+                                outgoing.get(name).stream().filter(joins).map(Edge::to),
+                                incoming.get(name).stream().filter(joins).map(Edge::from)));
                 placed.addAll(members);
-                pipelines.add(reach(List.copyOf(members), name -> inputs(name).filter(input -> !written.contains(input))));
+                pipelines.add(
+                        reach(List.copyOf(members), name -> inputs(name).filter(input -> !written.contains(input))));
             }
         }
         return pipelines;
@@ -116,14 +121,19 @@ public final class Lineage {
 
     /** A view, then what follows from it and what leads to it, each nearest first. */
     public Set<String> through(String view) {
-        Set<String> members = reach(List.of(view), name -> outgoing.get(name).stream().map(Edge::to));
+        Set<String> members =
+                reach(List.of(view), name -> outgoing.get(name).stream().map(Edge::to));
         members.addAll(reach(List.of(view), this::inputs));
         return members;
     }
 
     /** The materialized views that its rows reach, nearest first. */
     public List<Node> viewsBelow(String view) {
-        return reach(List.of(view), this::readers).stream().skip(1).filter(views::containsKey).map(this::node).toList();
+        return reach(List.of(view), this::readers).stream()
+                .skip(1)
+                .filter(views::containsKey)
+                .map(this::node)
+                .toList();
     }
 
     public List<Edge> edgesWithin(Set<String> members) {
@@ -153,7 +163,9 @@ public final class Lineage {
     }
 
     private Stream<String> readers(String name) {
-        return outgoing.get(name).stream().filter(edge -> edge.link() != Link.DEPENDS).map(Edge::to);
+        return outgoing.get(name).stream()
+                .filter(edge -> edge.link() != Link.DEPENDS)
+                .map(Edge::to);
     }
 
     private Stream<String> inputs(String name) {
@@ -161,12 +173,15 @@ public final class Lineage {
     }
 
     private static String name(String database, String table) {
-        return (database.contains(".") || database.contains("`") ? Quoting.backquoted(database) : database) + "." + table;
+        return (database.contains(".") || database.contains("`") ? Quoting.backquoted(database) : database) + "."
+                + table;
     }
 
     private static Set<String> reach(List<String> starts, Function<String, Stream<String>> neighbours) {
         Set<String> reached = new LinkedHashSet<>();
-        Traverser.<String>forGraph(name -> neighbours.apply(name).toList()).breadthFirst(starts).forEach(reached::add);
+        Traverser.<String>forGraph(name -> neighbours.apply(name).toList())
+                .breadthFirst(starts)
+                .forEach(reached::add);
         return reached;
     }
 }

@@ -18,7 +18,8 @@ public final class Assets {
     private final Map<String, Reply> files = new TreeMap<>();
 
     public Assets() {
-        Stream.of("base.css", "content.css", "dashboard.css", "print.css").forEach(name -> add(name, CSS, Resources.asset(name)));
+        Stream.of("base.css", "content.css", "dashboard.css", "print.css")
+                .forEach(name -> add(name, CSS, Resources.asset(name)));
         Stream.of("theme.js", "morph.js", "freshness.js", "live.js", "actions.js", "chart.js", "lineage.js")
                 .forEach(name -> add(name, SCRIPT, Resources.asset(name)));
         add("icon.svg", "image/svg+xml", Resources.asset("icon.svg"));

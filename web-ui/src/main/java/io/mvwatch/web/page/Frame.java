@@ -1,11 +1,11 @@
 package io.mvwatch.web.page;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.checks.finding.Severity;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What surrounds every page.
@@ -22,20 +22,23 @@ public record Frame(Snapshot snapshot, String root, String assetVersion) {
     }
 
     /** The databases that a filter offers. The chosen one stays among them when its last view has gone. */
-public List<String> databases(@Nullable String chosen) {
- return Stream.concat(snapshot.views().stream().map(view -> view.id().database()), Stream.ofNullable(chosen)).distinct().sorted().toList();
-}
+    public List<String> databases(@Nullable String chosen) {
+        return Stream.concat(snapshot.views().stream().map(view -> view.id().database()), Stream.ofNullable(chosen))
+                .distinct()
+                .sorted()
+                .toList();
+    }
 
-/** A view that is no longer watched has only its history. */
-public String link(ViewId view) {
- return snapshot.view(view).isPresent() ? view.page() : history(view);
-}
+    /** A view that is no longer watched has only its history. */
+    public String link(ViewId view) {
+        return snapshot.view(view).isPresent() ? view.page() : history(view);
+    }
 
-public static String history(ViewId view) {
- return "findings?state=all&" + view.query();
-}
+    public static String history(ViewId view) {
+        return "findings?state=all&" + view.query();
+    }
 
-public long openFindings() {
+    public long openFindings() {
         return snapshot.views().stream()
                 .flatMap(view -> view.report().findings().stream())
                 .filter(finding -> finding.severity() != Severity.INFO)

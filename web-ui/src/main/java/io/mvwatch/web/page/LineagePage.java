@@ -1,19 +1,21 @@
 package io.mvwatch.web.page;
 
-import io.mvwatch.web.lineage.Drawing;
-import io.mvwatch.checks.finding.Labelled;
-import io.mvwatch.web.lineage.Lineage;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.mvwatch.alerting.store.Page;
-import io.mvwatch.web.request.Parameters;
-import io.mvwatch.web.request.Selections;
-import java.util.Set;
-import io.mvwatch.alerting.snapshot.Snapshot;
-import io.mvwatch.alerting.history.ViewId;
-import io.mvwatch.alerting.snapshot.WatchedView;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
+
+import io.mvwatch.alerting.history.ViewId;
+import io.mvwatch.alerting.snapshot.Snapshot;
+import io.mvwatch.alerting.snapshot.WatchedView;
+import io.mvwatch.alerting.store.Page;
+import io.mvwatch.checks.finding.Labelled;
+import io.mvwatch.web.lineage.Drawing;
+import io.mvwatch.web.lineage.Lineage;
+import io.mvwatch.web.request.Parameters;
+import io.mvwatch.web.request.Selections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The drawn part of one server's lineage, and the list to choose from.
  *
@@ -44,7 +46,9 @@ public record LineagePage(
     }
 
     static LineagePage of(Snapshot snapshot, Parameters parameters) {
-        ViewId asked = parameters.text("name") == null ? null : parameters.view(snapshot).id();
+        ViewId asked = parameters.text("name") == null
+                ? null
+                : parameters.view(snapshot).id();
         String usual = snapshot.views().isEmpty()
                 ? snapshot.servers().get(0).name()
                 : snapshot.views().get(0).id().server();
@@ -60,7 +64,8 @@ public record LineagePage(
                 0,
                 MOST_LISTED);
         if (views.isEmpty()) {
-            return new LineagePage(server, parameters, Scope.ALL, Drawing.of(lineage, Set.of()), null, List.of(), matches);
+            return new LineagePage(
+                    server, parameters, Scope.ALL, Drawing.of(lineage, Set.of()), null, List.of(), matches);
         }
         String focus = Lineage.name(requireNonNullElse(asked, views.get(0).id()));
         List<Set<String>> pipelines = lineage.pipelines();
@@ -68,13 +73,23 @@ public record LineagePage(
         Set<String> drawn = pipelines.stream().flatMap(Set::stream).collect(toSet());
         if (asked != null || drawn.size() > MOST_NODES_AT_ONCE) {
             scope = Scope.PIPELINE;
-            drawn = pipelines.stream().filter(members -> members.contains(focus)).findFirst().orElseThrow();
+            drawn = pipelines.stream()
+                    .filter(members -> members.contains(focus))
+                    .findFirst()
+                    .orElseThrow();
         }
         if (drawn.size() > MOST_NODES_AT_ONCE) {
             Set<String> paths = lineage.through(focus);
             scope = paths.size() > MOST_NODES_THROUGH_A_VIEW ? Scope.NEAREST : Scope.PATHS;
             drawn = paths.stream().limit(MOST_NODES_THROUGH_A_VIEW).collect(toSet());
         }
-        return new LineagePage(server, parameters, scope, Drawing.of(lineage, drawn), lineage.node(focus), lineage.viewsBelow(focus), matches);
+        return new LineagePage(
+                server,
+                parameters,
+                scope,
+                Drawing.of(lineage, drawn),
+                lineage.node(focus),
+                lineage.viewsBelow(focus),
+                matches);
     }
 }

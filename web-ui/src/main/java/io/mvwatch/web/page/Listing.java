@@ -1,21 +1,25 @@
 package io.mvwatch.web.page;
 
-import java.util.function.BiFunction;
 import io.mvwatch.alerting.store.Page;
 import io.mvwatch.web.request.Parameters;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One page of a list, with the parameters that chose it. */
 public record Listing<T>(Page<T> rows, Parameters parameters) {
     /** Lists shrink, so an offset past the end gives the last page. {@code fetch} takes an offset and a limit. */
-static <T> Listing<T> of(Parameters parameters, int usualLimit, BiFunction<Integer, Integer, Page<T>> fetch) {
- int limit = parameters.limit(usualLimit);
- Page<T> rows = fetch.apply(parameters.offset(), limit);
- return new Listing<>(rows.items().isEmpty() && rows.offset() > 0 ? fetch.apply(Math.max(0, rows.total() - 1) / limit * limit, limit) : rows, parameters);
-}
+    static <T> Listing<T> of(Parameters parameters, int usualLimit, BiFunction<Integer, Integer, Page<T>> fetch) {
+        int limit = parameters.limit(usualLimit);
+        Page<T> rows = fetch.apply(parameters.offset(), limit);
+        return new Listing<>(
+                rows.items().isEmpty() && rows.offset() > 0
+                        ? fetch.apply(Math.max(0, rows.total() - 1) / limit * limit, limit)
+                        : rows,
+                parameters);
+    }
 
-public @Nullable String previousLink() {
+    public @Nullable String previousLink() {
         return rows.offset() == 0 ? null : parameters.link("offset", Math.max(0, rows.offset() - rows.limit()));
     }
 

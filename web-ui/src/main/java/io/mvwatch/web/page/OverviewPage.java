@@ -1,13 +1,14 @@
 package io.mvwatch.web.page;
 
-import java.util.List;
+import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.alerting.snapshot.ServerState;
+import io.mvwatch.alerting.snapshot.Snapshot;
+import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.alerting.store.Page;
 import io.mvwatch.web.request.Parameters;
 import io.mvwatch.web.request.Selections;
-import io.mvwatch.alerting.snapshot.ServerState;
-import io.mvwatch.alerting.snapshot.Snapshot;
-import io.mvwatch.alerting.history.StatusCounts;
-import io.mvwatch.alerting.snapshot.WatchedView;
+import java.util.List;
+
 /** The list of views. */
 public record OverviewPage(Listing<WatchedView> listing, StatusCounts counts, boolean waiting) {
     private static final int VIEWS_PER_PAGE = 100;

@@ -35,9 +35,19 @@ public final class Pages {
                 page("/", "overview", OverviewPage::of),
                 page("/lineage", "lineage", LineagePage::of),
                 Route.get("/view", this::view),
-page("/findings", "findings", (snapshot, parameters) -> Listing.of(parameters, ROWS_PER_PAGE, (offset, limit) -> Selections.findings(backend, parameters, offset, limit))),
-page("/reports", "reports", (snapshot, parameters) -> Listing.of(parameters, ROWS_PER_PAGE, backend.reports()::page)),
-Route.get("/report",
+                page(
+                        "/findings",
+                        "findings",
+                        (snapshot, parameters) -> Listing.of(
+                                parameters,
+                                ROWS_PER_PAGE,
+                                (offset, limit) -> Selections.findings(backend, parameters, offset, limit))),
+                page(
+                        "/reports",
+                        "reports",
+                        (snapshot, parameters) -> Listing.of(parameters, ROWS_PER_PAGE, backend.reports()::page)),
+                Route.get(
+                        "/report",
                         parameters -> StoredReports.reply(backend.reports(), parameters.id(), ReportFormat.HTML)));
     }
 
@@ -54,23 +64,33 @@ Route.get("/report",
     }
 
     /** Old messages link to views that have since been dropped. */
-private Reply view(Parameters parameters) {
- Snapshot snapshot = backend.watch().snapshot();
- ViewId id = parameters.viewId(snapshot);
- if (snapshot.view(id).isEmpty() && new FindingHistory(backend.store()).page(FindingHistory.Filter.of(id, null), 0, 1).total() > 0) {
-  return Reply.html(302, "").with("Location", Frame.history(id));
- }
- return render("view", ViewPage.of(parameters.view(snapshot), snapshot, backend.store()), snapshot);
-}
+    private Reply view(Parameters parameters) {
+        Snapshot snapshot = backend.watch().snapshot();
+        ViewId id = parameters.viewId(snapshot);
+        if (snapshot.view(id).isEmpty()
+                && new FindingHistory(backend.store())
+                                .page(FindingHistory.Filter.of(id, null), 0, 1)
+                                .total()
+                        > 0) {
+            return Reply.html(302, "").with("Location", Frame.history(id));
+        }
+        return render("view", ViewPage.of(parameters.view(snapshot), snapshot, backend.store()), snapshot);
+    }
 
-private Route page(String path, String template, BiFunction<Snapshot, Parameters, Object> content) {
- return Route.get(path, parameters -> {
-  Snapshot snapshot = backend.watch().snapshot();
-  return render(template, content.apply(snapshot, parameters), snapshot);
- });
-}
+    private Route page(String path, String template, BiFunction<Snapshot, Parameters, Object> content) {
+        return Route.get(path, parameters -> {
+            Snapshot snapshot = backend.watch().snapshot();
+            return render(template, content.apply(snapshot, parameters), snapshot);
+        });
+    }
 
-private Reply render(String template, Object content, Snapshot snapshot) {
- return Reply.html(200, Templates.render(template, content, new Frame(snapshot, "", assetVersion), backend.clock().instant()));
-}
+    private Reply render(String template, Object content, Snapshot snapshot) {
+        return Reply.html(
+                200,
+                Templates.render(
+                        template,
+                        content,
+                        new Frame(snapshot, "", assetVersion),
+                        backend.clock().instant()));
+    }
 }

@@ -1,9 +1,9 @@
 package io.mvwatch.web.page;
 
-import io.mvwatch.alerting.store.Page;
 import static java.util.Comparator.comparing;
 
 import io.mvwatch.alerting.store.Json;
+import io.mvwatch.alerting.store.Page;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import java.time.Instant;
@@ -20,7 +20,8 @@ public final class SliceChart {
             SliceReport.State.DIFFERS,
             SliceReport.State.UNSETTLED,
             SliceReport.State.NOT_CHECKED,
-            SliceReport.State.CANNOT_CHECK, SliceReport.State.TOTALS_AGREE,
+            SliceReport.State.CANNOT_CHECK,
+            SliceReport.State.TOTALS_AGREE,
             SliceReport.State.AGREES);
 
     /** One or more neighbouring slices, in the worst of their states. */
@@ -34,7 +35,8 @@ public final class SliceChart {
             long to,
             @Nullable Long expected,
             @Nullable Long actual,
-            boolean differs, List<String> columns) {}
+            boolean differs,
+            List<String> columns) {}
 
     private final List<SliceReport> slices;
 
@@ -72,7 +74,13 @@ public final class SliceChart {
     }
 
     public Page<SliceReport> differing() {
- return Page.of(slices.stream().filter(slice -> slice.state() == SliceReport.State.DIFFERS).toList(), 0, MOST_LISTED); }
+        return Page.of(
+                slices.stream()
+                        .filter(slice -> slice.state() == SliceReport.State.DIFFERS)
+                        .toList(),
+                0,
+                MOST_LISTED);
+    }
 
     /** JSON for the chart's script; absent if no slice with a time range was compared. */
     public @Nullable String points() {
@@ -80,14 +88,18 @@ public final class SliceChart {
         for (SliceReport slice : slices) {
             TimeRange range = slice.range();
             boolean differs = slice.state() == SliceReport.State.DIFFERS;
-            boolean compared = differs || slice.state() == SliceReport.State.AGREES || slice.state() == SliceReport.State.TOTALS_AGREE;
+            boolean compared = differs
+                    || slice.state() == SliceReport.State.AGREES
+                    || slice.state() == SliceReport.State.TOTALS_AGREE;
             if (range != null) {
                 points.add(new Point(
                         range.from().getEpochSecond(),
                         range.to().getEpochSecond(),
                         compared ? slice.expectedRows() : null,
                         compared ? slice.actualRows() : null,
-                        differs, slice.differingColumns())); }
+                        differs,
+                        slice.differingColumns()));
+            }
         }
         return points.stream().allMatch(point -> point.expected() == null) ? null : Json.write(points);
     }

@@ -15,7 +15,8 @@ public final class HtmlReport {
     }
 
     public static String render(Digest digest) {
-        Frame frame = new Frame(Resources.asset("base.css") + Resources.asset("content.css") + Resources.asset("print.css"));
+        Frame frame =
+                new Frame(Resources.asset("base.css") + Resources.asset("content.css") + Resources.asset("print.css"));
         return Templates.render("report", digest, frame, digest.createdAt());
     }
 }

@@ -1,14 +1,13 @@
 package io.mvwatch.web.render;
 
-import io.mvwatch.alerting.difference.DifferingRanges;
-import io.mvwatch.checks.finding.Evidence;
-import java.util.regex.Pattern;
-import io.mvwatch.alerting.difference.Ranges;
-import io.mvwatch.alerting.history.Resolution;
 import static java.util.stream.Collectors.joining;
 
+import io.mvwatch.alerting.difference.DifferingRanges;
+import io.mvwatch.alerting.difference.Ranges;
 import io.mvwatch.alerting.drift.SqlLayout;
+import io.mvwatch.alerting.history.Resolution;
 import io.mvwatch.alerting.history.StatusCounts;
+import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Labelled;
@@ -19,13 +18,11 @@ import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.ViewKind;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Values in words, for templates. Times are in UTC. */
@@ -33,8 +30,9 @@ public final class Wording {
     private static final DateTimeFormatter MINUTE =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'").withZone(ZoneOffset.UTC);
     private static final int LONGEST_LINE = 80;
-private static final int MOST_LISTED = 8;
-private static final Pattern ISO_TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d(?::\\d\\d)?)(?:\\.\\d+)?Z");
+    private static final int MOST_LISTED = 8;
+    private static final Pattern ISO_TIME =
+            Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d(?::\\d\\d)?)(?:\\.\\d+)?Z");
     private static final String NOTHING = TextTable.ABSENT;
 
     private final Instant now;
@@ -62,8 +60,6 @@ private static final Pattern ISO_TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)T
         return age.isNegative() ? "in " + duration(age.abs()) : duration(age) + " ago";
     }
 
-    
-
     public String duration(Duration duration) {
         if (duration.toDays() > 1) {
             return duration.toDays() + " days";
@@ -74,30 +70,37 @@ private static final Pattern ISO_TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)T
         return duration.toMinutes() > 0 ? duration.toMinutes() + " min" : duration.toSeconds() + " s";
     }
 
-    public String range(@Nullable TimeRange range) { return Ranges.describe(range); }
+    public String range(@Nullable TimeRange range) {
+        return Ranges.describe(range);
+    }
 
-/** The days or hours in which a finding's difference lies. */
-public String ranges(DifferingRanges differing) {
- return some(Ranges.joined(differing.ranges()).stream().map(Ranges::describe).toList());
-}
+    /** The days or hours in which a finding's difference lies. */
+    public String ranges(DifferingRanges differing) {
+        return some(
+                Ranges.joined(differing.ranges()).stream().map(Ranges::describe).toList());
+    }
 
-/** The first few, and how many more there are. */
-public String some(List<String> items) {
- return items.size() <= MOST_LISTED ? list(items) : list(items.subList(0, MOST_LISTED)) + " and " + number(items.size() - MOST_LISTED) + " more";
-}
+    /** The first few, and how many more there are. */
+    public String some(List<String> items) {
+        return items.size() <= MOST_LISTED
+                ? list(items)
+                : list(items.subList(0, MOST_LISTED)) + " and " + number(items.size() - MOST_LISTED) + " more";
+    }
 
-/** Text from the checks, with its times written as everywhere else. Its first word may be a name, so its case stays. */
-public String prose(String text) {
- return ISO_TIME.matcher(text).replaceAll("$1 $2 UTC");
-}
+    /** Text from the checks, with its times written as everywhere else. Its first word may be a name, so its case stays. */
+    public String prose(String text) {
+        return ISO_TIME.matcher(text).replaceAll("$1 $2 UTC");
+    }
 
-public String fact(Evidence.Fact fact) {
- return fact.holdsRowValues() ? fact.value() : prose(fact.value());
-}
+    public String fact(Evidence.Fact fact) {
+        return fact.holdsRowValues() ? fact.value() : prose(fact.value());
+    }
 
-public String ending(@Nullable Resolution resolution) {
- return resolution == null || resolution == Resolution.FIXED ? "Resolved" : resolution == Resolution.UNWATCHED ? "No longer watched" : name(resolution);
-}
+    public String ending(@Nullable Resolution resolution) {
+        return resolution == null || resolution == Resolution.FIXED
+                ? "Resolved"
+                : resolution == Resolution.UNWATCHED ? "No longer watched" : name(resolution);
+    }
 
     public String number(@Nullable Number number) {
         return number == null ? NOTHING : String.format(Locale.ROOT, "%,d", number.longValue());
@@ -116,7 +119,9 @@ public String ending(@Nullable Resolution resolution) {
     }
 
     /** Only for mvwatch's own words. */
-public String sentence(String text) { return Character.toUpperCase(text.charAt(0)) + text.substring(1); }
+    public String sentence(String text) {
+        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
 
     /** The table inside a view has a generated name, which says nothing. */
     public static String table(@Nullable String name) {

@@ -1,9 +1,9 @@
 package io.mvwatch.web.request;
 
-import java.time.Instant;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.checks.finding.Labelled;
 import io.mvwatch.checks.finding.TimeRange;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

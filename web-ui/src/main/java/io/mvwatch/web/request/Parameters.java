@@ -1,43 +1,46 @@
 package io.mvwatch.web.request;
 
-import java.time.temporal.ChronoField;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.regex.MatchResult;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.mvwatch.alerting.difference.Ranges;
-import io.mvwatch.checks.finding.TimeRange;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.mvwatch.alerting.difference.Ranges;
 import io.mvwatch.alerting.history.ViewId;
 import io.mvwatch.alerting.snapshot.Snapshot;
 import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.checks.finding.Labelled;
+import io.mvwatch.checks.finding.TimeRange;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The named values of a request: from its path, its query and the JSON object in its body. Empty counts as absent. */
 public final class Parameters {
     private static final int MOST_PER_PAGE = 5000;
-private static final int MOST_WORDS = 50;
-private static final DateTimeFormatter DAY = new DateTimeFormatterBuilder().appendValue(ChronoField.YEAR, 4).appendPattern("-MM-dd").toFormatter(Locale.ROOT);
+    private static final int MOST_WORDS = 50;
+    private static final DateTimeFormatter DAY = new DateTimeFormatterBuilder()
+            .appendValue(ChronoField.YEAR, 4)
+            .appendPattern("-MM-dd")
+            .toFormatter(Locale.ROOT);
 
     private final Map<String, String> values;
 
@@ -118,27 +121,41 @@ private static final DateTimeFormatter DAY = new DateTimeFormatterBuilder().appe
     }
 
     /** The time from the start of the day {@code from} to the end of the day {@code to}, in UTC. Either may be absent. */
-public TimeRange days() {
- try {
-  return new TimeRange(day("from").map(LocalDate::atStartOfDay).map(start -> start.toInstant(ZoneOffset.UTC)).orElse(Ranges.ALL.from()),
-    day("to").map(last -> last.plusDays(1).atStartOfDay().toInstant(ZoneOffset.UTC)).orElse(Ranges.ALL.to()));
- } catch (DateTimeParseException e) {
-  throw RequestException.bad("The parameters from and to must be days such as 2026-01-31.");
- }
-}
+    public TimeRange days() {
+        try {
+            return new TimeRange(
+                    day("from")
+                            .map(LocalDate::atStartOfDay)
+                            .map(start -> start.toInstant(ZoneOffset.UTC))
+                            .orElse(Ranges.ALL.from()),
+                    day("to")
+                            .map(last -> last.plusDays(1).atStartOfDay().toInstant(ZoneOffset.UTC))
+                            .orElse(Ranges.ALL.to()));
+        } catch (DateTimeParseException e) {
+            throw RequestException.bad("The parameters from and to must be days such as 2026-01-31.");
+        }
+    }
 
-/** The words of the search {@code q}, in lower case. */
-public List<String> words() {
- return Pattern.compile("(?U)\\S+").matcher(requireNonNullElse(text("q"), "").toLowerCase(Locale.ROOT)).results().map(MatchResult::group).limit(MOST_WORDS).toList();
-}
+    /** The words of the search {@code q}, in lower case. */
+    public List<String> words() {
+        return Pattern.compile("(?U)\\S+")
+                .matcher(requireNonNullElse(text("q"), "").toLowerCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .limit(MOST_WORDS)
+                .toList();
+    }
 
-/** The view named by {@code database}, {@code name} and, where the agent has several, {@code server}. */
+    /** The view named by {@code database}, {@code name} and, where the agent has several, {@code server}. */
     public WatchedView view(Snapshot snapshot) {
- ViewId id = viewId(snapshot);
- return snapshot.view(id).orElseThrow(() -> RequestException.notFound("There is no view " + id.qualifiedName() + " on " + id.server() + ". It may have been dropped, renamed or excluded."));
-}
+        ViewId id = viewId(snapshot);
+        return snapshot.view(id)
+                .orElseThrow(() -> RequestException.notFound("There is no view " + id.qualifiedName() + " on "
+                        + id.server() + ". It may have been dropped, renamed or excluded."));
+    }
 
-public ViewId viewId(Snapshot snapshot) { String server = snapshot.servers().size() == 1 && text("server") == null
+    public ViewId viewId(Snapshot snapshot) {
+        String server = snapshot.servers().size() == 1 && text("server") == null
                 ? snapshot.servers().get(0).name()
                 : required("server");
         return new ViewId(server, required("database"), required("name"));
@@ -155,7 +172,7 @@ public ViewId viewId(Snapshot snapshot) { String server = snapshot.servers().siz
                 .collect(joining("&", "?", ""));
     }
 
-private Optional<LocalDate> day(String name) {
- return Optional.ofNullable(values.get(name)).map(text -> LocalDate.parse(text, DAY));
-}
+    private Optional<LocalDate> day(String name) {
+        return Optional.ofNullable(values.get(name)).map(text -> LocalDate.parse(text, DAY));
+    }
 }

@@ -46,18 +46,22 @@ public final class Selections {
     }
 
     /** Whether each word occurs in a name, a label or a finding of the view. */
-public static boolean matches(WatchedView view, List<String> words) {
- return words.isEmpty() || words.stream().allMatch(searchable(view)::contains);
-}
+    public static boolean matches(WatchedView view, List<String> words) {
+        return words.isEmpty() || words.stream().allMatch(searchable(view)::contains);
+    }
 
-/** The view need not exist any more. */
-public static Page<TrackedFinding> findings(Backend backend, Parameters parameters, int offset, int limit) {
+    /** The view need not exist any more. */
+    public static Page<TrackedFinding> findings(Backend backend, Parameters parameters, int offset, int limit) {
         FindingState state = requireNonNullElse(parameters.choice("state", FindingState.class), FindingState.OPEN);
         FindingHistory.Filter filter = new FindingHistory.Filter(
                 state == FindingState.ALL ? null : state == FindingState.OPEN,
-                parameters.text("server"), parameters.text("database"), parameters.text("name"),
+                parameters.text("server"),
+                parameters.text("database"),
+                parameters.text("name"),
                 parameters.choice("code", FindingCode.class),
-                parameters.choice("severity", Severity.class), parameters.words(), parameters.days());
+                parameters.choice("severity", Severity.class),
+                parameters.words(),
+                parameters.days());
         return new FindingHistory(backend.store()).page(filter, offset, limit);
     }
 
@@ -68,8 +72,11 @@ public static Page<TrackedFinding> findings(Backend backend, Parameters paramete
         words.add(requireNonNullElse(pipeline.target(), ""));
         view.labels().forEach((name, value) -> words.add(name + "=" + value));
         words.addAll(pipeline.lookups());
-words.add(requireNonNullElse(view.report().verification().reason(), ""));
-view.report().findings().forEach(finding -> words.addAll(List.of(finding.code().label(), finding.summary(), requireNonNullElse(finding.cause(), ""))));
+        words.add(requireNonNullElse(view.report().verification().reason(), ""));
+        view.report()
+                .findings()
+                .forEach(finding -> words.addAll(
+                        List.of(finding.code().label(), finding.summary(), requireNonNullElse(finding.cause(), ""))));
         return String.join("\n", words).toLowerCase(Locale.ROOT);
     }
 }

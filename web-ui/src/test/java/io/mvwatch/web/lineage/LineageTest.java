@@ -54,7 +54,9 @@ class LineageTest {
                     .collect(toMap(box -> box.node().name(), box -> box));
             for (Drawing.Box box : boxes.values()) {
                 assertThat(boxes.values())
-                        .filteredOn(other -> other.x() < box.x() + box.width() && box.x() < other.x() + other.width() && Math.abs(other.y() - box.y()) < box.height())
+                        .filteredOn(other -> other.x() < box.x() + box.width()
+                                && box.x() < other.x() + other.width()
+                                && Math.abs(other.y() - box.y()) < box.height())
                         .containsExactly(box);
             }
             assertThat(lineage.edgesWithin(members))

@@ -47,12 +47,16 @@ public final class DataFindings {
      * @param reported ranges whose differences a comparison further down has found already
      */
     public DataFindings(ComparedTarget compared, Lineage lineage, int level, List<Range> reported) {
-        String target = lineage.displayName(lineage.local(compared.plan().target().name()));
+        String target =
+                lineage.displayName(lineage.local(compared.plan().target().name()));
         this.compared = compared;
         this.level = level;
         classifier = new DifferenceClassifier(compared);
         differences = classifier.classify().stream()
-                .flatMap(difference -> difference.where((slice, mismatch) -> reported.stream().noneMatch(slice.range()::overlaps)).stream())
+                .flatMap(difference ->
+                        difference
+                                .where((slice, mismatch) -> reported.stream().noneMatch(slice.range()::overlaps))
+                                .stream())
                 .toList();
         text = new DifferenceText(compared, target);
         causes = new Causes(compared, classifier, lineage);
@@ -70,34 +74,53 @@ public final class DataFindings {
      */
     public OfView of(MaterializedView view, List<DefinitionIssue> issues) {
         List<Integer> inputs = compared.plan().inputsOf(view);
-        IssueAttribution attribution = new IssueAttribution(Stream.concat(headroom.stream(), issues.stream()).toList(), classifier, narrowSums());
+        IssueAttribution attribution = new IssueAttribution(
+                Stream.concat(headroom.stream(), issues.stream()).toList(), classifier, narrowSums());
         Map<DefinitionIssue, DifferingSlices> explained = new LinkedHashMap<>();
         List<Finding> findings = new ArrayList<>();
         List<Discrepancy> discrepancies = new ArrayList<>();
         for (DifferingSlices all : differences) {
-            DifferingSlices own = all.where((slice, mismatch) -> inputs.stream().anyMatch(mismatch::involves)).orElse(null);
+            DifferingSlices own = all.where((slice, mismatch) -> inputs.stream().anyMatch(mismatch::involves))
+                    .orElse(null);
             if (own == null) {
                 continue;
             }
-            own.slices().forEach((slice, mismatch) -> attribution.explaining(own, mismatch)
-                    .forEach(issue -> explained.merge(issue, new DifferingSlices(FindingCode.VALUE_MISMATCH, Map.of(slice, mismatch)), DifferingSlices::plus)));
-            own.where((slice, mismatch) -> attribution.explaining(own, mismatch).isEmpty()).ifPresent(rest -> {
-                Optional<DefinitionIssue> cause = attribution.possibleCause();
-                Finding finding = observation(rest, inputs.stream().filter(rest.mismatch()::involves).findFirst().orElseThrow(), cause);
-                findings.add(finding);
-                discrepancies.addAll(discrepancies(rest, finding));
-                cause.filter(issue -> issue.finding().severity() == Severity.CRITICAL).ifPresent(issue -> explained.putIfAbsent(issue, rest));
-            });
+            own.slices()
+                    .forEach((slice, mismatch) -> attribution
+                            .explaining(own, mismatch)
+                            .forEach(issue -> explained.merge(
+                                    issue,
+                                    new DifferingSlices(FindingCode.VALUE_MISMATCH, Map.of(slice, mismatch)),
+                                    DifferingSlices::plus)));
+            own.where((slice, mismatch) -> attribution.explaining(own, mismatch).isEmpty())
+                    .ifPresent(rest -> {
+                        Optional<DefinitionIssue> cause = attribution.possibleCause();
+                        Finding finding = observation(
+                                rest,
+                                inputs.stream()
+                                        .filter(rest.mismatch()::involves)
+                                        .findFirst()
+                                        .orElseThrow(),
+                                cause);
+                        findings.add(finding);
+                        discrepancies.addAll(discrepancies(rest, finding));
+                        cause.filter(issue -> issue.finding().severity() == Severity.CRITICAL)
+                                .ifPresent(issue -> explained.putIfAbsent(issue, rest));
+                    });
         }
         explained.forEach((issue, slices) -> findings.add(proven(issue.finding(), slices)));
-        headroom.stream().filter(issue -> !explained.containsKey(issue)).map(DefinitionIssue::finding).forEach(findings::add);
+        headroom.stream()
+                .filter(issue -> !explained.containsKey(issue))
+                .map(DefinitionIssue::finding)
+                .forEach(findings::add);
         return new OfView(findings, discrepancies);
     }
 
     private Set<String> narrowSums() {
         return compared.plan().comparison() instanceof Comparison.Groups groups
                 ? groups.measures().stream()
-                        .filter(measure -> measure.limit().isPresent() && measure.column().type().unwrapped().isInteger())
+                        .filter(measure -> measure.limit().isPresent()
+                                && measure.column().type().unwrapped().isInteger())
                         .map(measure -> measure.column().name())
                         .collect(toSet())
                 : Set.of();
@@ -108,12 +131,21 @@ public final class DataFindings {
         Mutation mutation = cause.mutation();
         ViewInput from = compared.plan().inputs().get(input);
         // A copy that is sorted by a column which an update has changed may be meant to list the row under both values.
-        boolean mayBeMeant = difference.code() == FindingCode.SURPLUS_ROWS && compared.plan().comparison() instanceof Comparison.Latest
+        boolean mayBeMeant = difference.code() == FindingCode.SURPLUS_ROWS
+                && compared.plan().comparison() instanceof Comparison.Latest
                 && SourceMirror.onlyKeysMove(from, compared.plan().target());
-        return Finding.of(difference.code(), mayBeMeant ? Severity.WARNING : Severity.CRITICAL, level == 0 ? "" : "upstream " + level, text.summary(difference),
+        return Finding.of(
+                        difference.code(),
+                        mayBeMeant ? Severity.WARNING : Severity.CRITICAL,
+                        level == 0 ? "" : "upstream " + level,
+                        text.summary(difference),
                         difference.isMissing() ? "Remove the cause, then add the rows." : BOTH_READINGS)
                 .withCause(cause.sentence())
-                .withEvidence(text.evidence(difference, mutation == null ? List.of() : List.of(new Evidence.Fact("mutation", mutation.command(), true))));
+                .withEvidence(text.evidence(
+                        difference,
+                        mutation == null
+                                ? List.of()
+                                : List.of(new Evidence.Fact("mutation", mutation.command(), true))));
     }
 
     private List<Discrepancy> discrepancies(DifferingSlices difference, Finding finding) {
@@ -121,9 +153,19 @@ public final class DataFindings {
         return difference.slices().entrySet().stream()
                 .map(slice -> {
                     Mismatch mismatch = slice.getValue();
-                    boolean exact = timeKey != null && compared.tracker().current(slice.getKey()).filter(known -> known.settled() == known.steps()).isPresent();
-                    return new Discrepancy(finding.code(), finding.subject(), level,
-                            exact ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution()) : slice.getKey().range(), mismatch);
+                    boolean exact = timeKey != null
+                            && compared.tracker()
+                                    .current(slice.getKey())
+                                    .filter(known -> known.settled() == known.steps())
+                                    .isPresent();
+                    return new Discrepancy(
+                            finding.code(),
+                            finding.subject(),
+                            level,
+                            exact
+                                    ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution())
+                                    : slice.getKey().range(),
+                            mismatch);
                 })
                 .toList();
     }
@@ -131,7 +173,9 @@ public final class DataFindings {
     private Finding proven(Finding issue, DifferingSlices difference) {
         Evidence data = text.evidence(difference, issue.evidence().facts());
         return issue.withSeverity(Severity.CRITICAL)
-                .withCause((issue.cause() == null ? "" : issue.cause() + " ") + "The data shows it: " + text.summary(difference))
-                .withEvidence(new Evidence(data.facts(), data.difference(), issue.evidence().witness(), data.query()));
+                .withCause((issue.cause() == null ? "" : issue.cause() + " ") + "The data shows it: "
+                        + text.summary(difference))
+                .withEvidence(new Evidence(
+                        data.facts(), data.difference(), issue.evidence().witness(), data.query()));
     }
 }

@@ -24,7 +24,9 @@ import java.util.stream.IntStream;
 record DifferenceClassifier(ComparedTarget compared) {
     List<DifferingSlices> classify() {
         Map<Slice, Mismatch> differing = new LinkedHashMap<>();
-        compared.tracker().comparable().forEach(slice -> differing.put(slice, compared.mismatch(slice, Retention.Meaning.FAULT)));
+        compared.tracker()
+                .comparable()
+                .forEach(slice -> differing.put(slice, compared.mismatch(slice, Retention.Meaning.FAULT)));
         differing.values().removeIf(mismatch -> mismatch.keys() == 0);
         if (differing.isEmpty()) {
             return List.of();
@@ -35,7 +37,9 @@ record DifferenceClassifier(ComparedTarget compared) {
         }
         Map<FindingCode, DifferingSlices> byCode = new EnumMap<>(FindingCode.class);
         for (DifferingSlices run : runs(differing)) {
-            DifferingSlices named = run.code() == FindingCode.MISSING_ROWS && isPopulateGap(run) ? new DifferingSlices(FindingCode.POPULATE_GAP, run.slices()) : run;
+            DifferingSlices named = run.code() == FindingCode.MISSING_ROWS && isPopulateGap(run)
+                    ? new DifferingSlices(FindingCode.POPULATE_GAP, run.slices())
+                    : run;
             byCode.merge(named.code(), named, DifferingSlices::plus);
         }
         return List.copyOf(byCode.values());
@@ -49,14 +53,19 @@ record DifferenceClassifier(ComparedTarget compared) {
     /** Whether the target keeps a figure by which its keys can be set off against each other. */
     boolean addsUp() {
         return compared.query().countsRows()
-                || (compared.plan().comparison() instanceof Comparison.Groups groups && groups.monotonicValue().filter(Measure::isAdditive).isPresent());
+                || (compared.plan().comparison() instanceof Comparison.Groups groups
+                        && groups.monotonicValue().filter(Measure::isAdditive).isPresent());
     }
 
     /** Whether no older slice in which the source has keys is known to agree, or may. */
     boolean opensHistory(Slice slice) {
         return compared.tracker().comparable().stream()
                 .filter(each -> each.isWhole() || each.equals(slice))
-                .filter(each -> each.equals(slice) || compared.tracker().latest(each).map(known -> known.outcome().counts().keys() > 0).orElse(each.targetRows() > 0))
+                .filter(each -> each.equals(slice)
+                        || compared.tracker()
+                                .latest(each)
+                                .map(known -> known.outcome().counts().keys() > 0)
+                                .orElse(each.targetRows() > 0))
                 .findFirst()
                 .filter(slice::equals)
                 .isPresent();
@@ -77,12 +86,16 @@ record DifferenceClassifier(ComparedTarget compared) {
         } else if (balance == 0 && (mismatch.lacking() == 0 || mismatch.exceeding() == 0)) {
             balance = mismatch.lacking() - mismatch.exceeding();
         }
-        return balance > 0 ? FindingCode.MISSING_ROWS : balance < 0 ? FindingCode.SURPLUS_ROWS : FindingCode.VALUE_MISMATCH;
+        return balance > 0
+                ? FindingCode.MISSING_ROWS
+                : balance < 0 ? FindingCode.SURPLUS_ROWS : FindingCode.VALUE_MISMATCH;
     }
 
     private boolean sourceWasUpdated() {
-        return IntStream.range(0, compared.plan().inputs().size()).anyMatch(input -> compared.ranges().sources().get(input).history().mutations().stream()
-                .anyMatch(mutation -> mutation.updates(compared.plan().inputs().get(input).analysis().sourceColumns())));
+        return IntStream.range(0, compared.plan().inputs().size())
+                .anyMatch(input -> compared.ranges().sources().get(input).history().mutations().stream()
+                        .anyMatch(mutation -> mutation.updates(
+                                compared.plan().inputs().get(input).analysis().sourceColumns())));
     }
 
     /** Slices of one kind with no slice between them that is known to agree. */
@@ -97,8 +110,14 @@ record DifferenceClassifier(ComparedTarget compared) {
                 }
                 open = observed(mismatch);
                 runs.get(runs.size() - 1).slices().put(slice, mismatch);
-            } else if (compared.tracker().latest(slice).filter(known -> known.agreedAt() != null).isPresent()
-                    || compared.tracker().latestTotals(slice).filter(totals -> totals.differences().isEmpty() && slice.targetRows() > 0).isPresent()) {
+            } else if (compared.tracker()
+                            .latest(slice)
+                            .filter(known -> known.agreedAt() != null)
+                            .isPresent()
+                    || compared.tracker()
+                            .latestTotals(slice)
+                            .filter(totals -> totals.differences().isEmpty() && slice.targetRows() > 0)
+                            .isPresent()) {
                 open = null;
             }
         }
@@ -110,21 +129,31 @@ record DifferenceClassifier(ComparedTarget compared) {
         List<ViewInput> inputs = compared.plan().inputs();
         Slice first = run.first();
         Mismatch mismatch = requireNonNull(run.slices().get(first));
-        if (inputs.stream().anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
+        if (inputs.stream()
+                .anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
             return false;
         }
         boolean olderParts = IntStream.range(0, inputs.size())
-                .anyMatch(input -> mismatch.involves(input) && ranges.sources().get(input).history().hasPartFrom(inputs.get(input).view().changedAt()));
-        boolean deleted = ranges.target().history().mutations().stream().anyMatch(mutation -> mutation.deletedRows().isPresent());
+                .anyMatch(input -> mismatch.involves(input)
+                        && ranges.sources()
+                                .get(input)
+                                .history()
+                                .hasPartFrom(inputs.get(input).view().changedAt()));
+        boolean deleted = ranges.target().history().mutations().stream()
+                .anyMatch(mutation -> mutation.deletedRows().isPresent());
         TimeKey timeKey = compared.plan().timeKey();
         if (timeKey == null) {
             return olderParts && !deleted;
         }
-        boolean fromTheStart = opensHistory(first) && !deleted
-                && (first.targetRows() == 0 || (olderParts && mismatch.first() <= first.occupied().from()) || mismatch.absent() == expectedKeys(first));
+        boolean fromTheStart = opensHistory(first)
+                && !deleted
+                && (first.targetRows() == 0
+                        || (olderParts && mismatch.first() <= first.occupied().from())
+                        || mismatch.absent() == expectedKeys(first));
         boolean aroundCreation = inputs.stream()
                 .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
-                .anyMatch(change -> run.slices().keySet().stream().anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
+                .anyMatch(change -> run.slices().keySet().stream()
+                        .anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
         return fromTheStart || (olderParts && aroundCreation);
     }
 }

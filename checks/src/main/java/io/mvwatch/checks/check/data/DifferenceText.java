@@ -41,18 +41,27 @@ record DifferenceText(ComparedTarget compared, String target) {
         String when = timeKey == null ? "" : " " + timeKey.describe(mismatch.first(), mismatch.last());
         boolean rowWise = plan.comparison() instanceof Comparison.Rows;
         String atLeast = isLowerBound(difference) ? "at least " : "";
-        String keys = atLeast + Figures.count(rowWise ? mismatch.missingRows() : mismatch.keys(), rowWise ? "row" : "key");
+        String keys =
+                atLeast + Figures.count(rowWise ? mismatch.missingRows() : mismatch.keys(), rowWise ? "row" : "key");
         long rows = Math.abs(mismatch.missingRows() - mismatch.surplusRows());
-        boolean unnests = plan.inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.UNNESTS));
+        boolean unnests =
+                plan.inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.UNNESTS));
         return switch (difference.code()) {
-            case POPULATE_GAP, MISSING_ROWS -> countsRows
-                    ? (atLeast.isEmpty() ? "" : "At least ") + Figures.count(rows, unnests ? "array-joined row" : "source row") + when + " never reached " + target + "."
-                    : target + " lacks source rows in " + keys + when + ".";
-            case SURPLUS_ROWS -> countsRows
-                    ? target + " counts " + atLeast + Figures.count(rows, "row") + when + " that the source does not have."
-                    : target + " holds more than the source explains in " + keys + when + ".";
-            default -> target + " differs from the source in " + keys + when
-                    + (mismatch.columns().isEmpty() ? "" : " (" + String.join(", ", mismatch.columns()) + ")") + ".";
+            case POPULATE_GAP, MISSING_ROWS ->
+                countsRows
+                        ? (atLeast.isEmpty() ? "" : "At least ")
+                                + Figures.count(rows, unnests ? "array-joined row" : "source row") + when
+                                + " never reached " + target + "."
+                        : target + " lacks source rows in " + keys + when + ".";
+            case SURPLUS_ROWS ->
+                countsRows
+                        ? target + " counts " + atLeast + Figures.count(rows, "row") + when
+                                + " that the source does not have."
+                        : target + " holds more than the source explains in " + keys + when + ".";
+            default ->
+                target + " differs from the source in " + keys + when
+                        + (mismatch.columns().isEmpty() ? "" : " (" + String.join(", ", mismatch.columns()) + ")")
+                        + ".";
         };
     }
 
@@ -60,38 +69,69 @@ record DifferenceText(ComparedTarget compared, String target) {
         Mismatch mismatch = difference.mismatch();
         ComparisonQuery query = compared.query();
         TimeKey timeKey = compared.plan().timeKey();
-        Set<DifferenceKind> kinds = compared.retention().kinds(difference.first().range(), Retention.Meaning.FAULT);
+        Set<DifferenceKind> kinds =
+                compared.retention().kinds(difference.first().range(), Retention.Meaning.FAULT);
         List<ComparedKey> examples = difference.slices().keySet().stream()
                 .flatMap(slice -> outcome(slice).examples().stream()
-                        .filter(key -> compared.retention().meaning(slice.range(), requireNonNull(key.kind())) == Retention.Meaning.FAULT))
+                        .filter(key -> compared.retention().meaning(slice.range(), requireNonNull(key.kind()))
+                                == Retention.Meaning.FAULT))
                 .limit(MOST_EXAMPLES)
                 .toList();
         boolean wholeRows = compared.plan().comparison() instanceof Comparison.Rows;
-        List<String> columns = wholeRows && difference.code() != FindingCode.VALUE_MISMATCH ? List.of() : mismatch.columns();
-        long rows = difference.code() == FindingCode.VALUE_MISMATCH ? mismatch.missingRows() : Math.abs(mismatch.missingRows() - mismatch.surplusRows());
+        List<String> columns =
+                wholeRows && difference.code() != FindingCode.VALUE_MISMATCH ? List.of() : mismatch.columns();
+        long rows = difference.code() == FindingCode.VALUE_MISMATCH
+                ? mismatch.missingRows()
+                : Math.abs(mismatch.missingRows() - mismatch.surplusRows());
         List<Evidence.Fact> facts = new ArrayList<>(more);
-        switch (difference.slices().keySet().stream().map(slice -> outcome(slice).secondOpinion()).max(Comparator.naturalOrder()).orElseThrow()) {
-            case SAME_DIFFERENCE -> facts.add(Evidence.Fact.of("second opinion", "the server and the reference engine find the same difference"));
-            case DISAGREES -> facts.add(Evidence.Fact.of("second opinion", "the reference engine and the server disagree, so one of them has a bug: please report this"));
+        switch (difference.slices().keySet().stream()
+                .map(slice -> outcome(slice).secondOpinion())
+                .max(Comparator.naturalOrder())
+                .orElseThrow()) {
+            case SAME_DIFFERENCE ->
+                facts.add(Evidence.Fact.of(
+                        "second opinion", "the server and the reference engine find the same difference"));
+            case DISAGREES ->
+                facts.add(Evidence.Fact.of(
+                        "second opinion",
+                        "the reference engine and the server disagree, so one of them has a bug: please report this"));
             case NONE -> {}
         }
         List<Range> ranges = Range.joined(difference.slices().keySet().stream()
                 .map(Slice::range)
-                .filter(range -> compared.retention().kinds(range, Retention.Meaning.FAULT).containsAll(kinds))
+                .filter(range -> compared.retention()
+                        .kinds(range, Retention.Meaning.FAULT)
+                        .containsAll(kinds))
                 .toList());
-        return new Evidence(facts,
-                new Difference(timeKey == null ? null : timeKey.range(mismatch.first(), mismatch.last() + timeKey.step()), mismatch.keys(),
-                        query.countsRows() ? Long.valueOf(rows) : null, columns,
-                        KeyTables.of(query, examples, column -> wholeRows || columns.isEmpty() || columns.contains(column))),
+        return new Evidence(
+                facts,
+                new Difference(
+                        timeKey == null ? null : timeKey.range(mismatch.first(), mismatch.last() + timeKey.step()),
+                        mismatch.keys(),
+                        query.countsRows() ? Long.valueOf(rows) : null,
+                        columns,
+                        KeyTables.of(
+                                query, examples, column -> wholeRows || columns.isEmpty() || columns.contains(column))),
                 null,
-                Sql.print(query.forUser(Selection.EVERYTHING.withRanges(ranges.stream().limit(MOST_RANGES_IN_QUERY).toList()), kinds)));
+                Sql.print(query.forUser(
+                        Selection.EVERYTHING.withRanges(
+                                ranges.stream().limit(MOST_RANGES_IN_QUERY).toList()),
+                        kinds)));
     }
 
     /** Whether some keys beside the confirmed ones differ too, or were not compared yet. */
     boolean isLowerBound(DifferingSlices difference) {
-        return difference.slices().keySet().stream().anyMatch(slice -> !compared.tracker().isComparedInDetail(slice) || outcome(slice).unsettled() != null)
-                || compared.tracker().comparable().stream().anyMatch(slice -> compared.tracker().isSuspect(slice)
-                        && !Collections.disjoint(compared.tracker().currentTotals(slice).orElseThrow().differences(), compared.retention().kinds(slice.range(), Retention.Meaning.FAULT)));
+        return difference.slices().keySet().stream()
+                        .anyMatch(slice -> !compared.tracker().isComparedInDetail(slice)
+                                || outcome(slice).unsettled() != null)
+                || compared.tracker().comparable().stream()
+                        .anyMatch(slice -> compared.tracker().isSuspect(slice)
+                                && !Collections.disjoint(
+                                        compared.tracker()
+                                                .currentTotals(slice)
+                                                .orElseThrow()
+                                                .differences(),
+                                        compared.retention().kinds(slice.range(), Retention.Meaning.FAULT)));
     }
 
     private Outcome outcome(Slice slice) {

@@ -32,7 +32,8 @@ record DifferingSlices(FindingCode code, Map<Slice, Mismatch> slices) {
     }
 
     DifferingSlices plus(DifferingSlices other) {
-        Map<Slice, Mismatch> both = new TreeMap<>(Comparator.comparingLong(slice -> slice.range().from()));
+        Map<Slice, Mismatch> both =
+                new TreeMap<>(Comparator.comparingLong(slice -> slice.range().from()));
         both.putAll(slices);
         both.putAll(other.slices);
         return new DifferingSlices(code == other.code ? code : FindingCode.VALUE_MISMATCH, both);

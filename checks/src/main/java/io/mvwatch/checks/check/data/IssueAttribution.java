@@ -18,31 +18,46 @@ import java.util.Set;
 record IssueAttribution(List<DefinitionIssue> issues, DifferenceClassifier classifier, Set<String> narrowSums) {
     /** The flaws that explain all of it, and so take the place of a finding on the data. Missing rows never give way. */
     List<DefinitionIssue> explaining(DifferingSlices difference, Mismatch mismatch) {
-        boolean collapsed = mismatch.absent() > 0 && mismatch.keys() > mismatch.absent()
-                && (classifier.addsUp() ? difference.code() == FindingCode.VALUE_MISMATCH : difference.code() != FindingCode.SURPLUS_ROWS);
+        boolean collapsed = mismatch.absent() > 0
+                && mismatch.keys() > mismatch.absent()
+                && (classifier.addsUp()
+                        ? difference.code() == FindingCode.VALUE_MISMATCH
+                        : difference.code() != FindingCode.SURPLUS_ROWS);
         Optional<DefinitionIssue> whole = issues.stream()
                 .filter(issue -> switch (issue.damage()) {
                     case NONE, COLUMNS, EMPTY_COLUMNS, FILTERED_ROWS -> false;
                     case SURPLUS_ROWS -> difference.code() == FindingCode.SURPLUS_ROWS && !issue.isNote();
-                    case COLLAPSED_KEYS -> collapsed || (difference.code() == FindingCode.VALUE_MISMATCH && (!issue.isNote() || mismatch.absent() > 0));
-                    case ANY -> !difference.isMissing() && (!issue.isNote() || (mismatch.absent() > 0 && difference.code() == FindingCode.VALUE_MISMATCH));
+                    case COLLAPSED_KEYS ->
+                        collapsed
+                                || (difference.code() == FindingCode.VALUE_MISMATCH
+                                        && (!issue.isNote() || mismatch.absent() > 0));
+                    case ANY ->
+                        !difference.isMissing()
+                                && (!issue.isNote()
+                                        || (mismatch.absent() > 0 && difference.code() == FindingCode.VALUE_MISMATCH));
                 })
                 .findFirst();
         if (whole.isPresent()) {
             return List.of(whole.get());
         }
         List<DefinitionIssue> ofColumns = issues.stream()
-                .filter(issue -> issue.damage() == DefinitionIssue.Damage.COLUMNS && !Collections.disjoint(issue.columns(), mismatch.columns())
+                .filter(issue -> issue.damage() == DefinitionIssue.Damage.COLUMNS
+                        && !Collections.disjoint(issue.columns(), mismatch.columns())
                         && !(issue.isNote() && narrowSums.containsAll(issue.columns())))
                 .toList();
-        boolean covered = ofColumns.stream().flatMap(issue -> issue.columns().stream()).collect(toSet()).containsAll(mismatch.columns());
+        boolean covered = ofColumns.stream()
+                .flatMap(issue -> issue.columns().stream())
+                .collect(toSet())
+                .containsAll(mismatch.columns());
         return covered && mismatch.absent() == 0 && mismatch.orphans() == 0 ? ofColumns : List.of();
     }
 
     /** The flaw that can have caused a difference which it does not wholly explain. */
     Optional<DefinitionIssue> possibleCause() {
         return issues.stream()
-                .filter(issue -> !issue.isNote() && (issue.damage() == DefinitionIssue.Damage.ANY || issue.damage() == DefinitionIssue.Damage.FILTERED_ROWS))
+                .filter(issue -> !issue.isNote()
+                        && (issue.damage() == DefinitionIssue.Damage.ANY
+                                || issue.damage() == DefinitionIssue.Damage.FILTERED_ROWS))
                 .findFirst();
     }
 }

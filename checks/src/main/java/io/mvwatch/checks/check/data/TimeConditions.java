@@ -29,17 +29,25 @@ final class TimeConditions {
     static boolean mayHold(Expression condition, TimeKey timeKey, Collection<Mismatch> differences, Schema schema) {
         Set<String> column = Expressions.freeNames(timeKey.key().actual());
         Expression onTime = SqlTemplate.all(Expressions.conjuncts(condition).stream()
-                .filter(part -> timeKey.key().actual() instanceof Identifier && Expressions.freeNames(part).equals(column) && new SourceExpression(part).isPerSourceRow())
+                .filter(part -> timeKey.key().actual() instanceof Identifier
+                        && Expressions.freeNames(part).equals(column)
+                        && new SourceExpression(part).isPerSourceRow())
                 .toList());
         Expression anywhere = SqlTemplate.any(differences.stream()
                 .flatMap(mismatch -> Stream.of(mismatch.first(), mismatch.last()))
                 .limit(100)
-                .map(position -> Expressions.substitute(onTime, Map.of(Sql.columnName(timeKey.key().actual()), timeKey.valueAt(position))))
+                .map(position -> Expressions.substitute(
+                        onTime, Map.of(Sql.columnName(timeKey.key().actual()), timeKey.valueAt(position))))
                 .toList());
         try {
             return Evaluator.replaying(selection -> Catalog.EMPTY, new Environment(schema.zone(), schema.now(), ""))
-                    .rows(SqlTemplate.select("SELECT toInt64(ifNull(_1, 0)) AS holds", anywhere), Selection.EVERYTHING, Holds.class)
-                    .get(0).holds() != 0;
+                            .rows(
+                                    SqlTemplate.select("SELECT toInt64(ifNull(_1, 0)) AS holds", anywhere),
+                                    Selection.EVERYTHING,
+                                    Holds.class)
+                            .get(0)
+                            .holds()
+                    != 0;
         } catch (EngineException unknown) {
             return true;
         }

@@ -29,8 +29,17 @@ import org.slf4j.LoggerFactory;
 public final class DefinitionCheck implements Check {
     private static final Logger LOG = LoggerFactory.getLogger(DefinitionCheck.class);
     private static final List<DefinitionRule> RULES = List.of(
-            new SchemaDrift(), new LossyCasts(), new KeyMismatch(), new UnmergeableAggregate(), new TtlRollup(), new BlockDependent(),
-            new PartialRows(), new DuplicateView(), new ShrinkingHistory(), new StaleJoin(), new RiskyHabits());
+            new SchemaDrift(),
+            new LossyCasts(),
+            new KeyMismatch(),
+            new UnmergeableAggregate(),
+            new TtlRollup(),
+            new BlockDependent(),
+            new PartialRows(),
+            new DuplicateView(),
+            new ShrinkingHistory(),
+            new StaleJoin(),
+            new RiskyHabits());
 
     private record Checked(List<DefinitionIssue> issues, Assurance assurance) {}
 
@@ -49,7 +58,11 @@ public final class DefinitionCheck implements Check {
     public CheckResult run(MaterializedView view) {
         Checked result = checked(view);
         return new CheckResult(
-                result.issues().stream().map(issue -> issue.refutation() == null ? issue.finding() : issue.finding().withSeverity(Severity.INFO)).toList(),
+                result.issues().stream()
+                        .map(issue -> issue.refutation() == null
+                                ? issue.finding()
+                                : issue.finding().withSeverity(Severity.INFO))
+                        .toList(),
                 result.assurance());
     }
 
@@ -79,15 +92,20 @@ public final class DefinitionCheck implements Check {
 
     private Checked check(MaterializedView view) {
         if (view.definition().isEmpty()) {
-            return unchecked(ReasonCode.ACCESS, "the server does not show its definition, which takes the SHOW COLUMNS grant");
+            return unchecked(
+                    ReasonCode.ACCESS, "the server does not show its definition, which takes the SHOW COLUMNS grant");
         }
         Query query = view.query();
         if (query == null && !view.detached()) {
-            return unchecked(ReasonCode.UNSUPPORTED, "mvwatch cannot parse its query, so neither its definition nor its data was checked");
+            return unchecked(
+                    ReasonCode.UNSUPPORTED,
+                    "mvwatch cannot parse its query, so neither its definition nor its data was checked");
         }
         Optional<Finding> broken = new BrokenView(lineage, describer).check(view);
         if (broken.isPresent()) {
-            return new Checked(List.of(DefinitionIssue.of(broken.get(), DefinitionIssue.Damage.ANY)), Assurance.DEFINITION_CHECKED);
+            return new Checked(
+                    List.of(DefinitionIssue.of(broken.get(), DefinitionIssue.Damage.ANY)),
+                    Assurance.DEFINITION_CHECKED);
         }
         Description description = describer.describe(view, lineage);
         if (description instanceof Description.Invalid invalid) {
@@ -97,17 +115,26 @@ public final class DefinitionCheck implements Check {
         if (query == null || target == null) {
             return unchecked(ReasonCode.ACCESS, "its target " + view.target() + " is hidden from this user");
         }
-        ViewContext context = new ViewContext(view, query, description instanceof Description.Outputs known ? known.columns() : List.of(),
-                lineage.local(target), lineage, this::analysis);
+        ViewContext context = new ViewContext(
+                view,
+                query,
+                description instanceof Description.Outputs known ? known.columns() : List.of(),
+                lineage.local(target),
+                lineage,
+                this::analysis);
         List<DefinitionIssue> issues = RULES.stream()
                 .flatMap(rule -> rule.check(context).stream())
                 .map(issue -> CounterexampleSearch.attach(context, issue))
                 .sorted(Comparator.comparing(issue -> issue.finding().severity()))
                 .toList();
         // The types of a refresh's outputs matter less: a refresh that they do not fit fails, and says so.
-        return new Checked(issues, description instanceof Description.Unknown unknown && !(view.refreshable() && unknown.code() != ReasonCode.ERROR)
-                ? Assurance.Inconclusive.of(unknown.code(), "its definition was not fully checked: " + unknown.reason())
-                : Assurance.DEFINITION_CHECKED);
+        return new Checked(
+                issues,
+                description instanceof Description.Unknown unknown
+                                && !(view.refreshable() && unknown.code() != ReasonCode.ERROR)
+                        ? Assurance.Inconclusive.of(
+                                unknown.code(), "its definition was not fully checked: " + unknown.reason())
+                        : Assurance.DEFINITION_CHECKED);
     }
 
     private static Checked unchecked(ReasonCode code, String why) {
@@ -115,6 +142,7 @@ public final class DefinitionCheck implements Check {
     }
 
     private ViewAnalysis analysis(MaterializedView view) {
-        return analyses.computeIfAbsent(view.name(), unused -> ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()));
+        return analyses.computeIfAbsent(
+                view.name(), unused -> ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()));
     }
 }

@@ -16,7 +16,8 @@ public final class DefinitionEvidence {
 
     private final Connection connection;
     /** An agent checks the same definitions in every round. */
-    private final Cache<Query, Boolean> answers = CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
+    private final Cache<Query, Boolean> answers =
+            CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
 
     public DefinitionEvidence(Connection connection) {
         this.connection = connection;
@@ -26,7 +27,9 @@ public final class DefinitionEvidence {
         Query refutation = issue.refutation();
         return refutation == null || !isRefuted(refutation)
                 ? issue
-                : issue.withFinding(issue.finding().withSeverity(Severity.INFO).withCause("The source's rows show no such case so far."));
+                : issue.withFinding(issue.finding()
+                        .withSeverity(Severity.INFO)
+                        .withCause("The source's rows show no such case so far."));
     }
 
     private boolean isRefuted(Query refutation) {
@@ -34,7 +37,8 @@ public final class DefinitionEvidence {
             return true;
         }
         try {
-            boolean refuted = connection.rows(Sql.print(refutation), Answer.class).get(0).refuted() == 1;
+            boolean refuted =
+                    connection.rows(Sql.print(refutation), Answer.class).get(0).refuted() == 1;
             // A table that is still empty refutes nothing yet, so only a refutation is kept.
             answers.put(refutation, refuted);
             return refuted;

@@ -42,8 +42,12 @@ final class DuplicateView implements DefinitionRule {
                         "Give each view a target of its own, or join their queries with UNION ALL."));
             } else if (replaces(context.view()) || replaces(other)) {
                 MaterializedView replacing = replaces(other) ? other : context.view();
-                found.add(issue(Severity.WARNING, other,
-                        "Each refresh of " + replacing.name() + " wipes what " + (replaces(other) ? context.view() : other).name() + " writes into " + context.targetName() + ".",
+                found.add(issue(
+                        Severity.WARNING,
+                        other,
+                        "Each refresh of " + replacing.name() + " wipes what "
+                                + (replaces(other) ? context.view() : other).name() + " writes into "
+                                + context.targetName() + ".",
                         "Drop the view that is no longer needed, or give each view a target of its own."));
             } else if (!context.view().refreshable()
                     && !other.refreshable()

@@ -74,7 +74,9 @@ final class KeyMismatch implements DefinitionRule {
                 .withCause("Rows with equal "
                         + Sql.print(Expressions.tuple(context.target().mergeKey()))
                         + " become one row, which keeps the other columns of just one of them.");
-        boolean byRows = columns.stream().flatMap(name -> context.analysis().output(name).stream()).noneMatch(output -> differsInSibling(context, output));
+        boolean byRows = columns.stream()
+                .flatMap(name -> context.analysis().output(name).stream())
+                .noneMatch(output -> differsInSibling(context, output));
         return DefinitionIssue.of(finding, DefinitionIssue.Damage.COLLAPSED_KEYS)
                 .refutedBy(new Refutations(context).followFromKey(columns).filter(unused -> meantApart && byRows));
     }

@@ -76,10 +76,17 @@ final class LossyCasts implements DefinitionRule {
                         advice)
                 .withCause(losses.stream().map(Loss::what).collect(Collectors.joining(" ")));
         DefinitionIssue issue = inKey || severity == Severity.CRITICAL
-                ? DefinitionIssue.of(finding, severity == Severity.CRITICAL ? DefinitionIssue.Damage.ANY : DefinitionIssue.Damage.COLLAPSED_KEYS)
+                ? DefinitionIssue.of(
+                        finding,
+                        severity == Severity.CRITICAL
+                                ? DefinitionIssue.Damage.ANY
+                                : DefinitionIssue.Damage.COLLAPSED_KEYS)
                 : DefinitionIssue.ofColumns(finding, Set.copyOf(columns));
-        boolean onlyFractions = severity == Severity.WARNING && columns.stream()
-                .allMatch(name -> context.typeOf(name).filter(type -> type.unwrapped().isNumber()).isPresent());
+        boolean onlyFractions = severity == Severity.WARNING
+                && columns.stream()
+                        .allMatch(name -> context.typeOf(name)
+                                .filter(type -> type.unwrapped().isNumber())
+                                .isPresent());
         return issue.refutedBy(new Refutations(context).areWhole(columns).filter(unused -> onlyFractions));
     }
 
@@ -165,7 +172,8 @@ final class LossyCasts implements DefinitionRule {
                 && (ROUNDS.matcher(call.name()).matches()
                         || (call.name().matches("multiply|plus|minus")
                                 && call.arguments().stream().anyMatch(LossyCasts::isRounded)
-                                && call.arguments().stream().allMatch(argument -> argument instanceof Literal.Whole || isRounded(argument)))
+                                && call.arguments().stream()
+                                        .allMatch(argument -> argument instanceof Literal.Whole || isRounded(argument)))
                         || (AggregateName.base(call.name()).matches("sum|min|max|any")
                                 && !call.arguments().isEmpty()
                                 && isRounded(call.arguments().get(0))));

@@ -131,7 +131,11 @@ final class SchemaDrift implements DefinitionRule {
                         context.selectsAsterisk()
                                 ? "The columns behind SELECT * have probably changed since the view was created."
                                 : "ClickHouse matches outputs to columns by name, not by position.");
-        return new DefinitionIssue(finding, unfed.isEmpty() ? DefinitionIssue.Damage.NONE : DefinitionIssue.Damage.EMPTY_COLUMNS, unfed, null);
+        return new DefinitionIssue(
+                finding,
+                unfed.isEmpty() ? DefinitionIssue.Damage.NONE : DefinitionIssue.Damage.EMPTY_COLUMNS,
+                unfed,
+                null);
     }
 
     private static Optional<DefinitionIssue> expiry(ViewContext context, Set<String> unfed) {

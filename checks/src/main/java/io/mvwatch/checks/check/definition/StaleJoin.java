@@ -36,6 +36,7 @@ final class StaleJoin implements DefinitionRule {
                 filters
                         ? "Load the joined table first, or use a LEFT JOIN and filter when reading."
                         : "If readers need current values, store the join key and look the values up when reading.");
-        return List.of(DefinitionIssue.of(finding, filters ? DefinitionIssue.Damage.FILTERED_ROWS : DefinitionIssue.Damage.NONE));
+        return List.of(DefinitionIssue.of(
+                finding, filters ? DefinitionIssue.Damage.FILTERED_ROWS : DefinitionIssue.Damage.NONE));
     }
 }

@@ -37,24 +37,36 @@ public final class ComparisonLevels {
      *
      * @param sound whether a view's rows can be expected to follow its query
      */
-    public static List<Level> of(AuditPlan direct, NodeAccess node, Planner planner, ComparisonOptions options, Predicate<MaterializedView> sound) {
+    public static List<Level> of(
+            AuditPlan direct,
+            NodeAccess node,
+            Planner planner,
+            ComparisonOptions options,
+            Predicate<MaterializedView> sound) {
         List<Level> levels = new ArrayList<>();
         Optional<AuditPlan> next = Optional.of(direct);
         long end = Long.MAX_VALUE;
         while (next.isPresent() && levels.size() < MOST_LEVELS) {
             TableRanges ranges = node.ranges(next.get(), options.budget());
             Retention retention = node.retention(ranges).ofInserts(options.since());
-            levels.add(new Level(ranges, end == Long.MAX_VALUE
-                    ? retention
-                    : retention.with(List.of(RetentionRange.covered(new Range(end, Long.MAX_VALUE))))));
+            levels.add(new Level(
+                    ranges,
+                    end == Long.MAX_VALUE
+                            ? retention
+                            : retention.with(List.of(RetentionRange.covered(new Range(end, Long.MAX_VALUE))))));
             OptionalLong forgotten = retention.ranges().stream()
-                    .filter(gap -> gap.side() != RetentionRange.Side.TARGET && gap.state() != RetentionRange.State.EXCLUDED && gap.code() == ReasonCode.RETENTION)
+                    .filter(gap -> gap.side() != RetentionRange.Side.TARGET
+                            && gap.state() != RetentionRange.State.EXCLUDED
+                            && gap.code() == ReasonCode.RETENTION)
                     .mapToLong(gap -> gap.range().to())
                     .max();
             end = Math.min(end, forgotten.orElse(Long.MIN_VALUE));
             next = forgotten.isEmpty()
                     ? Optional.empty()
-                    : planner.planUpstream(next.get()).filter(plan -> plan.inputs().stream().flatMap(input -> input.path().stream()).allMatch(sound));
+                    : planner.planUpstream(next.get())
+                            .filter(plan -> plan.inputs().stream()
+                                    .flatMap(input -> input.path().stream())
+                                    .allMatch(sound));
         }
         return levels;
     }

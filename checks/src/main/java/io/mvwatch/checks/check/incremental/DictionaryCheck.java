@@ -34,7 +34,8 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
     /** ClickHouse looks for dictionaries to reload every few seconds, and a reload takes time. */
     private static final long GRACE_SECONDS = 120;
 
-    private record Loaded(String source, String type, long loadedAt, long lifetime, List<String> keys, List<String> attributes) {}
+    private record Loaded(
+            String source, String type, long loadedAt, long lifetime, List<String> keys, List<String> attributes) {}
 
     private record Counted(long found) {}
 
@@ -50,15 +51,23 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
 
     private Optional<Finding> stale(TableInfo dictionary) {
         try {
-            return connection.rows(Sql.print(select("""
+            return connection
+                    .rows(
+                            Sql.print(select(
+                                    """
                             SELECT source, type, toUnixTimestamp(last_successful_update_time) AS loaded_at, lifetime_max AS lifetime,
                                 `key.names` AS keys, `attribute.names` AS attributes
                             FROM system.dictionaries WHERE database = _1 AND name = _2 AND status = 'LOADED'""",
-                            dictionary.name().database(), dictionary.name().name())), Loaded.class)
+                                    dictionary.name().database(),
+                                    dictionary.name().name())),
+                            Loaded.class)
                     .stream()
                     // Other layouts hold only some keys, or several rows for one.
-                    .filter(loaded -> loaded.type().matches("Flat|(ComplexKey)?(Sparse)?Hashed(Array)?") && !dictionary.definition().contains(" EXPRESSION "))
-                    .filter(loaded -> loaded.lifetime() == 0 || loaded.loadedAt() + loaded.lifetime() + GRACE_SECONDS < lineage.schema().now().getEpochSecond())
+                    .filter(loaded -> loaded.type().matches("Flat|(ComplexKey)?(Sparse)?Hashed(Array)?")
+                            && !dictionary.definition().contains(" EXPRESSION "))
+                    .filter(loaded -> loaded.lifetime() == 0
+                            || loaded.loadedAt() + loaded.lifetime() + GRACE_SECONDS
+                                    < lineage.schema().now().getEpochSecond())
                     .flatMap(loaded -> lineage.behind(dictionary.name()).stream()
                             .filter(name -> loaded.source().equals("ClickHouse: " + name))
                             .flatMap(name -> lineage.schema().table(name).stream())
@@ -66,7 +75,8 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
                     .findFirst();
         } catch (QueryFailure failure) {
             // The note on look-ups stands in any case, so what this user cannot read or compare adds nothing to it.
-            if (Set.of(QueryFailure.Kind.DENIED, QueryFailure.Kind.INVALID_QUERY, QueryFailure.Kind.BAD_VALUE).contains(failure.kind())) {
+            if (Set.of(QueryFailure.Kind.DENIED, QueryFailure.Kind.INVALID_QUERY, QueryFailure.Kind.BAD_VALUE)
+                    .contains(failure.kind())) {
                 return Optional.empty();
             }
             throw failure;
@@ -75,22 +85,48 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
 
     private Optional<Finding> compare(TableName dictionary, Loaded loaded, TableInfo table) {
         PartHistory history = table.kind().hasParts() ? PartHistory.read(connection, table) : null;
-        if (history == null || history.rows() > mostRows || !history.hasPartAfter(Instant.ofEpochSecond(loaded.loadedAt() - 1))) {
+        if (history == null
+                || history.rows() > mostRows
+                || !history.hasPartAfter(Instant.ofEpochSecond(loaded.loadedAt() - 1))) {
             return Optional.empty();
         }
-        List<String> columns = Stream.concat(loaded.keys().stream(), loaded.attributes().stream()).distinct().toList();
-        Expression row = expression("cityHash64(toString(tuple(_1)))", columns.stream()
-                .map(column -> expression("CAST(_1, _2)", name(column), select("SELECT toTypeName(any(_1)) FROM _2 WHERE 0", name(column), dictionary)))
-                .toList());
-        Query differing = select("SELECT _1 FROM _2 GROUP BY _1 HAVING NOT max(_3 IN _4)",
-                loaded.keys().stream().map(SqlTemplate::name).toList(), table.name(), row, select("SELECT _1 FROM _2", row, dictionary));
-        long keys = connection.rows(Sql.print(select("SELECT count() AS found FROM _1", differing)), Counted.class).get(0).found();
-        return Optional.of(Finding.of(FindingCode.STALE_JOIN, Severity.WARNING, dictionary.toString(),
-                                "The dictionary " + dictionary + " is older than " + table.name() + " and differs from it in " + Figures.count(keys, "key")
+        List<String> columns = Stream.concat(loaded.keys().stream(), loaded.attributes().stream())
+                .distinct()
+                .toList();
+        Expression row = expression(
+                "cityHash64(toString(tuple(_1)))",
+                columns.stream()
+                        .map(column -> expression(
+                                "CAST(_1, _2)",
+                                name(column),
+                                select("SELECT toTypeName(any(_1)) FROM _2 WHERE 0", name(column), dictionary)))
+                        .toList());
+        Query differing = select(
+                "SELECT _1 FROM _2 GROUP BY _1 HAVING NOT max(_3 IN _4)",
+                loaded.keys().stream().map(SqlTemplate::name).toList(),
+                table.name(),
+                row,
+                select("SELECT _1 FROM _2", row, dictionary));
+        long keys = connection
+                .rows(Sql.print(select("SELECT count() AS found FROM _1", differing)), Counted.class)
+                .get(0)
+                .found();
+        return Optional.of(Finding.of(
+                                FindingCode.STALE_JOIN,
+                                Severity.WARNING,
+                                dictionary.toString(),
+                                "The dictionary " + dictionary + " is older than " + table.name()
+                                        + " and differs from it in " + Figures.count(keys, "key")
                                         + ", so the view writes old or default values for them.",
-                                "Give the dictionary a LIFETIME, or reload it whenever its table changes:\nSYSTEM RELOAD DICTIONARY " + dictionary.sql())
-                        .withCause(loaded.lifetime() == 0 ? "Its LIFETIME is 0, so it never reloads by itself." : "It has not reloaded within its LIFETIME.")
-                        .withEvidence(Evidence.of(Sql.print(differing), Evidence.Fact.of("loaded", Instant.ofEpochSecond(loaded.loadedAt())))))
+                                "Give the dictionary a LIFETIME, or reload it whenever its table changes:\nSYSTEM RELOAD DICTIONARY "
+                                        + dictionary.sql())
+                        .withCause(
+                                loaded.lifetime() == 0
+                                        ? "Its LIFETIME is 0, so it never reloads by itself."
+                                        : "It has not reloaded within its LIFETIME.")
+                        .withEvidence(Evidence.of(
+                                Sql.print(differing),
+                                Evidence.Fact.of("loaded", Instant.ofEpochSecond(loaded.loadedAt())))))
                 .filter(unused -> keys > 0);
     }
 }

@@ -33,29 +33,54 @@ record EmptyColumns(Connection connection, AuditPlan plan) {
     Finding measured(DefinitionIssue issue) {
         TableInfo target = plan.target();
         TimeKey timeKey = plan.timeKey();
-        List<ColumnInfo> columns = target.columns().stream().filter(column -> issue.columns().contains(column.name())).toList();
+        List<ColumnInfo> columns = target.columns().stream()
+                .filter(column -> issue.columns().contains(column.name()))
+                .toList();
         Expression empty = all(columns.stream()
-                .map(column -> expression("toString(tuple(_1)) = toString(tuple(defaultValueOfTypeName(_2)))", name(column.name()), column.typeName()))
+                .map(column -> expression(
+                        "toString(tuple(_1)) = toString(tuple(defaultValueOfTypeName(_2)))",
+                        name(column.name()),
+                        column.typeName()))
                 .toList());
         Optional<Measure> count = plan.comparison() instanceof Comparison.Groups groups
                 ? groups.monotonicValue().filter(measure -> measure.tallies() == Measure.Tallies.ROWS)
                 : Optional.empty();
-        Query query = select("SELECT count() AS mvw_keys, toInt64(_1) AS mvw_rows, min(_2) AS mvw_first, max(_2) AS mvw_last FROM _3 WHERE _4",
-                count.<Expression>map(measure -> Call.of(measure.fold(), measure.column().actual())).orElse(expression("count()")),
-                timeKey == null ? FALSE : timeKey.position(timeKey.key().actual()), target.name(), empty);
-        Found found = connection.rows(Sql.print(select("SELECT mvw_keys AS keys, mvw_rows AS rows, mvw_first AS first_position, mvw_last AS last_position FROM _1", query)), Found.class).get(0);
+        Query query = select(
+                "SELECT count() AS mvw_keys, toInt64(_1) AS mvw_rows, min(_2) AS mvw_first, max(_2) AS mvw_last FROM _3 WHERE _4",
+                count.<Expression>map(measure ->
+                                Call.of(measure.fold(), measure.column().actual()))
+                        .orElse(expression("count()")),
+                timeKey == null ? FALSE : timeKey.position(timeKey.key().actual()),
+                target.name(),
+                empty);
+        Found found = connection
+                .rows(
+                        Sql.print(select(
+                                "SELECT mvw_keys AS keys, mvw_rows AS rows, mvw_first AS first_position, mvw_last AS last_position FROM _1",
+                                query)),
+                        Found.class)
+                .get(0);
         Finding finding = issue.finding();
         if (found.keys() == 0) {
             return finding;
         }
         List<String> names = columns.stream().map(ColumnInfo::name).toList();
-        return finding
-                .withCause(finding.cause() + " The data shows it: " + String.join(", ", names) + (names.size() == 1 ? " is" : " are") + " empty for "
+        return finding.withCause(finding.cause() + " The data shows it: " + String.join(", ", names)
+                        + (names.size() == 1 ? " is" : " are") + " empty for "
                         + Figures.count(found.rows(), count.isPresent() ? "source row" : "row")
-                        + (timeKey == null ? "" : " " + timeKey.describe(found.firstPosition(), found.lastPosition())) + ".")
-                .withEvidence(new Evidence(finding.evidence().facts(),
-                        new Difference(timeKey == null ? null : timeKey.range(found.firstPosition(), found.lastPosition() + timeKey.step()),
-                                found.keys(), found.rows(), names, new TextTable(List.of(), List.of())),
-                        null, Sql.print(select("SELECT * FROM _1 WHERE _2 LIMIT 100", target.name(), empty))));
+                        + (timeKey == null ? "" : " " + timeKey.describe(found.firstPosition(), found.lastPosition()))
+                        + ".")
+                .withEvidence(new Evidence(
+                        finding.evidence().facts(),
+                        new Difference(
+                                timeKey == null
+                                        ? null
+                                        : timeKey.range(found.firstPosition(), found.lastPosition() + timeKey.step()),
+                                found.keys(),
+                                found.rows(),
+                                names,
+                                new TextTable(List.of(), List.of())),
+                        null,
+                        Sql.print(select("SELECT * FROM _1 WHERE _2 LIMIT 100", target.name(), empty))));
     }
 }

@@ -55,7 +55,12 @@ public final class IncrementalViewCheck implements Check {
     }
 
     /** Reads the tables. Call it once, before {@link #run}. */
-    public void compare(TableName target, Planner planner, ComparisonOptions options, List<SliceCheckpoint> earlier, DoubleConsumer progress) {
+    public void compare(
+            TableName target,
+            Planner planner,
+            ComparisonOptions options,
+            List<SliceCheckpoint> earlier,
+            DoubleConsumer progress) {
         Planning planning = planner.plan(target);
         if (planning instanceof Planning.Impossible impossible) {
             obstacles.putAll(impossible.reasons());
@@ -87,10 +92,15 @@ public final class IncrementalViewCheck implements Check {
         if (obstacle != null) {
             return new CheckResult(List.of(), obstacle);
         }
-        List<Finding> findings = new ArrayList<>(Stream.ofNullable(errors.get(standIn(view))).toList());
+        List<Finding> findings =
+                new ArrayList<>(Stream.ofNullable(errors.get(standIn(view))).toList());
         if (levels.isEmpty()) {
-            return new CheckResult(findings, Assurance.Inconclusive.of(ReasonCode.DEFINITION,
-                    "the query of " + errors.keySet().iterator().next() + " throws, so the target's rows cannot be computed"));
+            return new CheckResult(
+                    findings,
+                    Assurance.Inconclusive.of(
+                            ReasonCode.DEFINITION,
+                            "the query of " + errors.keySet().iterator().next()
+                                    + " throws, so the target's rows cannot be computed"));
         }
         List<DefinitionIssue> known = issuesOfTarget(view);
         levels.forEach(level -> findings.addAll(level.findings().of(view, known).findings()));
@@ -99,7 +109,9 @@ public final class IncrementalViewCheck implements Check {
                 .map(new EmptyColumns(node.connection(), levels.get(0).target().plan())::measured)
                 .forEach(findings::add);
         known.stream()
-                .filter(issue -> issue.damage() == DefinitionIssue.Damage.FILTERED_ROWS && !issue.isNote() && !findings.isEmpty())
+                .filter(issue -> issue.damage() == DefinitionIssue.Damage.FILTERED_ROWS
+                        && !issue.isNote()
+                        && !findings.isEmpty())
                 .map(DefinitionIssue::finding)
                 .toList()
                 .forEach(findings::add);
@@ -109,7 +121,9 @@ public final class IncrementalViewCheck implements Check {
     public List<Discrepancy> discrepancies(MaterializedView view) {
         return obstacles.containsKey(view.name())
                 ? List.of()
-                : levels.stream().flatMap(level -> level.findings().of(view, issuesOfTarget(view)).discrepancies().stream()).toList();
+                : levels.stream()
+                        .flatMap(level -> level.findings().of(view, issuesOfTarget(view)).discrepancies().stream())
+                        .toList();
     }
 
     public List<SliceCheckpoint> checkpoints() {
@@ -121,11 +135,25 @@ public final class IncrementalViewCheck implements Check {
         return levels.stream().allMatch(level -> level.target().tracker().isComplete());
     }
 
-    private void compare(AuditPlan plan, Planner planner, ComparisonOptions options, List<SliceCheckpoint> earlier, DoubleConsumer progress) {
+    private void compare(
+            AuditPlan plan,
+            Planner planner,
+            ComparisonOptions options,
+            List<SliceCheckpoint> earlier,
+            DoubleConsumer progress) {
         List<Range> reported = new ArrayList<>();
-        for (ComparisonLevels.Level level : ComparisonLevels.of(plan, node, planner, options, view -> issues.apply(view).stream().noneMatch(DefinitionIssue::spoilsRows))) {
-            ComparedTarget target = new TargetComparison(node, options, level.ranges(), level.retention(), earlier).run(levels.isEmpty() ? progress : share -> {});
-            levels.add(new Compared(target, new DataFindings(target, node.lineage(), levels.size(), List.copyOf(reported)), new SliceAssurance(target)));
+        for (ComparisonLevels.Level level : ComparisonLevels.of(
+                plan,
+                node,
+                planner,
+                options,
+                view -> issues.apply(view).stream().noneMatch(DefinitionIssue::spoilsRows))) {
+            ComparedTarget target = new TargetComparison(node, options, level.ranges(), level.retention(), earlier)
+                    .run(levels.isEmpty() ? progress : share -> {});
+            levels.add(new Compared(
+                    target,
+                    new DataFindings(target, node.lineage(), levels.size(), List.copyOf(reported)),
+                    new SliceAssurance(target)));
             List<Range> lacking = new ArrayList<>();
             for (Slice slice : target.tracker().comparable()) {
                 Mismatch mismatch = target.mismatch(slice, Retention.Meaning.FAULT);
@@ -147,14 +175,20 @@ public final class IncrementalViewCheck implements Check {
         for (int index = 0; index < plan.inputs().size(); index++) {
             ViewInput input = plan.inputs().get(index);
             if (!(input.origin() instanceof ViewInput.Origin.Totals)) {
-                new ViewErrors(node.connection(), plan, index).find(selection).ifPresent(finding -> errors.put(input.view().name(), finding));
+                new ViewErrors(node.connection(), plan, index)
+                        .find(selection)
+                        .ifPresent(finding -> errors.put(input.view().name(), finding));
             }
         }
     }
 
     /** Of several views with one query, the first stands for all. */
     private TableName standIn(MaterializedView view) {
-        return node.lineage().writers(view.target()).stream().filter(other -> other.queryText().equals(view.queryText())).findFirst().orElse(view).name();
+        return node.lineage().writers(view.target()).stream()
+                .filter(other -> other.queryText().equals(view.queryText()))
+                .findFirst()
+                .orElse(view)
+                .name();
     }
 
     /** A table further up can settle what the view's own source has forgotten. Where it has doubts of its own, they stand. */
@@ -165,11 +199,15 @@ public final class IncrementalViewCheck implements Check {
         for (Compared level : levels.subList(1, levels.size())) {
             if (!level.assurance().isVacuous()) {
                 coverage = coverage.plus(level.assurance().coverage());
-                assurance = open || assurance instanceof Assurance.Verified ? level.assurance().of(view) : assurance;
+                assurance = open || assurance instanceof Assurance.Verified
+                        ? level.assurance().of(view)
+                        : assurance;
                 open &= level.assurance().lacksOnlySourceRows();
             }
         }
-        return assurance instanceof Assurance.Inconclusive doubt ? doubt.withCoverage(coverage) : new Assurance.Verified(coverage);
+        return assurance instanceof Assurance.Inconclusive doubt
+                ? doubt.withCoverage(coverage)
+                : new Assurance.Verified(coverage);
     }
 
     /** The view's own flaws first. Those of a broken sibling explain nothing, since its rows are not expected. */
@@ -190,7 +228,8 @@ public final class IncrementalViewCheck implements Check {
                 && node.lineage().lookups(view).stream()
                         .filter(name -> !name.equals(view.target()))
                         .flatMap(name -> node.lineage().schema().table(name).stream())
-                        .anyMatch(table -> !table.kind().hasParts() || PartHistory.read(node.connection(), table).mayHaveChanged());
+                        .anyMatch(table -> !table.kind().hasParts()
+                                || PartHistory.read(node.connection(), table).mayHaveChanged());
         return changed ? issue.withFinding(issue.finding().withSeverity(Severity.WARNING)) : issue;
     }
 }

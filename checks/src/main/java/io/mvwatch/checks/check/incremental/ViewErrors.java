@@ -40,12 +40,18 @@ record ViewErrors(Connection connection, AuditPlan plan, int index) {
         ViewInput input = input();
         Query query = everyOutput(input.query(), selection.onOutputs(plan, index));
         return failure(query).map(failure -> {
-            List<Evidence.Fact> facts = new ArrayList<>(List.of(new Evidence.Fact("exception", failure.getMessage(), true)));
+            List<Evidence.Fact> facts =
+                    new ArrayList<>(List.of(new Evidence.Fact("exception", failure.getMessage(), true)));
             offendingRow(selection).ifPresent(row -> facts.add(new Evidence.Fact("row", row, true)));
-            return Finding.of(FindingCode.VIEW_ERRORS, Severity.CRITICAL, "source rows",
-                            "The view's query throws on rows that " + input.source().name() + " holds.",
+            return Finding.of(
+                            FindingCode.VIEW_ERRORS,
+                            Severity.CRITICAL,
+                            "source rows",
+                            "The view's query throws on rows that "
+                                    + input.source().name() + " holds.",
                             "Make the query accept every value, for example with an -OrNull or -OrZero conversion, then audit again for the repair.")
-                    .withCause("An insert that holds such a row fails half-way, or goes on under materialized_views_ignore_errors. Either way the target lacks its whole block.")
+                    .withCause(
+                            "An insert that holds such a row fails half-way, or goes on under materialized_views_ignore_errors. Either way the target lacks its whole block.")
                     .withEvidence(new Evidence(facts, null, null, Sql.print(query)));
         });
     }
@@ -57,24 +63,51 @@ record ViewErrors(Connection connection, AuditPlan plan, int index) {
             return Optional.empty();
         }
         Expression inRange = selection.onSource(plan, index).orElse(TRUE);
-        List<Part> parts = connection.rows(Sql.print(select("SELECT mvw_part AS part, mvw_rows AS rows FROM _1",
-                select("SELECT _part AS mvw_part, max(_part_offset) + 1 AS mvw_rows FROM _1 WHERE _2 GROUP BY mvw_part", source.name(), inRange))), Part.class);
+        List<Part> parts = connection.rows(
+                Sql.print(select(
+                        "SELECT mvw_part AS part, mvw_rows AS rows FROM _1",
+                        select(
+                                "SELECT _part AS mvw_part, max(_part_offset) + 1 AS mvw_rows FROM _1 WHERE _2 GROUP BY mvw_part",
+                                source.name(),
+                                inRange))),
+                Part.class);
         if (parts.isEmpty()) {
             return Optional.empty();
         }
-        Part part = parts.get((int) bisect(parts.size(), (from, to) -> expression("_1 AND _part IN tuple('', _2)", inRange,
-                parts.subList(from.intValue(), to.intValue()).stream().map(Part::part).toList())));
-        BiFunction<Long, Long, Expression> rows = (from, to) -> expression("_part = _1 AND _part_offset >= _2 AND _part_offset < _3 AND _4", part.part(), from, to, inRange);
+        Part part = parts.get((int) bisect(
+                parts.size(),
+                (from, to) -> expression(
+                        "_1 AND _part IN tuple('', _2)",
+                        inRange,
+                        parts.subList(from.intValue(), to.intValue()).stream()
+                                .map(Part::part)
+                                .toList())));
+        BiFunction<Long, Long, Expression> rows = (from, to) -> expression(
+                "_part = _1 AND _part_offset >= _2 AND _part_offset < _3 AND _4", part.part(), from, to, inRange);
         long offset = bisect(part.rows(), rows);
         Expression row = rows.apply(offset, offset + 1);
-        List<Expression> texts = Stream.concat(source.mergeKeyColumns().stream(), input().analysis().sourceColumns().stream().sorted())
+        List<Expression> texts = Stream.concat(
+                        source.mergeKeyColumns().stream(),
+                        input().analysis().sourceColumns().stream().sorted())
                 .distinct()
                 .filter(column -> source.column(column).isPresent())
                 .map(column -> expression("concat(_1, ifNull(toString(_2), 'NULL'))", column + " = ", name(column)))
                 .toList();
         return throwsOn(row)
-                ? connection.rows(Sql.print(select("SELECT mvw_row AS row FROM _1", select("SELECT leftUTF8(arrayStringConcat([_1], ', '), _2) AS mvw_row FROM _3 WHERE _4",
-                        texts, LONGEST_ROW, source.name(), row))), Shown.class).stream().map(Shown::row).findFirst()
+                ? connection
+                        .rows(
+                                Sql.print(select(
+                                        "SELECT mvw_row AS row FROM _1",
+                                        select(
+                                                "SELECT leftUTF8(arrayStringConcat([_1], ', '), _2) AS mvw_row FROM _3 WHERE _4",
+                                                texts,
+                                                LONGEST_ROW,
+                                                source.name(),
+                                                row))),
+                                Shown.class)
+                        .stream()
+                        .map(Shown::row)
+                        .findFirst()
                 : Optional.empty();
     }
 
@@ -93,7 +126,9 @@ record ViewErrors(Connection connection, AuditPlan plan, int index) {
     }
 
     private boolean throwsOn(Expression sourceRows) {
-        return failure(everyOutput(ViewQueries.overSomeRows(input().query(), input().source(), sourceRows, Long.MAX_VALUE), TRUE)).isPresent();
+        return failure(everyOutput(
+                        ViewQueries.overSomeRows(input().query(), input().source(), sourceRows, Long.MAX_VALUE), TRUE))
+                .isPresent();
     }
 
     private Query everyOutput(Query view, Expression condition) {

@@ -26,8 +26,14 @@ import java.util.function.Function;
  * @param earlier what the last replay of each view came to
  */
 public record KafkaReplayCheck(
-        NodeAccess node, Planner planner, KafkaOptions options, ComparisonOptions depth, Map<TableName, ConsumerState> consumers,
-        Function<MaterializedView, List<DefinitionIssue>> issues, Function<MaterializedView, Optional<CheckResult>> earlier) implements Check {
+        NodeAccess node,
+        Planner planner,
+        KafkaOptions options,
+        ComparisonOptions depth,
+        Map<TableName, ConsumerState> consumers,
+        Function<MaterializedView, List<DefinitionIssue>> issues,
+        Function<MaterializedView, Optional<CheckResult>> earlier)
+        implements Check {
     /** A topic is replayed at most this often. */
     private static final Duration REPLAY_INTERVAL = Duration.ofMinutes(10);
 
@@ -37,16 +43,22 @@ public record KafkaReplayCheck(
             return CheckResult.NOT_APPLICABLE;
         }
         if (issues.apply(view).stream().anyMatch(DefinitionIssue::spoilsRows)) {
-            return CheckResult.inconclusive(ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault");
+            return CheckResult.inconclusive(
+                    ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault");
         }
         return earlier.apply(view)
-                .filter(result -> result.assurance() instanceof Assurance.Verified verified && isRecent(verified.coverage(), view))
+                .filter(result -> result.assurance() instanceof Assurance.Verified verified
+                        && isRecent(verified.coverage(), view))
                 .orElseGet(() -> new TopicReplay(node, planner, options, depth).run(view, consumers.get(view.name())));
     }
 
     private boolean isRecent(Coverage coverage, MaterializedView view) {
         Instant replayedAt = coverage.verifiedAt();
-        return coverage.method() == Method.REPLAY && replayedAt != null && replayedAt.isAfter(view.changedAt())
-                && replayedAt.plus(REPLAY_INTERVAL).isAfter(node.lineage().schema().now());
+        return coverage.method() == Method.REPLAY
+                && replayedAt != null
+                && replayedAt.isAfter(view.changedAt())
+                && replayedAt
+                        .plus(REPLAY_INTERVAL)
+                        .isAfter(node.lineage().schema().now());
     }
 }

@@ -1,8 +1,8 @@
 package io.mvwatch.checks.check.kafka;
 
-import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.compare.plan.CannotCompare;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.column.Bytes;
@@ -66,7 +66,8 @@ final class Messages implements Table {
                 .findFirst()
                 .ifPresent(name -> {
                     throw new CannotCompare(
-                            ReasonCode.UNSUPPORTED, "its Kafka table sets " + name + ", which may change how messages are read");
+                            ReasonCode.UNSUPPORTED,
+                            "its Kafka table sets " + name + ", which may change how messages are read");
                 });
         this.format = InputFormat.named(table.setting("kafka_format"));
         this.zone = zone;

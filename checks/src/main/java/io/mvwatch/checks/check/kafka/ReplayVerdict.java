@@ -43,7 +43,8 @@ record ReplayVerdict(
     private static final Set<DifferenceKind> LOSSES = Set.of(DifferenceKind.LACKS);
 
     CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
-        Set<DifferenceKind> examined = byOffset ? Set.of(DifferenceKind.LACKS, DifferenceKind.EXCEEDS, DifferenceKind.VALUES) : LOSSES;
+        Set<DifferenceKind> examined =
+                byOffset ? Set.of(DifferenceKind.LACKS, DifferenceKind.EXCEEDS, DifferenceKind.VALUES) : LOSSES;
         Outcome outcome = recheck.compare(Selection.EVERYTHING, examined, Method.REPLAY);
         ComparisonCounts counts = outcome.counts();
         Mismatch mismatch = counts.mismatch(DifferenceKind.ALL);
@@ -51,32 +52,41 @@ record ReplayVerdict(
         long agreeing = counts.keys() - (mismatch.keys() - mismatch.orphans());
         List<Omission> leftOut = new ArrayList<>(comparer.query().plan().leftOut());
         if (!byOffset) {
-            leftOut.add(new Omission(Omission.Kind.METHOD, "repeated messages", "the target does not store _partition and _offset"));
+            leftOut.add(new Omission(
+                    Omission.Kind.METHOD, "repeated messages", "the target does not store _partition and _offset"));
         }
         if (messages.unparsedCount() > 0) {
-            leftOut.add(new Omission(Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
+            leftOut.add(new Omission(
+                    Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
         }
-        double share = (double) spans.stream().mapToLong(TopicReader.Span::length).sum() / Math.max(1, retained);
+        double share =
+                (double) spans.stream().mapToLong(TopicReader.Span::length).sum() / Math.max(1, retained);
         double judged = !findings.isEmpty() || counts.keys() == 0 ? 1 : (double) Math.max(0, agreeing) / counts.keys();
         double compared = Math.min(1, share * judged);
-        Coverage coverage = new Coverage(Method.REPLAY, compared, compared, messages.decoded(), now, List.of(), leftOut);
-        return new CheckResult(findings, doubt(outcome, mismatch, agreeing)
-                .filter(unused -> findings.isEmpty())
-                .<Assurance>map(doubt -> doubt.withCoverage(coverage))
-                .orElse(new Assurance.Verified(coverage)));
+        Coverage coverage =
+                new Coverage(Method.REPLAY, compared, compared, messages.decoded(), now, List.of(), leftOut);
+        return new CheckResult(
+                findings,
+                doubt(outcome, mismatch, agreeing)
+                        .filter(unused -> findings.isEmpty())
+                        .<Assurance>map(doubt -> doubt.withCoverage(coverage))
+                        .orElse(new Assurance.Verified(coverage)));
     }
 
     private Optional<Assurance.Inconclusive> doubt(Outcome outcome, Mismatch mismatch, long agreeing) {
         Outcome.Unsettled unsettled = outcome.unsettled();
         if (unsettled != null) {
-            return Optional.of(Assurance.Inconclusive.of(ReasonCode.UNSETTLED, "the target differs from the topic, but " + unsettled.why()));
+            return Optional.of(Assurance.Inconclusive.of(
+                    ReasonCode.UNSETTLED, "the target differs from the topic, but " + unsettled.why()));
         }
         if (!lossCounts && mismatch.lacking() > 0) {
-            return Optional.of(Assurance.Inconclusive.of(ReasonCode.NOT_STORED,
+            return Optional.of(Assurance.Inconclusive.of(
+                            ReasonCode.NOT_STORED,
                             "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group")
                     .withNextStep("Audit all servers of the consumer group together, as one cluster."));
         }
-        return Optional.of(Assurance.Inconclusive.of(ReasonCode.LIMIT, "no key of its target is fed by the replayed messages alone"))
+        return Optional.of(Assurance.Inconclusive.of(
+                        ReasonCode.LIMIT, "no key of its target is fed by the replayed messages alone"))
                 .filter(unused -> agreeing <= 0);
     }
 
@@ -87,29 +97,49 @@ record ReplayVerdict(
             boolean altered = byOffset && (mismatch.orphans() > 0 || mismatch.lacking() < wrong);
             findings.add(finding(
                     altered ? FindingCode.VALUE_MISMATCH : FindingCode.MISSING_ROWS,
-                    target + (altered ? " holds other values than the topic for " : " lacks what committed messages give for ") + Figures.count(wrong, rowOrKey()) + ".",
-                    "Nothing on the server shows why. " + (altered
-                            ? "Usually the target was mutated, or the view's query changed, after the messages were consumed."
-                            : "Usually the view was detached while other views consumed, offsets were committed although the write failed, or rows were deleted."),
+                    target
+                            + (altered
+                                    ? " holds other values than the topic for "
+                                    : " lacks what committed messages give for ")
+                            + Figures.count(wrong, rowOrKey()) + ".",
+                    "Nothing on the server shows why. "
+                            + (altered
+                                    ? "Usually the target was mutated, or the view's query changed, after the messages were consumed."
+                                    : "Usually the view was detached while other views consumed, offsets were committed although the write failed, or rows were deleted."),
                     "Consume the offsets again, through a second Kafka table with a group of its own, before the topic's retention ends.",
                     difference(outcome, wrong, mismatch.missingRows(), key -> key.exceeding() == 0)));
         }
         if (repeats(mismatch) > 0) {
             findings.add(finding(
                     FindingCode.SURPLUS_ROWS,
-                    target + " holds " + Figures.count(repeats(mismatch), rowOrKey()) + " more often than the topic does.",
+                    target + " holds " + Figures.count(repeats(mismatch), rowOrKey())
+                            + " more often than the topic does.",
                     "A block was probably written but not committed, after a failing view, a rebalance or a restart, and then consumed again.",
                     "Remove the repeats with OPTIMIZE TABLE … DEDUPLICATE, and fix the targets downstream. A ReplacingMergeTree sorted by partition and offset absorbs them.",
-                    difference(outcome, repeats(mismatch), mismatch.surplusRows(), key -> key.exceeding() > key.orphans())));
+                    difference(
+                            outcome,
+                            repeats(mismatch),
+                            mismatch.surplusRows(),
+                            key -> key.exceeding() > key.orphans())));
         }
         return findings;
     }
 
     private Difference difference(Outcome outcome, long keys, long rows, Predicate<Mismatch> shown) {
-        List<ComparedKey> examples = outcome.examples().stream().filter(key -> shown.test(key.mismatch())).toList();
+        List<ComparedKey> examples = outcome.examples().stream()
+                .filter(key -> shown.test(key.mismatch()))
+                .toList();
         boolean wholeRows = comparer.query().plan().comparison() instanceof Comparison.Rows;
-        return new Difference(null, keys, comparer.query().countsRows() ? rows : null,
-                wholeRows ? List.of() : examples.stream().flatMap(key -> key.mismatch().columns().stream()).distinct().toList(),
+        return new Difference(
+                null,
+                keys,
+                comparer.query().countsRows() ? rows : null,
+                wholeRows
+                        ? List.of()
+                        : examples.stream()
+                                .flatMap(key -> key.mismatch().columns().stream())
+                                .distinct()
+                                .toList(),
                 KeyTables.of(comparer.query(), examples, column -> true));
     }
 

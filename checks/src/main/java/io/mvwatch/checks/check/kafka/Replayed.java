@@ -63,14 +63,22 @@ final class Replayed {
     /** Compares with the target's rows that meet a condition, which are read anew for each question. */
     Comparer comparer(Expression condition) {
         TableInfo target = sql.plan().target();
-        long rows = connection.rows(Sql.print(select("SELECT count() AS rows FROM _1 WHERE _2", target.name(), condition)), Count.class).get(0)
+        long rows = connection
+                .rows(
+                        Sql.print(select("SELECT count() AS rows FROM _1 WHERE _2", target.name(), condition)),
+                        Count.class)
+                .get(0)
                 .rows();
         if (rows > MOST_TARGET_ROWS) {
-            throw new CannotCompare(ReasonCode.LIMIT, "the rows of the replayed messages cannot be told from "
-                    + Figures.count(rows, "other") + " in its target", "Store _partition and _offset in the target.");
+            throw new CannotCompare(
+                    ReasonCode.LIMIT,
+                    "the rows of the replayed messages cannot be told from " + Figures.count(rows, "other")
+                            + " in its target",
+                    "Store _partition and _offset in the target.");
         }
-        Table stored =
-                new ServerTables(connection, schema, sql.plan(), Selection.EVERYTHING, ServerTables.RowsInParts.UNKNOWN).table(target.name(), condition);
+        Table stored = new ServerTables(
+                        connection, schema, sql.plan(), Selection.EVERYTHING, ServerTables.RowsInParts.UNKNOWN)
+                .table(target.name(), condition);
         return new Comparer(
                 sql.forReplay(), Evaluator.replaying(selection -> queue.replacing(target.name(), stored), environment));
     }
@@ -85,9 +93,19 @@ final class Replayed {
                 continue;
             }
             UnaryOperator<Expression> number = value -> type.isInteger() ? value : expression("toInt64(_1)", value);
-            Bounds bounds = ask(select("SELECT mvw_least AS least, mvw_most AS most FROM _1",
-                    select("SELECT toString(min(_1)) AS mvw_least, toString(max(_1)) AS mvw_most FROM _2", number.apply(key.expected().get(0)), input.query())), Bounds.class);
-            conditions.add(expression("_1 >= _2 AND _1 <= _3", number.apply(key.actual()), Sql.expression(bounds.least()), Sql.expression(bounds.most())));
+            Bounds bounds = ask(
+                    select(
+                            "SELECT mvw_least AS least, mvw_most AS most FROM _1",
+                            select(
+                                    "SELECT toString(min(_1)) AS mvw_least, toString(max(_1)) AS mvw_most FROM _2",
+                                    number.apply(key.expected().get(0)),
+                                    input.query())),
+                    Bounds.class);
+            conditions.add(expression(
+                    "_1 >= _2 AND _1 <= _3",
+                    number.apply(key.actual()),
+                    Sql.expression(bounds.least()),
+                    Sql.expression(bounds.most())));
         }
         return all(conditions);
     }
@@ -110,7 +128,14 @@ final class Replayed {
                                     .filter(output -> !output.value().isVolatile())
                                     .isPresent());
             if (!repeatable
-                    || ask(select("SELECT mvw_rows AS rows FROM _1", select("SELECT count() AS mvw_rows FROM _1 WHERE toDateTime(_2) <= now() + 3600", input.query(), expiry)), Count.class)
+                    || ask(
+                                            select(
+                                                    "SELECT mvw_rows AS rows FROM _1",
+                                                    select(
+                                                            "SELECT count() AS mvw_rows FROM _1 WHERE toDateTime(_2) <= now() + 3600",
+                                                            input.query(),
+                                                            expiry)),
+                                            Count.class)
                                     .rows()
                             > 0) {
                 return true;
@@ -120,7 +145,8 @@ final class Replayed {
     }
 
     private <T> T ask(Query query, Class<T> type) {
-        return Evaluator.replaying(selection -> queue, environment).rows(query, Selection.EVERYTHING, type)
+        return Evaluator.replaying(selection -> queue, environment)
+                .rows(query, Selection.EVERYTHING, type)
                 .get(0);
     }
 }

@@ -49,10 +49,14 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
             return CheckResult.NOT_APPLICABLE;
         }
         if (depth.method() == MethodChoice.SERVER) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "a Kafka topic can only be replayed, not read again by the server", "Audit with --method auto.");
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED,
+                    "a Kafka topic can only be replayed, not read again by the server",
+                    "Audit with --method auto.");
         }
         if (table.group().isEmpty() || table.usesKeeper()) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "its Kafka table's offsets are not in a consumer group that its DDL names");
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED, "its Kafka table's offsets are not in a consumer group that its DDL names");
         }
         ComparisonQuery sql = new ComparisonQuery(planner.planQueue(view), depth.tolerance());
         try (Broker broker = new Broker(access);
@@ -90,7 +94,8 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
                             replay.node().lineage().writers(view.target()).size())
                     .orElse(null);
             if (offsets != null) {
-                Map<TopicPartition, Long> first = offsets.firstOffsets(replay.node().connection(), view.target(), latest);
+                Map<TopicPartition, Long> first =
+                        offsets.firstOffsets(replay.node().connection(), view.target(), latest);
                 return compare(
                         latest.stream()
                                 .map(span -> Optional.ofNullable(first.get(span.partition()))
@@ -106,7 +111,9 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
                     ? latest
                     : latest.stream().map(this::sinceView).toList();
             if (recent.stream().allMatch(span -> span.length() == 0)) {
-                throw new CannotCompare(ReasonCode.NO_ROWS, "its target lacks rows of messages that are older than the view, which it may never have been given");
+                throw new CannotCompare(
+                        ReasonCode.NO_ROWS,
+                        "its target lacks rows of messages that are older than the view, which it may never have been given");
             }
             return recent.equals(latest) ? all : compare(recent, null, total);
         }
@@ -123,20 +130,30 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
                     .map(span -> reader.read(span, messages::add))
                     .toList();
             if (messages.decoded() == 0 || messages.unparsedCount() > MOST_UNPARSED) {
-                throw new CannotCompare(messages.unparsedCount() == 0 ? ReasonCode.NO_ROWS : ReasonCode.UNSUPPORTED, messages.unparsedCount() == 0
+                throw new CannotCompare(
+                        messages.unparsedCount() == 0 ? ReasonCode.NO_ROWS : ReasonCode.UNSUPPORTED,
+                        messages.unparsedCount() == 0
                                 ? "the topic holds no committed message that the view must have seen"
                                 : "the reference engine cannot parse "
                                         + Figures.count(messages.unparsedCount(), "message") + " of its topic");
             }
             Replayed replayed = new Replayed(replay.node().connection(), schema, sql, messages);
-            Comparer comparer = replayed.comparer(offsets == null ? replayed.keyBounds() : Sql.expression(offsets.condition(spans, messages)));
+            Comparer comparer = replayed.comparer(
+                    offsets == null ? replayed.keyBounds() : Sql.expression(offsets.condition(spans, messages)));
             ReplayVerdict verdict = new ReplayVerdict(
                     comparer,
                     spans,
                     offsets != null,
                     !shared && !replayed.mayHaveExpired(),
                     replay.node().lineage().displayName(view.target()));
-            return verdict.reach(new MismatchRecheck(comparer, replay.node().pendingWrites(sql.plan()), replay.depth().settleTime()), messages, total, schema.now());
+            return verdict.reach(
+                    new MismatchRecheck(
+                            comparer,
+                            replay.node().pendingWrites(sql.plan()),
+                            replay.depth().settleTime()),
+                    messages,
+                    total,
+                    schema.now());
         }
     }
 }

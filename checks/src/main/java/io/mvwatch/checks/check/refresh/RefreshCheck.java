@@ -62,7 +62,8 @@ public final class RefreshCheck {
                     .schema()
                     .view(row.name())
                     .ifPresent(view -> judges.put(
-                            row.name(), new RefreshJudge(view, row, history, tables.now(), tables.serverStart(), grace)));
+                            row.name(),
+                            new RefreshJudge(view, row, history, tables.now(), tables.serverStart(), grace)));
         }
         Map<TableName, RefreshStatus> statuses = new HashMap<>();
         for (MaterializedView view : tables.views()) {
@@ -78,7 +79,9 @@ public final class RefreshCheck {
 
     private Optional<RefreshStatus.Run> lastRun(TableName view) {
         String filter = "database = " + Quoting.string(view.database()) + " AND view = " + Quoting.string(view.name());
-        return tables.readAgain("view_refreshes", columns -> RefreshRow.query(columns, filter), RefreshRow.class).stream()
+        return tables
+                .readAgain("view_refreshes", columns -> RefreshRow.query(columns, filter), RefreshRow.class)
+                .stream()
                 .findFirst()
                 .flatMap(RefreshRow::lastRun);
     }

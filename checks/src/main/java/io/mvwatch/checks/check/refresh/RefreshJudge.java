@@ -82,7 +82,6 @@ record RefreshJudge(
                 history == null ? null : history.lastMillis(),
                 isPlanned() ? Instant.ofEpochSecond(row.nextAt()) : due().orElse(null),
                 row.failed());
-        
     }
 
     private Finding failure() {

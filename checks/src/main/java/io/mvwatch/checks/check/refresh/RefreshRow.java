@@ -39,7 +39,7 @@ record RefreshRow(
                     ifNull(written_rows, 0) AS written_rows
                 FROM system.view_refreshes WHERE %s""".formatted(
                 old ? "intDiv(success_millis, 1000)" : "0",
-                        old ? "if(last_refresh_result = 'Finished', duration_ms, 0)" : "ifNull(last_success_duration_ms, 0)",
+                old ? "if(last_refresh_result = 'Finished', duration_ms, 0)" : "ifNull(last_success_duration_ms, 0)",
                 (old ? "if(status = 'Running', toUnixTimestamp(now()) - toInt64(elapsed), %s)" : "%s")
                         .formatted("toInt64(ifNull(last_refresh_time, toDateTime(0)))"),
                 (old
@@ -58,7 +58,8 @@ record RefreshRow(
     /** The refresh that the target still holds, if the last attempt succeeded and none is running. */
     Optional<RefreshStatus.Run> lastRun() {
         Instant start = Instant.ofEpochSecond(succeededAt);
-        return Optional.of(new RefreshStatus.Run(start, start.plusMillis(successMillis).plusSeconds(1), writtenRows))
+        return Optional.of(new RefreshStatus.Run(
+                        start, start.plusMillis(successMillis).plusSeconds(1), writtenRows))
                 .filter(unused -> succeededAt > 0 && error.isEmpty() && !isRunning());
     }
 

@@ -27,13 +27,20 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
         PartHistory history = PartHistory.read(connection, table);
         long rows = history.countsAreExact()
                 ? history.rows()
-                : connection.rows(Sql.print(SqlTemplate.select("SELECT count() AS rows FROM _1", table.name())), Counted.class).get(0).rows();
+                : connection
+                        .rows(
+                                Sql.print(SqlTemplate.select("SELECT count() AS rows FROM _1", table.name())),
+                                Counted.class)
+                        .get(0)
+                        .rows();
         return new RefreshedTarget(table, name, history, rows, run);
     }
 
     /** Whether it is shown to hold what the refresh wrote. Merges and a TTL may rightly have made the rows fewer. */
     boolean isUntouched() {
-        boolean traces = history.mutations().stream().anyMatch(mutation -> mutation.affects(table.columns().stream().map(ColumnInfo::name).collect(toSet())))
+        boolean traces = history.mutations().stream()
+                        .anyMatch(mutation -> mutation.affects(
+                                table.columns().stream().map(ColumnInfo::name).collect(toSet())))
                 || history.hasInsertAfter(run.end());
         boolean shrunkRightly = !keepsRowCount() && rows > 0 && rows < run.writtenRows() && !history.lostParts();
         return !traces && (rows == run.writtenRows() || shrunkRightly);
@@ -43,17 +50,33 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
     Optional<Finding> countDifference() {
         long missing = run.writtenRows() - rows;
         // Each replica reports what its own last refresh wrote, and another may have refreshed since.
-        boolean proven = !table.isReplicated() && (keepsRowCount() || missing < 0 || (rows == 0 && table.expiries().isEmpty()));
+        boolean proven = !table.isReplicated()
+                && (keepsRowCount()
+                        || missing < 0
+                        || (rows == 0 && table.expiries().isEmpty()));
         if (missing == 0 || !proven) {
             return Optional.empty();
         }
-        return Optional.of(Finding.of(missing > 0 ? FindingCode.MISSING_ROWS : FindingCode.SURPLUS_ROWS, Severity.CRITICAL, "",
-                        name + " holds " + Figures.count(rows, "row") + ", but its last refresh wrote " + String.format(Locale.ROOT, "%,d", run.writtenRows()) + ".", "")
-                .withCause(missing > 0
-                        ? "Rows were removed from the target after the refresh."
-                        : "Something else writes the target, and the next refresh will wipe those rows.")
-                .withEvidence(new Evidence(List.of(Evidence.Fact.of("last refresh", run.start())),
-                        new Difference(null, Math.abs(missing), Math.abs(missing), List.of(), new TextTable(List.of(), List.of())), null,
+        return Optional.of(Finding.of(
+                        missing > 0 ? FindingCode.MISSING_ROWS : FindingCode.SURPLUS_ROWS,
+                        Severity.CRITICAL,
+                        "",
+                        name + " holds " + Figures.count(rows, "row") + ", but its last refresh wrote "
+                                + String.format(Locale.ROOT, "%,d", run.writtenRows()) + ".",
+                        "")
+                .withCause(
+                        missing > 0
+                                ? "Rows were removed from the target after the refresh."
+                                : "Something else writes the target, and the next refresh will wipe those rows.")
+                .withEvidence(new Evidence(
+                        List.of(Evidence.Fact.of("last refresh", run.start())),
+                        new Difference(
+                                null,
+                                Math.abs(missing),
+                                Math.abs(missing),
+                                List.of(),
+                                new TextTable(List.of(), List.of())),
+                        null,
                         Sql.print(SqlTemplate.select("SELECT count() FROM _1", table.name())))));
     }
 

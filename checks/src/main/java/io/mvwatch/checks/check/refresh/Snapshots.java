@@ -42,7 +42,7 @@ import java.util.stream.IntStream;
 /** Finds skipped and repeated snapshots in the target of an APPEND view. */
 record Snapshots(Connection connection, Lineage lineage, MaterializedView view, TableInfo target) {
     private static final int PERIODS = 24;
-    
+
     private static final Pattern CLOCK = Pattern.compile(
             "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
 
@@ -69,29 +69,53 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
             skipped(clause, stamp, analysis, snapshots).ifPresent(findings::add);
         }
         lastIsShort(stamp, run, snapshots).ifPresent(findings::add);
-        return Optional.of(new CheckResult(
-                findings.stream().map(finding -> finding.withEvidence(new Evidence(List.of(), finding.evidence().difference(), null, query))).toList(),
-                new Assurance.Verified(new Coverage(Method.NONE, 0, 1, 0, lineage.schema().now(), List.of(), List.of(new Omission(Omission.Kind.RANGE,
-                        "the values of its rows", "each snapshot keeps what the sources held then; the snapshots were counted, and the last one's rows"))))));
+        return Optional.of(
+                new CheckResult(
+                        findings.stream()
+                                .map(finding -> finding.withEvidence(new Evidence(
+                                        List.of(), finding.evidence().difference(), null, query)))
+                                .toList(),
+                        new Assurance.Verified(
+                                new Coverage(
+                                        Method.NONE,
+                                        0,
+                                        1,
+                                        0,
+                                        lineage.schema().now(),
+                                        List.of(),
+                                        List.of(
+                                                new Omission(
+                                                        Omission.Kind.RANGE,
+                                                        "the values of its rows",
+                                                        "each snapshot keeps what the sources held then; the snapshots were counted, and the last one's rows"))))));
     }
 
     /** The target must hold as many rows as the last refresh wrote, or some of them where merges combine rows. */
     private Optional<Finding> lastIsShort(Stamp stamp, RefreshStatus.Run run, List<Snapshot> snapshots) {
         // A stamp such as yesterday() lies before the refresh, so the newest snapshot stands for it.
-        long held = snapshots.isEmpty() ? 0 : snapshots.get(snapshots.size() - 1).rowCount();
-        boolean countable = !target.kind().merges() && lineage.readers(target.name()).isEmpty() && !target.isReplicated();
+        long held =
+                snapshots.isEmpty() ? 0 : snapshots.get(snapshots.size() - 1).rowCount();
+        boolean countable =
+                !target.kind().merges() && lineage.readers(target.name()).isEmpty() && !target.isReplicated();
         if (held >= run.writtenRows() || (!countable && held > 0)) {
             return Optional.empty();
         }
         long missing = run.writtenRows() - held;
-        return Optional.of(Finding.of(FindingCode.MISSING_ROWS, Severity.CRITICAL, "snapshots",
+        return Optional.of(Finding.of(
+                        FindingCode.MISSING_ROWS,
+                        Severity.CRITICAL,
+                        "snapshots",
                         name() + " lacks " + Figures.count(missing, "row") + " that its last refresh wrote.",
                         "Find what removes rows from the target, and insert the snapshot by hand if it can still be computed.")
                 .withEvidence(rows(new TimeRange(run.start().minusSeconds(stamp.step()), run.end()), missing)));
     }
 
     private static Evidence rows(TimeRange range, long rows) {
-        return new Evidence(List.of(), new Difference(range, rows, rows, List.of(), new TextTable(List.of(), List.of())), null, null);
+        return new Evidence(
+                List.of(),
+                new Difference(range, rows, rows, List.of(), new TextTable(List.of(), List.of())),
+                null,
+                null);
     }
 
     private Optional<Stamp> stamp(ViewAnalysis analysis) {
@@ -169,13 +193,19 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                 .toList();
         if (!doubled.isEmpty()) {
             return Optional.of(Finding.of(
-                    FindingCode.SURPLUS_ROWS,
-                    Severity.CRITICAL,
-                    "snapshots",
-                    name() + " holds " + Figures.count(doubled.size(), "snapshot") + " more than once, the last from "
-                            + time(doubled.get(doubled.size() - 1)) + ".", advice)
-                    .withEvidence(rows(new TimeRange(time(doubled.get(0)), time(doubled.get(doubled.size() - 1)).plusSeconds(stamp.step())),
-                            doubled.stream().mapToLong(snapshot -> snapshot.rowCount() - snapshot.keys()).sum())));
+                            FindingCode.SURPLUS_ROWS,
+                            Severity.CRITICAL,
+                            "snapshots",
+                            name() + " holds " + Figures.count(doubled.size(), "snapshot")
+                                    + " more than once, the last from " + time(doubled.get(doubled.size() - 1)) + ".",
+                            advice)
+                    .withEvidence(rows(
+                            new TimeRange(
+                                    time(doubled.get(0)),
+                                    time(doubled.get(doubled.size() - 1)).plusSeconds(stamp.step())),
+                            doubled.stream()
+                                    .mapToLong(snapshot -> snapshot.rowCount() - snapshot.keys())
+                                    .sum())));
         }
         RefreshSchedule schedule = new RefreshSchedule(clause);
         if (stamp.step() > 1 || !schedule.spread().isZero()) {
@@ -191,12 +221,17 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
         return extra.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Finding.of(
-                        FindingCode.SURPLUS_ROWS,
-                        Severity.WARNING,
-                        "snapshots",
-                        name() + " holds " + Figures.count(extra.size(), "snapshot")
-                                + " more than its schedule gives, the last from " + time(extra.get(extra.size() - 1)) + ".", advice)
-                        .withEvidence(rows(new TimeRange(time(extra.get(0)), time(extra.get(extra.size() - 1)).plusSeconds(1)),
+                                FindingCode.SURPLUS_ROWS,
+                                Severity.WARNING,
+                                "snapshots",
+                                name() + " holds " + Figures.count(extra.size(), "snapshot")
+                                        + " more than its schedule gives, the last from "
+                                        + time(extra.get(extra.size() - 1)) + ".",
+                                advice)
+                        .withEvidence(rows(
+                                new TimeRange(
+                                        time(extra.get(0)),
+                                        time(extra.get(extra.size() - 1)).plusSeconds(1)),
                                 extra.stream().mapToLong(Snapshot::rowCount).sum())));
     }
 

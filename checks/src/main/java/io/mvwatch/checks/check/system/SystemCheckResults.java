@@ -34,7 +34,8 @@ public record SystemCheckResults(
         Map<TableName, RefreshStatus> refreshes,
         Map<TableName, Finding> abandoned,
         List<Omission> leftOut,
-        SystemCheckState memory) implements Check {
+        SystemCheckState memory)
+        implements Check {
 
     public static SystemCheckResults read(
             Connection connection,

@@ -28,36 +28,41 @@ public record Mutation(String command, long createdAt, boolean done, boolean fai
         return connection.rows(Sql.print(SqlTemplate.select("""
                 SELECT command, toUnixTimestamp(create_time) AS created_at, toBool(is_done) AS done,
                     toBool(latest_fail_reason != '') AS failing, `block_numbers.number` AS blocks
-                FROM system.mutations WHERE database = _1 AND table = _2 ORDER BY create_time DESC, mutation_id DESC LIMIT 1000""",
-                table.database(), table.name())), Mutation.class);
+                FROM system.mutations WHERE database = _1 AND table = _2 ORDER BY create_time DESC, mutation_id DESC LIMIT 1000""", table.database(), table.name())), Mutation.class);
     }
 
     /** The condition of a DELETE, lightweight or not. */
     public Optional<Expression> deletedRows() {
-        return alteration().flatMap(alteration -> alteration instanceof Alteration.Delete delete
-                ? Optional.of(delete.where())
-                : alteration instanceof Alteration.Update update && assigned(update).contains(ROW_EXISTS)
-                        ? Optional.of(update.where())
-                        : Optional.empty());
+        return alteration()
+                .flatMap(alteration -> alteration instanceof Alteration.Delete delete
+                        ? Optional.of(delete.where())
+                        : alteration instanceof Alteration.Update update
+                                        && assigned(update).contains(ROW_EXISTS)
+                                ? Optional.of(update.where())
+                                : Optional.empty());
     }
 
     /** Whether it gives new values to one of these columns. */
     public boolean updates(Set<String> columns) {
         return alteration()
-                .filter(alteration -> (alteration instanceof Alteration.Update update && !Collections.disjoint(assigned(update), columns))
+                .filter(alteration -> (alteration instanceof Alteration.Update update
+                                && !Collections.disjoint(assigned(update), columns))
                         || (alteration instanceof Alteration.OnColumn column && columns.contains(column.name())))
                 .isPresent();
     }
 
     /** Whether it can change what a query over these columns returns. One that cannot be read may. */
     public boolean affects(Set<String> columns) {
-        return deletedRows().isPresent() || updates(columns)
-                || (alteration().isEmpty() && !bare().matches("(?s)(MATERIALIZE|DROP|CLEAR) (INDEX|PROJECTION|STATISTICS|TTL).*"));
+        return deletedRows().isPresent()
+                || updates(columns)
+                || (alteration().isEmpty()
+                        && !bare().matches("(?s)(MATERIALIZE|DROP|CLEAR) (INDEX|PROJECTION|STATISTICS|TTL).*"));
     }
 
     private Optional<Alteration> alteration() {
         try {
-            return ((Statement.Alter) Sql.statement("ALTER TABLE t " + bare())).commands().stream().findFirst();
+            return ((Statement.Alter) Sql.statement("ALTER TABLE t " + bare()))
+                    .commands().stream().findFirst();
         } catch (EngineException unreadable) {
             return Optional.empty();
         }

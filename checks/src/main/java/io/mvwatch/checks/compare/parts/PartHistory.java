@@ -41,7 +41,9 @@ public final class PartHistory {
                         names().map(part -> new Range(part.firstBlock(), part.lastBlock() + 1)),
                         Stream.concat(Stream.of(0L), mutationBlocks()).map(block -> new Range(block, block + 1)))
                 .toList());
-        firstMissingBlock = taken.size() == 1 || table.isReplicated() ? Long.MAX_VALUE : taken.get(0).to();
+        firstMissingBlock = taken.size() == 1 || table.isReplicated()
+                ? Long.MAX_VALUE
+                : taken.get(0).to();
     }
 
     /** Reads the parts and mutations of a table that this node stores. */
@@ -51,15 +53,20 @@ public final class PartHistory {
 
     static PartHistory of(Connection connection, TableInfo table, List<StoredPart> parts) {
         PartHistory unmutated = new PartHistory(table, true, parts, List.of());
-        boolean mayBeMutated = unmutated.lostParts() || unmutated.parts.isEmpty() || unmutated.names().anyMatch(part -> part.mutation() > 0);
+        boolean mayBeMutated = unmutated.lostParts()
+                || unmutated.parts.isEmpty()
+                || unmutated.names().anyMatch(part -> part.mutation() > 0);
         return mayBeMutated ? new PartHistory(table, true, parts, Mutation.of(connection, table.name())) : unmutated;
     }
 
     /** Those that can have touched rows, newest first. */
     public List<Mutation> mutations() {
-        long firstBlock = Math.min(firstMissingBlock, firstBlocks.values().stream().min(Comparator.naturalOrder()).orElse(0L));
+        long firstBlock = Math.min(
+                firstMissingBlock,
+                firstBlocks.values().stream().min(Comparator.naturalOrder()).orElse(0L));
         return mutations.stream()
-                .filter(mutation -> table.isReplicated() || mutation.blocks().stream().anyMatch(block -> block > firstBlock))
+                .filter(mutation ->
+                        table.isReplicated() || mutation.blocks().stream().anyMatch(block -> block > firstBlock))
                 .toList();
     }
 
@@ -75,10 +82,13 @@ public final class PartHistory {
         if (!table.kind().hasParts() || table.partitionKey().isEmpty()) {
             return false;
         }
-        // A merged part spans the numbers of other partitions. They hide a dropped one only if it was not written first.
+        // A merged part spans the numbers of other partitions. They hide a dropped one only if it was not written
+        // first.
         List<Long> inOrder = List.copyOf(new TreeMap<>(firstBlocks).values());
-        return !visible || table.isReplicated()
-                || (names().anyMatch(part -> part.lastBlock() - part.firstBlock() > 1) && !inOrder.equals(inOrder.stream().sorted().toList()));
+        return !visible
+                || table.isReplicated()
+                || (names().anyMatch(part -> part.lastBlock() - part.firstBlock() > 1)
+                        && !inOrder.equals(inOrder.stream().sorted().toList()));
     }
 
     /** Whether a partition's first part came after some that are gone, so that it may have been dropped and written again. */
@@ -103,11 +113,17 @@ public final class PartHistory {
      *     partition key or the time of the insert
      */
     public boolean nothingExpired(Instant now, boolean followsParts) {
-        LongSummaryStatistics expiries = parts.stream().flatMapToLong(part -> LongStream.of(part.firstExpiry(), part.lastExpiry())).summaryStatistics();
+        LongSummaryStatistics expiries = parts.stream()
+                .flatMapToLong(part -> LongStream.of(part.firstExpiry(), part.lastExpiry()))
+                .summaryStatistics();
         boolean unmerged = names().allMatch(part -> part.level() == 0 && part.mutation() == 0);
         long left = expiries.getMin() - now.getEpochSecond();
-        return !parts.isEmpty() && !lostParts() && !canLosePartsUnseen()
-                && (unmerged ? left > ComparisonQuery.TTL_MARGIN_SECONDS : followsParts && left > Math.max(DAY, expiries.getMax() - expiries.getMin()));
+        return !parts.isEmpty()
+                && !lostParts()
+                && !canLosePartsUnseen()
+                && (unmerged
+                        ? left > ComparisonQuery.TTL_MARGIN_SECONDS
+                        : followsParts && left > Math.max(DAY, expiries.getMax() - expiries.getMin()));
     }
 
     /** Whether some part was written no later than the given time. */
@@ -122,8 +138,11 @@ public final class PartHistory {
 
     /** Whether an insert has written a part after the given time that no merge has taken yet. */
     public boolean hasInsertAfter(Instant time) {
-        return parts.stream().anyMatch(part -> part.modifiedAt() > time.getEpochSecond() && part.parsed().firstBlock() == part.parsed().lastBlock()
-                && part.parsed().mutation() == 0 && part.parsed().level() <= (table.kind().merges() ? 1 : 0));
+        return parts.stream()
+                .anyMatch(part -> part.modifiedAt() > time.getEpochSecond()
+                        && part.parsed().firstBlock() == part.parsed().lastBlock()
+                        && part.parsed().mutation() == 0
+                        && part.parsed().level() <= (table.kind().merges() ? 1 : 0));
     }
 
     /** Whether the table may have been written more than once. */
@@ -139,7 +158,10 @@ public final class PartHistory {
 
     /** Whether a query sees just as many rows as the parts hold. */
     public boolean countsAreExact() {
-        return visible && table.kind().hasParts() && parts.stream().noneMatch(part -> part.hasDeletes() || part.parsed().isPatch());
+        return visible
+                && table.kind().hasParts()
+                && parts.stream()
+                        .noneMatch(part -> part.hasDeletes() || part.parsed().isPatch());
     }
 
     List<StoredPart> parts() {

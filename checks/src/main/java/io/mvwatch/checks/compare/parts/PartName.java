@@ -11,8 +11,12 @@ record PartName(String partition, long firstBlock, long lastBlock, long level, l
     static PartName parse(String name) {
         Matcher parts = NAME.matcher(name);
         return parts.matches()
-                ? new PartName(parts.group(1), Long.parseLong(parts.group(2)), Long.parseLong(parts.group(3)),
-                        Long.parseLong(parts.group(4)), parts.group(5) == null ? 0 : Long.parseLong(parts.group(5)))
+                ? new PartName(
+                        parts.group(1),
+                        Long.parseLong(parts.group(2)),
+                        Long.parseLong(parts.group(3)),
+                        Long.parseLong(parts.group(4)),
+                        parts.group(5) == null ? 0 : Long.parseLong(parts.group(5)))
                 : new PartName(name, 0, 0, 0, 0);
     }
 
@@ -23,7 +27,9 @@ record PartName(String partition, long firstBlock, long lastBlock, long level, l
 
     /** Whether merges made this part of the other, and no mutation has changed it since. */
     boolean mergedFrom(PartName other) {
-        return partition.equals(other.partition) && firstBlock <= other.firstBlock && other.lastBlock <= lastBlock
+        return partition.equals(other.partition)
+                && firstBlock <= other.firstBlock
+                && other.lastBlock <= lastBlock
                 && mutation <= Math.max(other.mutation, other.firstBlock);
     }
 }

@@ -33,8 +33,15 @@ record PartRange(PartName part, long first, long last, long step, long rows, Opt
     }
 
     PartRange plus(PartRange other) {
-        return new PartRange(part, Math.min(first, other.first), Math.max(last, other.last), step, rows + other.rows,
-                weight.isPresent() && other.weight.isPresent() ? OptionalLong.of(weight.getAsLong() + other.weight.getAsLong()) : OptionalLong.empty(),
+        return new PartRange(
+                part,
+                Math.min(first, other.first),
+                Math.max(last, other.last),
+                step,
+                rows + other.rows,
+                weight.isPresent() && other.weight.isPresent()
+                        ? OptionalLong.of(weight.getAsLong() + other.weight.getAsLong())
+                        : OptionalLong.empty(),
                 Math.max(changedAt, other.changedAt));
     }
 }

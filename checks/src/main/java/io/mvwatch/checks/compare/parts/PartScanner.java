@@ -37,7 +37,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the time key as an expression over the table
  */
-record PartScanner(Connection connection, TableInfo table, @Nullable TimeKey timeKey, @Nullable Expression key, Instant now) {
+record PartScanner(
+        Connection connection,
+        TableInfo table,
+        @Nullable TimeKey timeKey,
+        @Nullable Expression key,
+        Instant now) {
     private static final long DAY = TimeSteps.DAY;
     private static final long HOUR = 3_600;
 
@@ -62,34 +67,71 @@ record PartScanner(Connection connection, TableInfo table, @Nullable TimeKey tim
 
     /** Parts are named by exclusion, so that one which a merge has just made is not missed. */
     Map<String, List<PartRange>> partsExcept(Set<String> partitions, List<String> known) {
-        return scan(name("_part"), expression("count()"), weight(), table.name(),
-                expression("_partition_id IN tuple(_1) AND _part NOT IN tuple('', _2)", List.copyOf(partitions), known));
+        return scan(
+                name("_part"),
+                expression("count()"),
+                weight(),
+                table.name(),
+                expression(
+                        "_partition_id IN tuple(_1) AND _part NOT IN tuple('', _2)", List.copyOf(partitions), known));
     }
 
     /** The same from the primary index alone, which gives estimates. */
     Map<String, List<PartRange>> indexesExcept(List<String> known) {
         Relation index = new Relation.TableFunction(
-                Call.of("mergeTreeIndex", Literal.of(table.name().database()), Literal.of(table.name().name())), null, false);
-        return scan(name("part_name"), expression("greatest(sum(rows_in_granule), 1)"), Optional.empty(), index,
+                Call.of(
+                        "mergeTreeIndex",
+                        Literal.of(table.name().database()),
+                        Literal.of(table.name().name())),
+                null,
+                false);
+        return scan(
+                name("part_name"),
+                expression("greatest(sum(rows_in_granule), 1)"),
+                Optional.empty(),
+                index,
                 expression("part_name NOT IN tuple('', _1)", known));
     }
 
     List<PartRange> partFrom(String part, long position) {
-        return scan(name("_part"), expression("count()"), weight(), table.name(), expression("_part = _1 AND _2", part, from(position)))
+        return scan(
+                        name("_part"),
+                        expression("count()"),
+                        weight(),
+                        table.name(),
+                        expression("_part = _1 AND _2", part, from(position)))
                 .getOrDefault(part, List.of());
     }
 
     /** The days of a table without parts. Those before the newest are counted, and only read again if their number of rows has changed. */
     List<PartRange> days(List<PartRange> earlier) {
         long newest = earlier.stream().mapToLong(PartRange::first).max().orElse(0) / DAY * DAY;
-        List<PartRange> older = earlier.stream().filter(range -> range.last() < newest).toList();
-        boolean olderStand = timeKey != null && key != null && !older.isEmpty() && newest > 0
-                && scan(Literal.of(""), expression("count()"), Optional.empty(), table.name(), expression("NOT _1", from(newest)))
-                        .values().stream().flatMap(List::stream).mapToLong(PartRange::rows).sum() == older.stream().mapToLong(PartRange::rows).sum();
-        Expression day = timeKey != null && timeKey.isInstant() ? expression("toString(intDiv(_1, _2))", position(), DAY) : Literal.of("");
+        List<PartRange> older =
+                earlier.stream().filter(range -> range.last() < newest).toList();
+        boolean olderStand = timeKey != null
+                && key != null
+                && !older.isEmpty()
+                && newest > 0
+                && scan(
+                                        Literal.of(""),
+                                        expression("count()"),
+                                        Optional.empty(),
+                                        table.name(),
+                                        expression("NOT _1", from(newest)))
+                                .values()
+                                .stream()
+                                .flatMap(List::stream)
+                                .mapToLong(PartRange::rows)
+                                .sum()
+                        == older.stream().mapToLong(PartRange::rows).sum();
+        Expression day = timeKey != null && timeKey.isInstant()
+                ? expression("toString(intDiv(_1, _2))", position(), DAY)
+                : Literal.of("");
         return Stream.concat(
                         olderStand ? older.stream() : Stream.empty(),
-                        scan(day, expression("count()"), weight(), table.name(), olderStand ? from(newest) : TRUE).values().stream()
+                        scan(day, expression("count()"), weight(), table.name(), olderStand ? from(newest) : TRUE)
+                                .values()
+                                .stream()
                                 .flatMap(List::stream))
                 .toList();
     }
@@ -101,7 +143,8 @@ record PartScanner(Connection connection, TableInfo table, @Nullable TimeKey tim
         }
         return table.columns().stream()
                 .flatMap(column -> MeasurePlanner.engineFold(table, column)
-                        .filter(fold -> fold.equals("countMerge") || (fold.matches("sum(Merge)?") && isUnsigned(requireNonNull(column.type()))))
+                        .filter(fold -> fold.equals("countMerge")
+                                || (fold.matches("sum(Merge)?") && isUnsigned(requireNonNull(column.type()))))
                         .map(fold -> expression("toInt64(ifNull(_1, 0))", Call.of(fold, name(column.name()))))
                         .stream())
                 .reduce((left, right) -> expression("_1 + _2", left, right));
@@ -121,9 +164,14 @@ record PartScanner(Connection connection, TableInfo table, @Nullable TimeKey tim
         return step() < DAY ? (now.getEpochSecond() / DAY - 1) * DAY : Long.MAX_VALUE;
     }
 
-    private Map<String, List<PartRange>> scan(Expression part, Expression rows, Optional<Expression> weight, Object from, Expression condition) {
+    private Map<String, List<PartRange>> scan(
+            Expression part, Expression rows, Optional<Expression> weight, Object from, Expression condition) {
         List<Expression> cell = timeKey != null && timeKey.isInstant()
-                ? List.of(expression("if(mvw_position >= _1, intDiv(mvw_position, _2) * _2, intDiv(mvw_position, _3) * _3)", hoursFrom(), HOUR, DAY))
+                ? List.of(expression(
+                        "if(mvw_position >= _1, intDiv(mvw_position, _2) * _2, intDiv(mvw_position, _3) * _3)",
+                        hoursFrom(),
+                        HOUR,
+                        DAY))
                 : List.of();
         Query cells = select("""
                 SELECT _1 AS mvw_part, min(_2 AS mvw_position) AS mvw_first, max(mvw_position) AS mvw_last, _3 AS mvw_rows, toInt64(_4) AS mvw_weight
@@ -134,8 +182,14 @@ record PartScanner(Connection connection, TableInfo table, @Nullable TimeKey tim
                 FROM _1 WHERE mvw_rows > 0""", cells)), Found.class)) {
             PartName name = PartName.parse(row.part());
             found.computeIfAbsent(row.part(), unused -> new ArrayList<>())
-                    .add(new PartRange(name, row.firstPosition(), row.lastPosition(), step(), row.rows(),
-                            weight.isPresent() ? OptionalLong.of(row.weight()) : OptionalLong.empty(), name.lastBlock()));
+                    .add(new PartRange(
+                            name,
+                            row.firstPosition(),
+                            row.lastPosition(),
+                            step(),
+                            row.rows(),
+                            weight.isPresent() ? OptionalLong.of(row.weight()) : OptionalLong.empty(),
+                            name.lastBlock()));
         }
         return found;
     }

@@ -33,8 +33,15 @@ public final class TableRange {
         history.parts().forEach(part -> rowsOfParts.put(part.parsed(), part.rows()));
         for (PartRange range : ranges) {
             PartName part = range.part();
-            versions.merge(part.partition(),
-                    new PartitionVersion(table.name().toString(), part.partition(), part.firstBlock(), part.lastBlock(), part.mutation(), range.rows()),
+            versions.merge(
+                    part.partition(),
+                    new PartitionVersion(
+                            table.name().toString(),
+                            part.partition(),
+                            part.firstBlock(),
+                            part.lastBlock(),
+                            part.mutation(),
+                            range.rows()),
                     PartitionVersion::with);
         }
     }
@@ -67,17 +74,24 @@ public final class TableRange {
 
     /** The stretches within which only the number of rows as a whole is known: one for each part or counted day. */
     public List<Range> countedRanges() {
-        return counted().stream().map(part -> new Range(part.first(), part.last() + 1)).toList();
+        return counted().stream()
+                .map(part -> new Range(part.first(), part.last() + 1))
+                .toList();
     }
 
     /** The rows of the {@link #countedRanges} that lie wholly in a range, by the parts' own row counts. */
     public long countedRowsIn(Range range) {
-        return counted().stream().filter(part -> part.liesIn(range)).mapToLong(PartRange::rows).sum();
+        return counted().stream()
+                .filter(part -> part.liesIn(range))
+                .mapToLong(PartRange::rows)
+                .sum();
     }
 
     /** Whether {@link #countedRowsIn} is what a query would count, whatever merges do meanwhile. */
     public boolean hasExactCounts() {
-        return history.countsAreExact() && !table.kind().merges() && held().allMatch(part -> rowsOfParts.containsKey(part.part()))
+        return history.countsAreExact()
+                && !table.kind().merges()
+                && held().allMatch(part -> rowsOfParts.containsKey(part.part()))
                 && held().map(PartRange::part).distinct().count() == rowsOfParts.size();
     }
 
@@ -87,19 +101,33 @@ public final class TableRange {
 
     /** The id of a partition that holds a position. */
     public String partitionAt(long position) {
-        return held().filter(part -> part.overlaps(new Range(position, position + 1))).map(part -> part.part().partition()).findFirst().orElse("");
+        return held().filter(part -> part.overlaps(new Range(position, position + 1)))
+                .map(part -> part.part().partition())
+                .findFirst()
+                .orElse("");
     }
 
     /** The last position before another that may hold a row. */
     public OptionalLong lastBefore(long position) {
-        return held().filter(part -> part.first() < position).mapToLong(part -> Math.min(part.last(), position - 1)).max();
+        return held().filter(part -> part.first() < position)
+                .mapToLong(part -> Math.min(part.last(), position - 1))
+                .max();
     }
 
     /** The last position in the partition that was written first, or that sorts first. */
     public long endOfOldestPartition() {
-        String oldest = held().map(PartRange::part).min(Comparator.comparingLong(PartName::firstBlock).thenComparing(PartName::partition)).orElseThrow().partition();
-        String lowest = held().map(part -> part.part().partition()).min(Comparator.naturalOrder()).orElseThrow();
-        return held().filter(part -> Set.copyOf(List.of(oldest, lowest)).contains(part.part().partition())).mapToLong(PartRange::last).max().orElseThrow();
+        String oldest = held().map(PartRange::part)
+                .min(Comparator.comparingLong(PartName::firstBlock).thenComparing(PartName::partition))
+                .orElseThrow()
+                .partition();
+        String lowest = held().map(part -> part.part().partition())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return held().filter(part ->
+                        Set.copyOf(List.of(oldest, lowest)).contains(part.part().partition()))
+                .mapToLong(PartRange::last)
+                .max()
+                .orElseThrow();
     }
 
     /**
@@ -108,14 +136,21 @@ public final class TableRange {
      */
     public OptionalLong firstUnbroken() {
         Map<String, Long> starts = held().collect(toMap(part -> part.part().partition(), PartRange::first, Math::min));
-        List<String> inOrder = starts.keySet().stream().sorted(Comparator.comparing(starts::get)).toList();
+        List<String> inOrder = starts.keySet().stream()
+                .sorted(Comparator.comparing(starts::get))
+                .toList();
         for (int index = 0; index < inOrder.size(); index++) {
             String partition = inOrder.get(index);
             long start = requireNonNull(starts.get(partition));
             boolean outOfTurn = table.isReplicated()
-                    ? history.mayBeRefilled(partition) || (index + 1 < inOrder.size() && rowsIn(Range.before(requireNonNull(starts.get(inOrder.get(index + 1))))) * 1_000 < rows())
+                    ? history.mayBeRefilled(partition)
+                            || (index + 1 < inOrder.size()
+                                    && rowsIn(Range.before(requireNonNull(starts.get(inOrder.get(index + 1))))) * 1_000
+                                            < rows())
                     : history.mayBeRefilled(partition)
-                            && inOrder.stream().skip(index + 1L).anyMatch(later -> history.firstBlock(later) < history.firstBlock(partition));
+                            && inOrder.stream()
+                                    .skip(index + 1L)
+                                    .anyMatch(later -> history.firstBlock(later) < history.firstBlock(partition));
             if (!outOfTurn) {
                 return OptionalLong.of(start);
             }
@@ -125,7 +160,10 @@ public final class TableRange {
 
     /** The stretches that hold rows of a part which was written after the given time. */
     public List<Range> writtenAfter(Instant time) {
-        Set<PartName> older = history.parts().stream().filter(part -> part.modifiedAt() <= time.getEpochSecond()).map(StoredPart::parsed).collect(toSet());
+        Set<PartName> older = history.parts().stream()
+                .filter(part -> part.modifiedAt() <= time.getEpochSecond())
+                .map(StoredPart::parsed)
+                .collect(toSet());
         return Range.joined(ranges.stream()
                 .filter(part -> !older.contains(part.part()))
                 .map(part -> new Range(part.first(), Math.max(part.last(), part.last() + 1)))
@@ -142,17 +180,24 @@ public final class TableRange {
     }
 
     Stream<PartitionVersion> versions(Range range) {
-        return ranges.stream().filter(part -> part.overlaps(range)).map(part -> requireNonNull(versions.get(part.part().partition()))).distinct();
+        return ranges.stream()
+                .filter(part -> part.overlaps(range))
+                .map(part -> requireNonNull(versions.get(part.part().partition())))
+                .distinct();
     }
 
     /** Whether the rows in a range may differ from what they were when the versions were taken. */
     boolean changedSince(List<PartitionVersion> earlier, Range range) {
         Map<String, PartitionVersion> before = new HashMap<>();
-        earlier.stream().filter(version -> version.table().equals(table.name().toString())).forEach(version -> before.put(version.partition(), version));
+        earlier.stream()
+                .filter(version -> version.table().equals(table.name().toString()))
+                .forEach(version -> before.put(version.partition(), version));
         for (PartRange part : ranges) {
             if (part.overlaps(range)) {
                 PartitionVersion version = before.get(part.part().partition());
-                if (version == null || part.changedAt() > version.lastBlock() || part.part().mutation() > version.mutation()) {
+                if (version == null
+                        || part.changedAt() > version.lastBlock()
+                        || part.part().mutation() > version.mutation()) {
                     return true;
                 }
             }
@@ -167,7 +212,8 @@ public final class TableRange {
             return true;
         }
         boolean rowsStay = !table.kind().merges() || before.lastBlock() == 0;
-        return rowsStay && (now.lastBlock() == before.lastBlock() ? now.rows() != before.rows() : now.rows() < before.rows());
+        return rowsStay
+                && (now.lastBlock() == before.lastBlock() ? now.rows() != before.rows() : now.rows() < before.rows());
     }
 
     private Stream<PartRange> held() {
@@ -182,7 +228,14 @@ public final class TableRange {
                 counted.addAll(stretches);
             } else {
                 PartRange whole = stretches.stream().reduce(PartRange::plus).orElseThrow();
-                counted.add(new PartRange(name, whole.first(), whole.last(), whole.step(), rowsOfParts.getOrDefault(name, 0L), OptionalLong.empty(), whole.changedAt()));
+                counted.add(new PartRange(
+                        name,
+                        whole.first(),
+                        whole.last(),
+                        whole.step(),
+                        rowsOfParts.getOrDefault(name, 0L),
+                        OptionalLong.empty(),
+                        whole.changedAt()));
             }
         });
         return counted;

@@ -52,12 +52,17 @@ public final class TableRangeReader {
      * @param key the time key as an expression over this table
      * @param budget a table with more rows than this is not read whole if that can be avoided
      */
-    TableRange read(TableInfo table, Lineage lineage, @Nullable TimeKey timeKey, @Nullable Expression key, long budget) {
-        PartScanner scanner = new PartScanner(connection, table, timeKey, key, lineage.schema().now());
+    TableRange read(
+            TableInfo table, Lineage lineage, @Nullable TimeKey timeKey, @Nullable Expression key, long budget) {
+        PartScanner scanner = new PartScanner(
+                connection, table, timeKey, key, lineage.schema().now());
         Subject subject = new Subject(table.name(), scanner.position());
         Map<String, List<PartRange>> earlier = Optional.ofNullable(known.get(subject))
-                .filter(found -> found.uuid().equals(table.uuid())).map(Known::byPart).orElse(Map.of());
-        TableKind kind = lineage.schema().table(table.name()).map(TableInfo::kind).orElse(TableKind.OTHER);
+                .filter(found -> found.uuid().equals(table.uuid()))
+                .map(Known::byPart)
+                .orElse(Map.of());
+        TableKind kind =
+                lineage.schema().table(table.name()).map(TableInfo::kind).orElse(TableKind.OTHER);
         Map<String, List<PartRange>> byPart;
         PartHistory history;
         if (kind.hasParts()) {
@@ -66,39 +71,67 @@ public final class TableRangeReader {
             byPart = locate(scanner, history.parts(), earlier, budget);
         } else {
             history = kind == TableKind.BUFFER && table.kind().hasParts()
-                    ? PartHistory.read(connection, lineage.schema().table(lineage.local(table.name())).orElseThrow())
+                    ? PartHistory.read(
+                            connection,
+                            lineage.schema().table(lineage.local(table.name())).orElseThrow())
                     : new PartHistory(table, false, List.of(), List.of());
             byPart = Map.of("", scanner.days(earlier.getOrDefault("", List.of())));
         }
         known.put(subject, new Known(table.uuid(), byPart));
-        return new TableRange(table, byPart.values().stream().flatMap(List::stream).toList(), history);
+        return new TableRange(
+                table, byPart.values().stream().flatMap(List::stream).toList(), history);
     }
 
-    private Map<String, List<PartRange>> locate(PartScanner scanner, List<StoredPart> parts, Map<String, List<PartRange>> earlier, long budget) {
+    private Map<String, List<PartRange>> locate(
+            PartScanner scanner, List<StoredPart> parts, Map<String, List<PartRange>> earlier, long budget) {
         Map<String, List<PartRange>> byPart = new HashMap<>();
-        Map<String, List<PartRange>> before = earlier.values().stream().flatMap(List::stream).collect(groupingBy(range -> range.part().partition()));
+        Map<String, List<PartRange>> before = earlier.values().stream()
+                .flatMap(List::stream)
+                .collect(groupingBy(range -> range.part().partition()));
         Set<String> unread = new TreeSet<>();
         long allowance = parts.stream().mapToLong(StoredPart::rows).sum() <= budget ? budget : budget / 8;
-        // Where inserts go, exact counts by day are worth one read: they tell later which days a merged part has changed in.
-        String written = earlier.isEmpty() ? "" : parts.stream().max(Comparator.comparingLong(StoredPart::modifiedAt).thenComparing(StoredPart::name))
-                .map(part -> part.parsed().partition()).orElse("");
+        // Where inserts go, exact counts by day are worth one read: they tell later which days a merged part has
+        // changed in.
+        String written = earlier.isEmpty()
+                ? ""
+                : parts.stream()
+                        .max(Comparator.comparingLong(StoredPart::modifiedAt).thenComparing(StoredPart::name))
+                        .map(part -> part.parsed().partition())
+                        .orElse("");
         boolean mustCount = false;
         for (StoredPart part : parts) {
             PartName name = part.parsed();
-            List<PartRange> merged = before.getOrDefault(name.partition(), List.of()).stream().filter(range -> name.mergedFrom(range.part())).toList();
-            boolean counts = name.partition().equals(written) && scanner.key() != null && scanner.weight().isPresent()
+            List<PartRange> merged = before.getOrDefault(name.partition(), List.of()).stream()
+                    .filter(range -> name.mergedFrom(range.part()))
+                    .toList();
+            boolean counts = name.partition().equals(written)
+                    && scanner.key() != null
+                    && scanner.weight().isPresent()
                     && (!part.bounded() || scanner.cell(part.firstPosition()) != scanner.cell(part.lastPosition()))
                     && !scanner.table().partitionKey().isEmpty();
             List<PartRange> ranges = Optional.ofNullable(earlier.get(part.name()))
                     .or(() -> inherited(scanner, part, merged, budget / 8))
-                    .filter(found -> !counts || found.stream().allMatch(range -> range.weight().isPresent()))
+                    .filter(found -> !counts
+                            || found.stream().allMatch(range -> range.weight().isPresent()))
                     .orElse(null);
             if (ranges != null) {
                 byPart.put(part.name(), ranges);
             } else if (name.isPatch()) {
-                byPart.put(part.name(), List.of(new PartRange(name, Long.MIN_VALUE, Long.MAX_VALUE, 1, 0, OptionalLong.empty(), name.lastBlock())));
+                byPart.put(
+                        part.name(),
+                        List.of(new PartRange(
+                                name, Long.MIN_VALUE, Long.MAX_VALUE, 1, 0, OptionalLong.empty(), name.lastBlock())));
             } else if (scanner.key() == null || (part.rows() > allowance && part.bounded() && !counts)) {
-                byPart.put(part.name(), List.of(new PartRange(name, part.firstPosition(), part.lastPosition(), scanner.step(), part.rows(), OptionalLong.empty(), name.lastBlock())));
+                byPart.put(
+                        part.name(),
+                        List.of(new PartRange(
+                                name,
+                                part.firstPosition(),
+                                part.lastPosition(),
+                                scanner.step(),
+                                part.rows(),
+                                OptionalLong.empty(),
+                                name.lastBlock())));
             } else {
                 allowance -= part.rows();
                 mustCount |= counts;
@@ -106,37 +139,62 @@ public final class TableRangeReader {
             }
         }
         if (!unread.isEmpty()) {
-            List<String> done = byPart.keySet().stream().filter(part -> unread.contains(PartName.parse(part).partition())).toList();
-            Optional<Map<String, List<PartRange>>> estimated = allowance < 0 && !mustCount ? fromIndex(scanner, List.copyOf(byPart.keySet())) : Optional.empty();
-            estimated.orElseGet(() -> scanner.partsExcept(unread, done))
-                    .forEach((part, ranges) -> byPart.put(part, dated(scanner, ranges, before.getOrDefault(PartName.parse(part).partition(), List.of()))));
+            List<String> done = byPart.keySet().stream()
+                    .filter(part -> unread.contains(PartName.parse(part).partition()))
+                    .toList();
+            Optional<Map<String, List<PartRange>>> estimated =
+                    allowance < 0 && !mustCount ? fromIndex(scanner, List.copyOf(byPart.keySet())) : Optional.empty();
+            estimated
+                    .orElseGet(() -> scanner.partsExcept(unread, done))
+                    .forEach((part, ranges) -> byPart.put(
+                            part,
+                            dated(
+                                    scanner,
+                                    ranges,
+                                    before.getOrDefault(PartName.parse(part).partition(), List.of()))));
         }
         return byPart;
     }
 
     /** What is known of the parts that a merge has taken, and what it has taken besides. */
-    private static Optional<List<PartRange>> inherited(PartScanner scanner, StoredPart part, List<PartRange> merged, long smallPart) {
+    private static Optional<List<PartRange>> inherited(
+            PartScanner scanner, StoredPart part, List<PartRange> merged, long smallPart) {
         PartName name = part.parsed();
         TableInfo table = scanner.table();
-        if (merged.isEmpty() || merged.stream().mapToLong(range -> range.part().firstBlock()).min().orElseThrow() != name.firstBlock()) {
+        if (merged.isEmpty()
+                || merged.stream()
+                                .mapToLong(range -> range.part().firstBlock())
+                                .min()
+                                .orElseThrow()
+                        != name.firstBlock()) {
             return Optional.empty();
         }
         boolean allSeen = merged.stream().anyMatch(range -> range.part().lastBlock() == name.lastBlock());
         long rows = merged.stream().mapToLong(PartRange::rows).sum();
         boolean counted = merged.stream().allMatch(range -> range.weight().isPresent());
-        if (allSeen && (table.kind().merges() ? part.rows() > smallPart && table.expiries().isEmpty() && !table.isReplicated() : rows == part.rows())) {
-            return Optional.of(coalesced(scanner, merged.stream().map(range -> range.in(name)).toList()));
+        if (allSeen
+                && (table.kind().merges()
+                        ? part.rows() > smallPart && table.expiries().isEmpty() && !table.isReplicated()
+                        : rows == part.rows())) {
+            return Optional.of(coalesced(
+                    scanner, merged.stream().map(range -> range.in(name)).toList()));
         }
-        if (!counted || table.kind().merges() || part.rows() <= smallPart || scanner.timeKey() == null || !scanner.timeKey().isInstant()) {
+        if (!counted
+                || table.kind().merges()
+                || part.rows() <= smallPart
+                || scanner.timeKey() == null
+                || !scanner.timeKey().isInstant()) {
             return Optional.empty();
         }
         // New rows are mostly recent. If the newest day accounts for them all, the others need not be read.
-        long newest = scanner.cell(merged.stream().mapToLong(PartRange::last).max().orElseThrow());
+        long newest =
+                scanner.cell(merged.stream().mapToLong(PartRange::last).max().orElseThrow());
         List<PartRange> ranges = Stream.concat(
                         merged.stream().filter(range -> range.last() < newest).map(range -> range.in(name)),
                         dated(scanner, scanner.partFrom(part.name(), newest), merged).stream())
                 .toList();
-        return Optional.of(coalesced(scanner, ranges)).filter(all -> all.stream().mapToLong(PartRange::rows).sum() == part.rows());
+        return Optional.of(coalesced(scanner, ranges))
+                .filter(all -> all.stream().mapToLong(PartRange::rows).sum() == part.rows());
     }
 
     /** A day that weighs what it did in the parts before the merge has not changed since they did. */
@@ -144,11 +202,14 @@ public final class TableRangeReader {
         if (ranges.isEmpty()) {
             return ranges;
         }
-        List<PartRange> merged = before.stream().filter(range -> ranges.get(0).part().mergedFrom(range.part())).toList();
+        List<PartRange> merged = before.stream()
+                .filter(range -> ranges.get(0).part().mergedFrom(range.part()))
+                .toList();
         if (merged.stream().anyMatch(range -> range.weight().isEmpty())) {
             return ranges;
         }
-        Map<Long, PartRange> byCell = merged.stream().collect(toMap(range -> scanner.cell(range.first()), range -> range, PartRange::plus));
+        Map<Long, PartRange> byCell =
+                merged.stream().collect(toMap(range -> scanner.cell(range.first()), range -> range, PartRange::plus));
         return ranges.stream()
                 .map(range -> Optional.ofNullable(byCell.get(scanner.cell(range.first())))
                         .filter(old -> old.weight().equals(range.weight()))
@@ -159,13 +220,20 @@ public final class TableRangeReader {
 
     private static List<PartRange> coalesced(PartScanner scanner, List<PartRange> ranges) {
         return List.copyOf(ranges.stream()
-                .collect(toMap(range -> List.of(scanner.cell(range.first()), scanner.cell(range.last())), range -> range, PartRange::plus))
+                .collect(toMap(
+                        range -> List.of(scanner.cell(range.first()), scanner.cell(range.last())),
+                        range -> range,
+                        PartRange::plus))
                 .values());
     }
 
     private static Optional<Map<String, List<PartRange>>> fromIndex(PartScanner scanner, List<String> known) {
         List<Expression> sortingKey = scanner.table().sortingKey();
-        if (sortingKey.isEmpty() || TimeSteps.orderedBy(requireNonNull(scanner.key())).map(Identifier::of).filter(sortingKey.get(0)::equals).isEmpty()) {
+        if (sortingKey.isEmpty()
+                || TimeSteps.orderedBy(requireNonNull(scanner.key()))
+                        .map(Identifier::of)
+                        .filter(sortingKey.get(0)::equals)
+                        .isEmpty()) {
             return Optional.empty();
         }
         try {

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  *
  * @param sources one for each input
  */
-public record TableRanges(AuditPlan plan, List<TableRange> sources, TableRange target) implements ServerTables.RowsInParts {
+public record TableRanges(AuditPlan plan, List<TableRange> sources, TableRange target)
+        implements ServerTables.RowsInParts {
     public static TableRanges read(AuditPlan plan, Lineage lineage, TableRangeReader reader, long budget) {
         TimeKey timeKey = plan.timeKey();
         Map<List<Object>, TableRange> shared = new HashMap<>();
@@ -31,9 +32,19 @@ public record TableRanges(AuditPlan plan, List<TableRange> sources, TableRange t
         for (int input = 0; input < plan.inputs().size(); input++) {
             TableInfo source = plan.inputs().get(input).source();
             Optional<Expression> key = plan.timeKeyOnSource(input);
-            sources.add(shared.computeIfAbsent(List.of(source.name(), key), unused -> reader.read(source, lineage, timeKey, key.orElse(null), budget)));
+            sources.add(shared.computeIfAbsent(
+                    List.of(source.name(), key),
+                    unused -> reader.read(source, lineage, timeKey, key.orElse(null), budget)));
         }
-        return new TableRanges(plan, sources, reader.read(plan.target(), lineage, timeKey, timeKey == null ? null : timeKey.key().actual(), budget));
+        return new TableRanges(
+                plan,
+                sources,
+                reader.read(
+                        plan.target(),
+                        lineage,
+                        timeKey,
+                        timeKey == null ? null : timeKey.key().actual(),
+                        budget));
     }
 
     public long sourceRows(Range range) {
@@ -50,19 +61,30 @@ public record TableRanges(AuditPlan plan, List<TableRange> sources, TableRange t
 
     @Override
     public long atLeast(TableName name, Selection selection) {
-        return tables().filter(table -> table.table().name().equals(name) && table.hasExactCounts() && selection.bucket().of() == 1)
-                .mapToLong(table -> Range.joined(selection.ranges()).stream().mapToLong(table::countedRowsIn).sum())
+        return tables().filter(table -> table.table().name().equals(name)
+                        && table.hasExactCounts()
+                        && selection.bucket().of() == 1)
+                .mapToLong(table -> Range.joined(selection.ranges()).stream()
+                        .mapToLong(table::countedRowsIn)
+                        .sum())
                 .min()
                 .orElse(0);
     }
 
     /** Why each comparison reads more than the budget, however small its slice. */
     public Optional<String> unbounded(long budget) {
-        if (sourceRows(Range.ALL) > budget && !IntStream.range(0, sources.size()).allMatch(input -> prunes(sources.get(input), plan.timeKeyOnSource(input)))) {
+        if (sourceRows(Range.ALL) > budget
+                && !IntStream.range(0, sources.size())
+                        .allMatch(input -> prunes(sources.get(input), plan.timeKeyOnSource(input)))) {
             return Optional.of("no key of the target prunes the source, so each comparison reads all of it");
         }
-        if (target.rows() > budget && !prunes(target, Optional.ofNullable(plan.timeKey()).map(timeKey -> timeKey.key().actual()))) {
-            return Optional.of("the target is neither sorted nor partitioned by time, so each comparison reads all of it");
+        if (target.rows() > budget
+                && !prunes(
+                        target,
+                        Optional.ofNullable(plan.timeKey())
+                                .map(timeKey -> timeKey.key().actual()))) {
+            return Optional.of(
+                    "the target is neither sorted nor partitioned by time, so each comparison reads all of it");
         }
         return Optional.empty();
     }
@@ -72,6 +94,8 @@ public record TableRanges(AuditPlan plan, List<TableRange> sources, TableRange t
     }
 
     private static boolean prunes(TableRange table, Optional<Expression> key) {
-        return key.flatMap(TimeSteps::orderedBy).filter(table.table().mergeKeyColumns()::contains).isPresent();
+        return key.flatMap(TimeSteps::orderedBy)
+                .filter(table.table().mergeKeyColumns()::contains)
+                .isPresent();
     }
 }

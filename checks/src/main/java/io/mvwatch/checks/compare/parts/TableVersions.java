@@ -22,17 +22,20 @@ public final class TableVersions {
     }
 
     public static TableVersions read(Connection connection, Lineage lineage) {
-        return new TableVersions(lineage, connection.rows("""
+        return new TableVersions(
+                lineage,
+                connection.rows("""
                         SELECT database, table, toString(sum(cityHash64(name, rows, toUnixTimestamp(modification_time)))) AS version
-                        FROM system.parts WHERE active AND database != 'system' GROUP BY database, table""", Version.class)
-                .stream()
-                .collect(toMap(row -> new TableName(row.database(), row.table()), Version::version)));
+                        FROM system.parts WHERE active AND database != 'system' GROUP BY database, table""", Version.class).stream()
+                        .collect(toMap(row -> new TableName(row.database(), row.table()), Version::version)));
     }
 
     /** Empty for a table whose rows can change without its parts. */
     public Optional<String> of(TableName name) {
-        return lineage.schema().table(name)
-                .filter(table -> table.kind().hasParts() || table.kind().keepsNoRows() || table.kind() == TableKind.VIEW)
+        return lineage.schema()
+                .table(name)
+                .filter(table ->
+                        table.kind().hasParts() || table.kind().keepsNoRows() || table.kind() == TableKind.VIEW)
                 .map(table -> table.uuid() + table.definition() + versions.getOrDefault(name, ""));
     }
 }

@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 /** How the results of each aggregate can be compared. One that is not listed depends on order or chance. */
 final class AggregateMatches {
     private static final List<Map.Entry<Pattern, Match>> BY_BASE = List.of(
+            rule("(min|max|groupBit(And|Or|Xor))(Array|ForEach|Map|MappedArrays|Distinct)?", Match.EXACT),
             rule(
-                    "(min|max|groupBit(And|Or|Xor))(Array|ForEach|Map|MappedArrays|Distinct)?", Match.EXACT),
-            rule("(count|sum|sumKahan|sumWithOverflow)(Array|ForEach|Map|MappedArrays|Distinct)?"
+                    "(count|sum|sumKahan|sumWithOverflow)(Array|ForEach|Map|MappedArrays|Distinct)?"
                             + "|sumMapWithOverflow|avg(Array|ForEach|Map|Distinct|Weighted)|(quantiles?|median)Exact\\w*",
                     Match.VALUE),
             rule("avg", Match.MEAN),

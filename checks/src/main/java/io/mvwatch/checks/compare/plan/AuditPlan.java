@@ -41,7 +41,10 @@ public record AuditPlan(
         List<Omission> leftOut) {
     /** The numbers of the inputs that give a view's rows. */
     public List<Integer> inputsOf(MaterializedView view) {
-        return IntStream.range(0, inputs.size()).filter(index -> inputs.get(index).standsFor(view)).boxed().toList();
+        return IntStream.range(0, inputs.size())
+                .filter(index -> inputs.get(index).standsFor(view))
+                .boxed()
+                .toList();
     }
 
     /** The target as it is read. */
@@ -51,11 +54,21 @@ public record AuditPlan(
 
     /** The same comparison with a table that holds rows like the target's. */
     public AuditPlan withTarget(TableName table) {
-        return new AuditPlan(target.readAs(table), inputs, unknownWriters, comparison, readFinal, timeKey, expiries, unverifiable, leftOut);
+        return new AuditPlan(
+                target.readAs(table),
+                inputs,
+                unknownWriters,
+                comparison,
+                readFinal,
+                timeKey,
+                expiries,
+                unverifiable,
+                leftOut);
     }
 
     public AuditPlan withComparison(Comparison other) {
-        return new AuditPlan(target, inputs, unknownWriters, other, readFinal, timeKey, expiries, unverifiable, leftOut);
+        return new AuditPlan(
+                target, inputs, unknownWriters, other, readFinal, timeKey, expiries, unverifiable, leftOut);
     }
 
     /** Whether the only feed groups by nothing but compared keys, taken as they are. */
@@ -76,7 +89,8 @@ public record AuditPlan(
     }
 
     public AuditPlan withoutTimeKey() {
-        return new AuditPlan(target, inputs, unknownWriters, comparison, readFinal, null, expiries, unverifiable, leftOut);
+        return new AuditPlan(
+                target, inputs, unknownWriters, comparison, readFinal, null, expiries, unverifiable, leftOut);
     }
 
     /** The axis as an expression over the source of a feed. */

@@ -19,7 +19,9 @@ public sealed interface Comparison {
         if (this instanceof Groups groups) {
             values = groups.measures().stream().map(Measure::column);
         } else if (this instanceof Latest latest) {
-            values = Stream.concat(latest.values().stream(), Stream.of(latest.version(), latest.deleted()).filter(Objects::nonNull));
+            values = Stream.concat(
+                    latest.values().stream(),
+                    Stream.of(latest.version(), latest.deleted()).filter(Objects::nonNull));
         } else if (this instanceof Signed signed) {
             values = Stream.concat(signed.values().stream(), Stream.of(signed.sign()));
         }
@@ -29,11 +31,28 @@ public sealed interface Comparison {
     /** The same keys, with no more of their values than it takes to notice a lost row. */
     default Comparison reduced() {
         if (this instanceof Groups groups) {
-            return new Groups(groups.keys(), groups.dropsZeroRows() ? groups.measures() : groups.monotonicValue().or(() -> groups.measures().stream().findFirst()).stream().toList(),
-                    groups.dropsZeroRows(), groups.sourceDropsZeroRows(), groups.keepsReplacedRows());
+            return new Groups(
+                    groups.keys(),
+                    groups.dropsZeroRows()
+                            ? groups.measures()
+                            : groups
+                                    .monotonicValue()
+                                    .or(() -> groups.measures().stream().findFirst())
+                                    .stream()
+                                    .toList(),
+                    groups.dropsZeroRows(),
+                    groups.sourceDropsZeroRows(),
+                    groups.keepsReplacedRows());
         }
         if (this instanceof Latest latest && latest.insertOrder() == null) {
-            return new Latest(latest.keys(), List.of(), latest.version(), latest.deleted(), latest.keepsReplacedRows(), latest.skipsRepeats(), null);
+            return new Latest(
+                    latest.keys(),
+                    List.of(),
+                    latest.version(),
+                    latest.deleted(),
+                    latest.keepsReplacedRows(),
+                    latest.skipsRepeats(),
+                    null);
         }
         return this instanceof Signed signed ? new Signed(signed.keys(), List.of(), signed.sign()) : this;
     }

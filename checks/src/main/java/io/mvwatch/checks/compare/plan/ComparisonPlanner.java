@@ -52,7 +52,16 @@ final class ComparisonPlanner {
         TimeKey timeKey = sliced
                 ? TimeKeySelector.choose(target, inputs, comparison.keys()).orElse(null)
                 : null;
-        return new AuditPlan(target, inputs, unknownWriters, comparison, readFinal, timeKey, RowExpiry.of(target, inputs, timeKey), unverifiable, columns.leftOut(comparison));
+        return new AuditPlan(
+                target,
+                inputs,
+                unknownWriters,
+                comparison,
+                readFinal,
+                timeKey,
+                RowExpiry.of(target, inputs, timeKey),
+                unverifiable,
+                columns.leftOut(comparison));
     }
 
     private Comparison choose() {
@@ -64,7 +73,10 @@ final class ComparisonPlanner {
             return firstOfEachKey();
         }
         boolean neverReplaces = target.sortingKey().stream()
-                .anyMatch(key -> key instanceof Identifier name && target.column(name.name()).filter(columns::isGenerated).isPresent());
+                .anyMatch(key -> key instanceof Identifier name
+                        && target.column(name.name())
+                                .filter(columns::isGenerated)
+                                .isPresent());
         if (target.kind() == TableKind.REPLACING && neverReplaces && !aggregates) {
             return new Comparison.Rows(values(column -> true), anySourceIs(TableKind.REPLACING));
         }
@@ -103,7 +115,8 @@ final class ComparisonPlanner {
         readFinal = target.kind() == TableKind.REPLACING
                 || (target.kind().combines() && mergesLoseValues && target.finalFoldsLikeMerges());
         if (dropsZeroRows(target) && measures.stream().noneMatch(Measure::isAdditive)) {
-            unverifiable = target.name() + " drops rows whose sums are zero, and none of those sums can be computed again";
+            unverifiable =
+                    target.name() + " drops rows whose sums are zero, and none of those sums can be computed again";
         }
         return new Comparison.Groups(
                 keys,
@@ -131,7 +144,8 @@ final class ComparisonPlanner {
         List<PlannedColumn> keys = keys(target.sortingKey());
         boolean wholeKey = keys.size() == target.sortingKey().size();
         if (!wholeKey) {
-            unverifiable = "a part of the sorting key of " + target.name() + " cannot be computed again, so nothing tells how many rows it should keep";
+            unverifiable = "a part of the sorting key of " + target.name()
+                    + " cannot be computed again, so nothing tells how many rows it should keep";
         }
         PlannedColumn version = wholeKey ? engineColumn(0) : null;
         boolean replaces = anySourceIs(TableKind.REPLACING);
@@ -143,7 +157,13 @@ final class ComparisonPlanner {
                         || columns.leaveOut(column, "the row that it came from may have been replaced")
                                 .isPresent()));
         boolean mirrors = inputs.stream().allMatch(input -> SourceMirror.holds(input, target));
-        return new Comparison.Latest(keys, values, version, engineColumn(1), replaces && !mirrors, false,
+        return new Comparison.Latest(
+                keys,
+                values,
+                version,
+                engineColumn(1),
+                replaces && !mirrors,
+                false,
                 version == null && wholeKey && !values.isEmpty() ? insertOrder() : null);
     }
 
@@ -151,11 +171,22 @@ final class ComparisonPlanner {
     private Comparison firstOfEachKey() {
         List<String> unique = inputs.get(0).uniqueOutputs();
         List<PlannedColumn> keys = values(column -> unique.contains(column.name()));
-        if (keys.size() < unique.size() || target.kind().combines() || inputs.stream().anyMatch(input -> !input.uniqueOutputs().equals(unique))) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "its query reads its own target, which has changed with every insert since");
+        if (keys.size() < unique.size()
+                || target.kind().combines()
+                || inputs.stream().anyMatch(input -> !input.uniqueOutputs().equals(unique))) {
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE,
+                    "its query reads its own target, which has changed with every insert since");
         }
         boolean replaces = anySourceIs(TableKind.REPLACING);
-        return new Comparison.Latest(keys, replaces ? List.of() : values(column -> !unique.contains(column.name())), null, null, replaces, true, null);
+        return new Comparison.Latest(
+                keys,
+                replaces ? List.of() : values(column -> !unique.contains(column.name())),
+                null,
+                null,
+                replaces,
+                true,
+                null);
     }
 
     /** Absent where each key has one source row, or where the query hides the source's parts. */
@@ -168,23 +199,37 @@ final class ComparisonPlanner {
         for (int index = 0; index < inputs.size(); index++) {
             ViewInput input = inputs.get(index);
             TableInfo source = input.source();
-            Relation.Table table = input.query() instanceof Select select && select.from() != null && input.analysis().isRowWise()
-                            && Queries.leftmost(select.from()) instanceof Relation.Table first && first.name().equals(source.name())
+            Relation.Table table = input.query() instanceof Select select
+                            && select.from() != null
+                            && input.analysis().isRowWise()
+                            && Queries.leftmost(select.from()) instanceof Relation.Table first
+                            && first.name().equals(source.name())
                     ? first
                     : null;
-            if (table != null && source.kind().hasParts() && inputs.size() == 1 && source.name().equals(input.view().source())) {
+            if (table != null
+                    && source.kind().hasParts()
+                    && inputs.size() == 1
+                    && source.name().equals(input.view().source())) {
                 block.put(index, Identifier.of(table.visibleName(), "_block_number"));
             }
             int position = index;
             Stream.ofNullable(table)
                     .flatMap(unused -> source.columns().stream())
-                    .filter(column -> column.isStored() && (column.holdsTime()
-                            || (column.type() != null && column.type().isNativeInteger() && source.mergeKeyColumns().contains(column.name()))))
+                    .filter(column -> column.isStored()
+                            && (column.holdsTime()
+                                    || (column.type() != null
+                                            && column.type().isNativeInteger()
+                                            && source.mergeKeyColumns().contains(column.name()))))
                     .min(Comparator.comparing((ColumnInfo column) -> !column.holdsTime())
-                            .thenComparing(column -> !requireNonNull(column.type()).unwrapped().isDateTime())
+                            .thenComparing(column ->
+                                    !requireNonNull(column.type()).unwrapped().isDateTime())
                             .thenComparing(column -> target.mergeKeyColumns().contains(column.name()))
                             .thenComparing(column -> !source.mergeKeyColumns().contains(column.name())))
-                    .ifPresent(column -> time.put(position, SqlTemplate.expression("ifNull(toFloat64(_1), 0)", Identifier.of(requireNonNull(table).visibleName(), column.name()))));
+                    .ifPresent(column -> time.put(
+                            position,
+                            SqlTemplate.expression(
+                                    "ifNull(toFloat64(_1), 0)",
+                                    Identifier.of(requireNonNull(table).visibleName(), column.name()))));
         }
         return new Comparison.InsertOrder(block, time);
     }
@@ -192,7 +237,9 @@ final class ComparisonPlanner {
     private Comparison signed() {
         PlannedColumn sign = engineColumn(0);
         if (sign == null || inputs.stream().anyMatch(input -> !input.analysis().isRowWise())) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "the rows that collapse in " + target.name() + " depend on how inserts were batched");
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE,
+                    "the rows that collapse in " + target.name() + " depend on how inserts were batched");
         }
         List<PlannedColumn> keys = new ArrayList<>(keys(target.mergeKey()));
         Optional.ofNullable(engineColumn(1))

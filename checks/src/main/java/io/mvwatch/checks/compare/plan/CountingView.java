@@ -30,21 +30,38 @@ final class CountingView {
         TableInfo target = lineage.schema().table(lineage.local(view.target())).orElse(source);
         Map<Expression, Expression> totals = SiblingTotals.totals(view, analysis, target, lineage);
         if (totals.isEmpty()) {
-            TableName copy = new TableName(source.name().database(), source.name().name() + "_copy");
+            TableName copy =
+                    new TableName(source.name().database(), source.name().name() + "_copy");
             return "Keep the source's rows for a few days, and mvwatch will compare the view with them:\n"
-                    + "CREATE MATERIALIZED VIEW " + copy.sql() + " ENGINE = MergeTree ORDER BY tuple() TTL kept_at + INTERVAL 3 DAY AS "
+                    + "CREATE MATERIALIZED VIEW " + copy.sql()
+                    + " ENGINE = MergeTree ORDER BY tuple() TTL kept_at + INTERVAL 3 DAY AS "
                     + Sql.print(select("SELECT *, now() AS kept_at FROM _1", source.name()));
         }
-        List<Expression> keys = SiblingTotals.times(analysis, target).stream().limit(1)
-                .map(time -> alias(TimeSteps.step(time.value().expression()) < 3_600
-                        ? expression("toStartOfHour(_1)", name(TimeSteps.orderedBy(time.value().expression()).orElseThrow()))
-                        : time.value().expression(), "counted_at"))
+        List<Expression> keys = SiblingTotals.times(analysis, target).stream()
+                .limit(1)
+                .map(time -> alias(
+                        TimeSteps.step(time.value().expression()) < 3_600
+                                ? expression(
+                                        "toStartOfHour(_1)",
+                                        name(TimeSteps.orderedBy(time.value().expression())
+                                                .orElseThrow()))
+                                : time.value().expression(),
+                        "counted_at"))
                 .toList();
         List<Expression> grouped = keys.isEmpty() ? List.of() : List.of(name("counted_at"));
-        Select query = select("SELECT _1, _2 AS counted FROM _3 WHERE _4 GROUP BY _5", keys, totals.keySet().iterator().next(), source.name(),
-                all(analysis.filters().stream().map(SourceExpression::expression).toList()), grouped);
+        Select query = select(
+                "SELECT _1, _2 AS counted FROM _3 WHERE _4 GROUP BY _5",
+                keys,
+                totals.keySet().iterator().next(),
+                source.name(),
+                all(analysis.filters().stream()
+                        .map(SourceExpression::expression)
+                        .toList()),
+                grouped);
         return "Add a view that counts the same rows, and mvwatch will compare the two from then on:\n"
-                + "CREATE MATERIALIZED VIEW " + new TableName(view.name().database(), view.name().name() + "_count").sql()
-                + " ENGINE = SummingMergeTree ORDER BY " + Sql.print(Expressions.tuple(grouped)) + " AS " + Sql.print(query);
+                + "CREATE MATERIALIZED VIEW "
+                + new TableName(view.name().database(), view.name().name() + "_count").sql()
+                + " ENGINE = SummingMergeTree ORDER BY " + Sql.print(Expressions.tuple(grouped)) + " AS "
+                + Sql.print(query);
     }
 }

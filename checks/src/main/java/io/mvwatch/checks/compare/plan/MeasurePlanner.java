@@ -234,7 +234,11 @@ public final class MeasurePlanner {
             return true;
         }
         if (output == null || !output.isAggregated()) {
-            return input.analysis().isRowWise() && RowCounts.isOne(output == null ? column.expression() : output.value().expression());
+            return input.analysis().isRowWise()
+                    && RowCounts.isOne(
+                            output == null
+                                    ? column.expression()
+                                    : output.value().expression());
         }
         return RowCounts.isCount(output);
     }
@@ -244,8 +248,6 @@ public final class MeasurePlanner {
                 && call.name().equals("divide")
                 && call.arguments().get(1) instanceof Literal;
     }
-
-    
 
     private static boolean isNonZeroConstant(Output output) {
         return !output.isAggregated()

@@ -31,8 +31,10 @@ record NullSourceCopy(MaterializedView view, TableInfo table, Query rows) {
     static Optional<NullSourceCopy> find(MaterializedView view, Lineage lineage) {
         TableInfo source = lineage.source(view).orElseThrow();
         Set<String> needed = ViewQueries.namedColumns(requireNonNull(view.query()), source);
-        boolean readsVirtualColumn = ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()).sourceColumns().stream()
-                .anyMatch(name -> name.startsWith("_") && source.column(name).isEmpty());
+        boolean readsVirtualColumn =
+                ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()).sourceColumns().stream()
+                        .anyMatch(name ->
+                                name.startsWith("_") && source.column(name).isEmpty());
         return lineage.readers(source.name()).stream()
                 .filter(unused -> !readsVirtualColumn)
                 .filter(other -> !other.target().equals(view.target())
@@ -68,7 +70,9 @@ record NullSourceCopy(MaterializedView view, TableInfo table, Query rows) {
             }
         }
         return !items.isEmpty() && items.keySet().containsAll(needed)
-                ? Optional.of(new NullSourceCopy(other, table,
+                ? Optional.of(new NullSourceCopy(
+                        other,
+                        table,
                         Select.of(
                                 source.columns().stream()
                                         .map(column -> items.get(column.name()))
@@ -90,6 +94,4 @@ record NullSourceCopy(MaterializedView view, TableInfo table, Query rows) {
                 && original.type() != null
                 && kept.type().plain().equals(original.type().plain());
     }
-
-    
 }

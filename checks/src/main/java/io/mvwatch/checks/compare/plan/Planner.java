@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** Derives what to compare from the definitions alone. */
 public final class Planner {
     private final Lineage lineage;
-    
+
     private final ViewInputResolver inputs;
 
     public Planner(Lineage lineage, Describer describer) {
         this.lineage = lineage;
-        
+
         this.inputs = new ViewInputResolver(lineage, describer);
     }
 
@@ -57,7 +57,8 @@ public final class Planner {
         }
         try {
             if (!known.isEmpty()) {
-                return new Planning.Planned(new ComparisonPlanner(readable(targetName), List.copyOf(known)).plan(unknown, true));
+                return new Planning.Planned(
+                        new ComparisonPlanner(readable(targetName), List.copyOf(known)).plan(unknown, true));
             }
         } catch (CannotCompare obstacle) {
             writers.forEach(view -> unknown.putIfAbsent(view.name(), obstacle.inconclusive()));
@@ -81,7 +82,8 @@ public final class Planner {
                     .toList();
             return higher.equals(plan.inputs())
                     ? Optional.empty()
-                    : Optional.of(new ComparisonPlanner(plan.target(), higher).plan(plan.unknownWriters(), plan.timeKey() != null))
+                    : Optional.of(new ComparisonPlanner(plan.target(), higher)
+                                    .plan(plan.unknownWriters(), plan.timeKey() != null))
                             .filter(found -> Objects.equals(timeColumn(found), timeColumn(plan)));
         } catch (CannotCompare obstacle) {
             return Optional.empty();
@@ -95,7 +97,8 @@ public final class Planner {
      */
     public AuditPlan planRefresh(MaterializedView view, Instant refreshedAt) {
         Query query = StoppedClock.inFilters(inputs.query(view), refreshedAt);
-        return new ComparisonPlanner(target(view.target()), List.of(inputs.refreshed(view, query, List.of()))).plan(Map.of(), true);
+        return new ComparisonPlanner(target(view.target()), List.of(inputs.refreshed(view, query, List.of())))
+                .plan(Map.of(), true);
     }
 
     /**
@@ -105,7 +108,9 @@ public final class Planner {
      */
     public AuditPlan planAppend(MaterializedView view) {
         SelfReference whole = SelfReference.appending(inputs.query(view), view, lineage);
-        return new ComparisonPlanner(target(view.target()), List.of(inputs.refreshed(view, whole.query(), whole.uniqueOutputs()))).plan(Map.of(), true);
+        return new ComparisonPlanner(
+                        target(view.target()), List.of(inputs.refreshed(view, whole.query(), whole.uniqueOutputs())))
+                .plan(Map.of(), true);
     }
 
     /**
@@ -133,12 +138,15 @@ public final class Planner {
                 query,
                 expected,
                 target.name(),
-                false, null, kept,
+                false,
+                null,
+                kept,
                 Instant.EPOCH,
                 false);
         return new ComparisonPlanner(
                         target,
-                        List.of(ViewInput.of(view, source, ViewInput.Origin.DIRECT, query, analysis, ViewInputResolver.types(kept))))
+                        List.of(ViewInput.of(
+                                view, source, ViewInput.Origin.DIRECT, query, analysis, ViewInputResolver.types(kept))))
                 .plan(Map.of(), false);
     }
 
@@ -157,9 +165,15 @@ public final class Planner {
         if (lineage.isClusterWide(name)) {
             return inputs.onAllShards(target);
         }
-        List<TableName> buffers = lineage.writers(name).stream().map(MaterializedView::target).filter(written -> !written.equals(name)).distinct().toList();
+        List<TableName> buffers = lineage.writers(name).stream()
+                .map(MaterializedView::target)
+                .filter(written -> !written.equals(name))
+                .distinct()
+                .toList();
         if (buffers.size() > 1) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "several Buffer tables stand before " + name + ", and no query reads them all");
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED,
+                    "several Buffer tables stand before " + name + ", and no query reads them all");
         }
         return buffers.isEmpty() ? target : target.readAs(buffers.get(0));
     }
@@ -167,16 +181,19 @@ public final class Planner {
     private TableInfo target(TableName name) {
         TableInfo target = lineage.schema()
                 .table(name)
-                .orElseThrow(() -> new CannotCompare(ReasonCode.ACCESS, "its target " + name + " does not exist or is hidden from this user"));
+                .orElseThrow(() -> new CannotCompare(
+                        ReasonCode.ACCESS, "its target " + name + " does not exist or is hidden from this user"));
         if (!target.kind().isAuditable()) {
-            throw new CannotCompare(ReasonCode.NOT_STORED,
+            throw new CannotCompare(
+                    ReasonCode.NOT_STORED,
                     "its target " + name + " is a " + target.engineName() + " table, whose rows cannot be read back",
                     lineage.readers(name).isEmpty()
                             ? "Check the rows where they end up."
                             : "See the views that read " + name + ": they are compared with this view's source.");
         }
         if (target.columns().isEmpty()) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "mvwatch cannot parse the definition of its target " + name);
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED, "mvwatch cannot parse the definition of its target " + name);
         }
         return target;
     }

@@ -26,7 +26,10 @@ final class RowCounts {
     static Set<String> outputs(MaterializedView view, Lineage lineage) {
         Query query = view.query();
         TableName source = view.source();
-        if (query == null || source == null || lineage.writers(source).isEmpty() || lineage.upstream(view).contains(view)) {
+        if (query == null
+                || source == null
+                || lineage.writers(source).isEmpty()
+                || lineage.upstream(view).contains(view)) {
             return Set.of();
         }
         Set<String> counts = lineage.writers(source).stream()
@@ -34,15 +37,22 @@ final class RowCounts {
                 .reduce(Sets::intersection)
                 .orElseThrow();
         return ViewAnalysis.of(query, lineage.schema()).outputs().stream()
-                .filter(output -> summed(output).flatMap(value -> new SourceExpression(value).bareColumn()).filter(counts::contains).isPresent())
+                .filter(output -> summed(output)
+                        .flatMap(value -> new SourceExpression(value).bareColumn())
+                        .filter(counts::contains)
+                        .isPresent())
                 .map(Output::name)
                 .collect(toSet());
     }
 
     /** Whether the output is a count of the rows that the query reads. */
     static boolean isCount(Output output) {
-        return output.soleAggregate().filter(call -> AggregateName.base(call.name()).equals("count") && !AggregateName.isConditional(call.name())).isPresent()
-                || (output.isAggregated() && summed(output).filter(RowCounts::isOne).isPresent());
+        return output.soleAggregate()
+                        .filter(call -> AggregateName.base(call.name()).equals("count")
+                                && !AggregateName.isConditional(call.name()))
+                        .isPresent()
+                || (output.isAggregated()
+                        && summed(output).filter(RowCounts::isOne).isPresent());
     }
 
     static boolean isOne(@Nullable Expression value) {
@@ -55,13 +65,17 @@ final class RowCounts {
                 ? Set.of()
                 : Sets.union(
                         outputs(view, lineage),
-                        ViewAnalysis.of(query, lineage.schema()).outputs().stream().filter(RowCounts::isCount).map(Output::name).collect(toSet()));
+                        ViewAnalysis.of(query, lineage.schema()).outputs().stream()
+                                .filter(RowCounts::isCount)
+                                .map(Output::name)
+                                .collect(toSet()));
     }
 
     private static Optional<Expression> summed(Output output) {
         return output.isAggregated()
                 ? output.soleAggregate()
-                        .filter(call -> AggregateName.base(call.name()).equals("sum") && !AggregateName.isConditional(call.name()))
+                        .filter(call -> AggregateName.base(call.name()).equals("sum")
+                                && !AggregateName.isConditional(call.name()))
                         .map(call -> call.arguments().get(0))
                 : Optional.of(output.value().expression());
     }

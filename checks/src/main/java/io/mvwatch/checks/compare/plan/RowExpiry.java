@@ -25,15 +25,22 @@ final class RowExpiry {
 
     /** By input, a further output with that time in seconds; empty unless it can be told for all inputs and rules. */
     static Map<Integer, Expression> of(TableInfo target, List<ViewInput> inputs, @Nullable TimeKey timeKey) {
-        List<TtlRule> rules = target.expiries().stream().filter(rule -> rule.action() instanceof TtlRule.Delete).toList();
-        Set<String> keyColumns = timeKey == null ? Set.of() : Expressions.freeNames(timeKey.key().actual());
+        List<TtlRule> rules = target.expiries().stream()
+                .filter(rule -> rule.action() instanceof TtlRule.Delete)
+                .toList();
+        Set<String> keyColumns =
+                timeKey == null ? Set.of() : Expressions.freeNames(timeKey.key().actual());
         // A TTL on the time key alone ends a range of history, which then need not be read at all.
-        if (rules.stream().allMatch(rule -> rule.where() == null && keyColumns.containsAll(Expressions.freeNames(rule.expiry())))) {
+        if (rules.stream()
+                .allMatch(
+                        rule -> rule.where() == null && keyColumns.containsAll(Expressions.freeNames(rule.expiry())))) {
             return Map.of();
         }
         Map<Integer, Expression> byInput = new HashMap<>();
         for (ViewInput input : inputs) {
-            List<Expression> times = rules.stream().flatMap(rule -> earliest(target, rule, input).stream()).toList();
+            List<Expression> times = rules.stream()
+                    .flatMap(rule -> earliest(target, rule, input).stream())
+                    .toList();
             if (times.size() < rules.size()) {
                 return Map.of();
             }
@@ -45,21 +52,30 @@ final class RowExpiry {
     private static Optional<Expression> earliest(TableInfo target, TtlRule rule, ViewInput input) {
         Expression seconds = expression("toFloat64(toDateTime64(_1, 0))", rule.expiry());
         Expression where = rule.where();
-        Expression overOutputs = WrittenValues.overOutputs(target,
-                where != null && input.analysis().isRowWise() ? expression("if(_1, _2, _3)", where, seconds, NEVER) : seconds, input);
+        Expression overOutputs = WrittenValues.overOutputs(
+                target,
+                where != null && input.analysis().isRowWise()
+                        ? expression("if(_1, _2, _3)", where, seconds, NEVER)
+                        : seconds,
+                input);
         Map<String, Expression> values = new HashMap<>();
         for (String name : Expressions.freeNames(overOutputs)) {
             Output output = input.analysis().output(name).orElse(null);
-            if (output == null || output.value().isVolatile() || output.value().isLookedUp()
-                    || !Expressions.find(output.local(), Call.class).stream().noneMatch(call -> call.name().equals("arrayJoin"))) {
+            if (output == null
+                    || output.value().isVolatile()
+                    || output.value().isLookedUp()
+                    || !Expressions.find(output.local(), Call.class).stream()
+                            .noneMatch(call -> call.name().equals("arrayJoin"))) {
                 return Optional.empty();
             }
             // Each insert writes a row of its own for the key, and the oldest of them expires first.
-            Optional<Expression> value = !output.isAggregated() || input.analysis().isRowWise()
+            Optional<Expression> value = !output.isAggregated()
+                            || input.analysis().isRowWise()
                     ? Optional.of(output.local())
                     : output.localAggregate()
                             .filter(call -> AggregateName.base(call.name()).matches("min|max|any(Last)?|arg(Min|Max)")
-                                    && !AggregateName.mergesStates(call.name()) && !AggregateName.isConditional(call.name()))
+                                    && !AggregateName.mergesStates(call.name())
+                                    && !AggregateName.isConditional(call.name()))
                             .map(call -> expression("min(_1)", call.arguments().get(0)));
             if (value.isEmpty()) {
                 return Optional.empty();

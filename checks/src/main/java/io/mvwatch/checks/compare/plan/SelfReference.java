@@ -34,16 +34,23 @@ record SelfReference(Query query, List<String> uniqueOutputs) {
 
     /** For an APPEND refresh, which may also pick its rows by the clock or by the newest row that the target has. */
     static SelfReference appending(Query query, MaterializedView view, Lineage lineage) {
-        return without(query, view, lineage, condition -> new SourceExpression(condition).isVolatile()
-                || Expressions.find(condition, Subquery.class).stream().anyMatch(inner -> readsTarget(inner.query(), view, lineage)));
+        return without(
+                query,
+                view,
+                lineage,
+                condition -> new SourceExpression(condition).isVolatile()
+                        || Expressions.find(condition, Subquery.class).stream()
+                                .anyMatch(inner -> readsTarget(inner.query(), view, lineage)));
     }
 
-    private static SelfReference without(Query query, MaterializedView view, Lineage lineage, Predicate<Expression> alsoDropped) {
+    private static SelfReference without(
+            Query query, MaterializedView view, Lineage lineage, Predicate<Expression> alsoDropped) {
         Query rest = query;
         List<String> unique = new ArrayList<>();
         if (query instanceof Select select) {
             List<Expression> kept = new ArrayList<>();
-            for (Expression condition : select.where() == null ? List.<Expression>of() : Expressions.conjuncts(select.where())) {
+            for (Expression condition :
+                    select.where() == null ? List.<Expression>of() : Expressions.conjuncts(select.where())) {
                 List<String> columns = notInTarget(condition, view, lineage);
                 unique.addAll(columns);
                 if (columns.isEmpty() && !alsoDropped.test(condition)) {
@@ -51,17 +58,28 @@ record SelfReference(Query query, List<String> uniqueOutputs) {
                 }
             }
             Relation from = select.from();
-            if (from instanceof Relation.Join join && join.kind() == Relation.JoinKind.LEFT && join.strictness() == Relation.Strictness.ANTI
-                    && join.right() instanceof Relation.Table right && isTarget(right.name(), view, lineage)) {
+            if (from instanceof Relation.Join join
+                    && join.kind() == Relation.JoinKind.LEFT
+                    && join.strictness() == Relation.Strictness.ANTI
+                    && join.right() instanceof Relation.Table right
+                    && isTarget(right.name(), view, lineage)) {
                 unique.addAll(joinedColumns(join, right));
                 from = join.left();
             }
-            rest = select.toBuilder().from(from).where(kept.isEmpty() ? null : Expressions.and(kept)).build();
+            rest = select.toBuilder()
+                    .from(from)
+                    .where(kept.isEmpty() ? null : Expressions.and(kept))
+                    .build();
         }
         ViewAnalysis analysis = ViewAnalysis.of(rest, lineage.schema());
         if (readsTarget(rest, view, lineage)
-                || (!unique.isEmpty() && (analysis.hasAggregates() || unique.stream().anyMatch(name -> analysis.output(name).isEmpty())))) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "its query reads its own target, which has changed with every insert since");
+                || (!unique.isEmpty()
+                        && (analysis.hasAggregates()
+                                || unique.stream()
+                                        .anyMatch(name -> analysis.output(name).isEmpty())))) {
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE,
+                    "its query reads its own target, which has changed with every insert since");
         }
         return new SelfReference(rest, List.copyOf(unique));
     }
@@ -73,7 +91,10 @@ record SelfReference(Query query, List<String> uniqueOutputs) {
                         && subquery.query() instanceof Select inner
                         && inner.from() instanceof Relation.Table table
                         && isTarget(table.name(), view, lineage)
-                ? inner.items().stream().flatMap(item -> Expressions.tupleElements(item).stream()).map(Sql::columnName).toList()
+                ? inner.items().stream()
+                        .flatMap(item -> Expressions.tupleElements(item).stream())
+                        .map(Sql::columnName)
+                        .toList()
                 : List.of();
     }
 
@@ -82,7 +103,8 @@ record SelfReference(Query query, List<String> uniqueOutputs) {
                         join.using().stream().map(Sql::columnName),
                         Stream.ofNullable(join.on())
                                 .flatMap(on -> Expressions.find(on, Identifier.class).stream())
-                                .filter(name -> name.parts().size() > 1 && name.parts().contains(right.visibleName()))
+                                .filter(name ->
+                                        name.parts().size() > 1 && name.parts().contains(right.visibleName()))
                                 .map(name -> Iterables.getLast(name.parts())))
                 .toList();
     }

@@ -18,18 +18,30 @@ public final class SourceMirror {
      */
     public static boolean holds(ViewInput input, TableInfo target) {
         TableInfo source = input.source();
-        Set<String> sourceKey = source.sortingKey().stream().flatMap(key -> Expressions.freeNames(key).stream()).collect(toSet());
+        Set<String> sourceKey = source.sortingKey().stream()
+                .flatMap(key -> Expressions.freeNames(key).stream())
+                .collect(toSet());
         Set<String> keyed = keyColumns(input, target);
-        boolean keepsMarker = source.engineColumns().size() > target.engineColumns().size()
-                && source.engineColumns().size() > 1
-                && input.analysis().outputs().stream().anyMatch(output -> output.value().sourceColumns().contains(source.engineColumns().get(1)))
-                && input.analysis().filters().stream().noneMatch(filter -> filter.sourceColumns().contains(source.engineColumns().get(1)));
+        boolean keepsMarker =
+                source.engineColumns().size() > target.engineColumns().size()
+                        && source.engineColumns().size() > 1
+                        && input.analysis().outputs().stream()
+                                .anyMatch(output -> output.value()
+                                        .sourceColumns()
+                                        .contains(source.engineColumns().get(1)))
+                        && input.analysis().filters().stream()
+                                .noneMatch(filter -> filter.sourceColumns()
+                                        .contains(source.engineColumns().get(1)));
         return source.kind() == TableKind.REPLACING
                 && input.analysis().features().isEmpty()
                 && !keepsMarker
                 && keyed.containsAll(sourceKey)
-                && keyed.stream().noneMatch(name -> !sourceKey.contains(name)
-                        && (source.engineColumns().contains(name) || source.column(name).filter(ColumnInfo::holdsTime).isPresent()));
+                && keyed.stream()
+                        .noneMatch(name -> !sourceKey.contains(name)
+                                && (source.engineColumns().contains(name)
+                                        || source.column(name)
+                                                .filter(ColumnInfo::holdsTime)
+                                                .isPresent()));
     }
 
     /** Whether rows that only the target has can come from nothing but updates that changed a column of its key. */

@@ -23,7 +23,9 @@ public final class StoppedClock {
     /** An output that is nothing but the clock stays as it is, since it cannot be reproduced to the second. */
     static Query inFilters(Query query, Instant time) {
         Query stopped = Queries.rewrite(query, node -> stopped(node, time));
-        return query instanceof Select select ? ((Select) stopped).toBuilder().items(select.items()).build() : stopped;
+        return query instanceof Select select
+                ? ((Select) stopped).toBuilder().items(select.items()).build()
+                : stopped;
     }
 
     private static Expression stopped(Expression node, Instant time) {
@@ -33,7 +35,8 @@ public final class StoppedClock {
         long seconds = time.getEpochSecond();
         return switch (call.name().toLowerCase(Locale.ROOT)) {
             case "now", "current_timestamp" -> expression("toDateTime(_1, _2)", seconds, call.arguments());
-            case "now64" -> expression("toDateTime64(_1, _2)", seconds, call.arguments().isEmpty() ? List.of(3) : call.arguments());
+            case "now64" ->
+                expression("toDateTime64(_1, _2)", seconds, call.arguments().isEmpty() ? List.of(3) : call.arguments());
             case "today", "current_date" -> expression("toDate(toDateTime(_1))", seconds);
             case "yesterday" -> expression("toDate(toDateTime(_1)) - 1", seconds);
             default -> node;

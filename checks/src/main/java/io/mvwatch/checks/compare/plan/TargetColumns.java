@@ -124,14 +124,18 @@ final class TargetColumns {
                 .collect(toSet());
         target.columns().stream()
                 .filter(column -> column.isStored() && !compared.contains(column.name()))
-                .forEach(column -> leaveOut(column, isWritten(column) ? "merges keep any one of its values" : "no view writes it"));
+                .forEach(column -> leaveOut(
+                        column, isWritten(column) ? "merges keep any one of its values" : "no view writes it"));
         return List.copyOf(leftOut.values());
     }
 
     /** Whether the column gets a value of its own in every row. */
     boolean isGenerated(ColumnInfo column) {
         return inputs.stream()
-                .allMatch(input -> Stream.concat(Stream.of(value(column, input)), outputs(column, input).stream().map(output -> output.value().expression()))
+                .allMatch(input -> Stream.concat(
+                                Stream.of(value(column, input)),
+                                outputs(column, input).stream()
+                                        .map(output -> output.value().expression()))
                         .flatMap(value -> Expressions.find(value, Call.class).stream())
                         .anyMatch(call -> call.name().matches("generate(UUID|ULID|Snowflake|Serial).*")));
     }

@@ -58,7 +58,9 @@ public record TimeKey(PlannedColumn key, long step) {
     public Expression within(Expression value, long from, long to) {
         boolean narrow = type() == Types.DATE || type() instanceof DateTimeType;
         long start = !isInstant() ? Long.MIN_VALUE : narrow ? 0 : START_OF_WIDE_TYPES;
-        long end = !isInstant() ? Long.MAX_VALUE : !narrow ? END_OF_WIDE_TYPES : type().isDate() ? END_OF_DATE : END_OF_DATETIME;
+        long end = !isInstant()
+                ? Long.MAX_VALUE
+                : !narrow ? END_OF_WIDE_TYPES : type().isDate() ? END_OF_DATE : END_OF_DATETIME;
         if (from >= end || to <= start) {
             return FALSE;
         }
@@ -105,7 +107,9 @@ public record TimeKey(PlannedColumn key, long step) {
         if (type().isDate()) {
             return Literal.of(day(-Math.floorDiv(-position, TimeSteps.DAY)));
         }
-        return expression(type() instanceof DateTimeType ? "toDateTime(_1, 'UTC')" : "toDateTime64(_1, 0, 'UTC')", SECONDS.format(Instant.ofEpochSecond(position)));
+        return expression(
+                type() instanceof DateTimeType ? "toDateTime(_1, 'UTC')" : "toDateTime64(_1, 0, 'UTC')",
+                SECONDS.format(Instant.ofEpochSecond(position)));
     }
 
     private static String day(long epochDay) {

@@ -55,7 +55,13 @@ public record ViewInput(
         record Upstream(List<MaterializedView> views) implements Origin {}
     }
 
-    static ViewInput of(MaterializedView view, TableInfo source, Origin origin, Query query, ViewAnalysis analysis, Map<String, DataType> types) {
+    static ViewInput of(
+            MaterializedView view,
+            TableInfo source,
+            Origin origin,
+            Query query,
+            ViewAnalysis analysis,
+            Map<String, DataType> types) {
         return new ViewInput(view, source, origin, query, analysis, types, Set.of(), List.of(), null);
     }
 
@@ -100,7 +106,10 @@ public record ViewInput(
     /** The query with further outputs; {@link #acceptsOutput} must hold for each. */
     public Query queryWith(List<Expression> outputs) {
         return query instanceof Select select && !outputs.isEmpty()
-                ? select.toBuilder().items(Stream.concat(select.items().stream(), outputs.stream()).toList()).build()
+                ? select.toBuilder()
+                        .items(Stream.concat(select.items().stream(), outputs.stream())
+                                .toList())
+                        .build()
                 : query;
     }
 
@@ -108,7 +117,6 @@ public record ViewInput(
     boolean acceptsOutput(Expression output) {
         return query instanceof Select select
                 && !select.distinct()
-                
                 && select.items().stream()
                         .noneMatch(item -> item instanceof Aliased aliased
                                 && !aliased.expression().equals(Identifier.of(aliased.alias()))

@@ -38,7 +38,8 @@ final class ViewInputResolver {
             throw new CannotCompare(ReasonCode.DEFINITION, "the view is detached");
         }
         if (view.refreshable()) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "a refreshable view writes what its sources held at each refresh");
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE, "a refreshable view writes what its sources held at each refresh");
         }
         SelfReference own = SelfReference.skippingRepeats(query(view), view, lineage);
         boolean clusterWide = lineage.isClusterWide(view.target());
@@ -47,12 +48,16 @@ final class ViewInputResolver {
             return notStored(view, source, own.query());
         }
         if (!source.kind().isAuditable()) {
-            throw new CannotCompare(ReasonCode.NOT_STORED,
-                    "its source " + source.name() + " is a " + source.engineName() + " table, whose rows cannot be read again");
+            throw new CannotCompare(
+                    ReasonCode.NOT_STORED,
+                    "its source " + source.name() + " is a " + source.engineName()
+                            + " table, whose rows cannot be read again");
         }
-        Query stored = Queries.replaceTables(own.query(), table -> table.name().equals(view.source()) && !table.name().equals(source.name())
-                ? new Relation.Table(source.name(), table.visibleName(), table.isFinal(), table.sample())
-                : table);
+        Query stored = Queries.replaceTables(
+                own.query(),
+                table -> table.name().equals(view.source()) && !table.name().equals(source.name())
+                        ? new Relation.Table(source.name(), table.visibleName(), table.isFinal(), table.sample())
+                        : table);
         MergedSource merged = merged(view, source, stored);
         ViewInput input = of(view, source, ViewInput.Origin.DIRECT, merged.query());
         return List.of(input.withOutputs(RowCounts.outputs(view, lineage), own.uniqueOutputs())
@@ -64,8 +69,11 @@ final class ViewInputResolver {
         MaterializedView top = lower.path().get(0);
         TableInfo middle = source(top);
         List<ViewInput> inputs = new ArrayList<>();
-        if (lower.sibling().isPresent() || lineage.upstream(top).contains(top) || !lower.uniqueOutputs().isEmpty()
-                || lower.analysis().has(ViewAnalysis.Feature.CROSSES_KEYS) || lineage.isClusterWide(top.target())) {
+        if (lower.sibling().isPresent()
+                || lineage.upstream(top).contains(top)
+                || !lower.uniqueOutputs().isEmpty()
+                || lower.analysis().has(ViewAnalysis.Feature.CROSSES_KEYS)
+                || lineage.isClusterWide(top.target())) {
             return List.of();
         }
         Query reading = lower.origin() instanceof ViewInput.Origin.Direct ? query(top) : lower.query();
@@ -74,14 +82,27 @@ final class ViewInputResolver {
                 if (upper.sibling().isPresent() || !upper.uniqueOutputs().isEmpty()) {
                     return List.of();
                 }
-                boolean sameInAnyBatches = upper.analysis().isRowWise() || merged(top, middle, query(top)).survivesMerges();
-                inputs.add(of(lower.view(), upper.source(),
-                                new ViewInput.Origin.Upstream(Stream.concat(upper.path().stream(), lower.path().stream().limit(lower.path().size() - 1L)).toList()),
-                                ViewQueries.reading(reading, middle.name(), WrittenValues.asRowsOf(middle, upper, ViewQueries.namedColumns(reading, middle))))
+                boolean sameInAnyBatches = upper.analysis().isRowWise()
+                        || merged(top, middle, query(top)).survivesMerges();
+                inputs.add(of(
+                                lower.view(),
+                                upper.source(),
+                                new ViewInput.Origin.Upstream(Stream.concat(
+                                                upper.path().stream(),
+                                                lower.path().stream()
+                                                        .limit(lower.path().size() - 1L))
+                                        .toList()),
+                                ViewQueries.reading(
+                                        reading,
+                                        middle.name(),
+                                        WrittenValues.asRowsOf(
+                                                middle, upper, ViewQueries.namedColumns(reading, middle))))
                         .withOutputs(lower.rowCounts(), List.of())
-                        .withInconclusiveReason(sameInAnyBatches
-                                ? upper.inconclusiveReason()
-                                : "its result depends on how " + writer.name() + " grouped the rows of each insert"));
+                        .withInconclusiveReason(
+                                sameInAnyBatches
+                                        ? upper.inconclusiveReason()
+                                        : "its result depends on how " + writer.name()
+                                                + " grouped the rows of each insert"));
             }
         }
         return inputs;
@@ -105,22 +126,30 @@ final class ViewInputResolver {
     Query query(MaterializedView view) {
         Query query = view.query();
         if (view.definition().isEmpty()) {
-            throw new CannotCompare(ReasonCode.ACCESS, "the server does not show its definition, which takes the SHOW COLUMNS grant");
+            throw new CannotCompare(
+                    ReasonCode.ACCESS, "the server does not show its definition, which takes the SHOW COLUMNS grant");
         }
         if (query == null) {
-            throw new CannotCompare(ReasonCode.UNSUPPORTED, "mvwatch cannot parse its query, so neither its definition nor its data was checked");
+            throw new CannotCompare(
+                    ReasonCode.UNSUPPORTED,
+                    "mvwatch cannot parse its query, so neither its definition nor its data was checked");
         }
         if (ViewQueries.holdsMaskedSecret(query, view.name().database(), lineage)) {
-            throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'",
+            throw new CannotCompare(
+                    ReasonCode.NOT_REPEATABLE,
+                    "its query holds a secret, which ClickHouse shows as '[HIDDEN]'",
                     "Compute the secret's column in a DEFAULT of the source or the target, so that the view's query holds no secret.");
         }
         return query;
     }
 
     TableInfo onAllShards(TableInfo table) {
-        return lineage.onAllShards(table).orElseThrow(() -> new CannotCompare(ReasonCode.NOT_STORED,
-                "rows cross shards on their way to the target, and this node has no Distributed table that reads all of " + table.name(),
-                "Create a Distributed table over " + table.name() + "."));
+        return lineage.onAllShards(table)
+                .orElseThrow(() -> new CannotCompare(
+                        ReasonCode.NOT_STORED,
+                        "rows cross shards on their way to the target, and this node has no Distributed table that reads all of "
+                                + table.name(),
+                        "Create a Distributed table over " + table.name() + "."));
     }
 
     /** A Buffer table is read together with the table behind it, and merges as that one does. */
@@ -137,27 +166,41 @@ final class ViewInputResolver {
     private List<ViewInput> notStored(MaterializedView view, TableInfo source, Query query) {
         Optional<NullSourceCopy> copy = NullSourceCopy.find(view, lineage);
         if (copy.isPresent()) {
-            return List.of(of(view, copy.get().table(), new ViewInput.Origin.Copy(copy.get().view()), ViewQueries.reading(query, source.name(), copy.get().rows())));
+            return List.of(of(
+                    view,
+                    copy.get().table(),
+                    new ViewInput.Origin.Copy(copy.get().view()),
+                    ViewQueries.reading(query, source.name(), copy.get().rows())));
         }
         List<ViewInput> higher = upstream(unchecked(view, source, ViewInput.Origin.DIRECT, query));
         if (higher.isEmpty()) {
-            throw new CannotCompare(ReasonCode.NOT_STORED,
-                    "its source " + source.name() + " is a " + source.engineName() + " table, and no other view keeps its rows or their totals",
-                    (source.engineName().equals("Kafka") ? "Configure access to its brokers, so that the topic can be replayed. Or: " : "")
+            throw new CannotCompare(
+                    ReasonCode.NOT_STORED,
+                    "its source " + source.name() + " is a " + source.engineName()
+                            + " table, and no other view keeps its rows or their totals",
+                    (source.engineName().equals("Kafka")
+                                    ? "Configure access to its brokers, so that the topic can be replayed. Or: "
+                                    : "")
                             + CountingView.advice(view, source, lineage));
         }
         return higher;
     }
 
     private MergedSource merged(MaterializedView view, TableInfo source, Query query) {
-        return new MergedSource(source, query, ViewAnalysis.of(query, lineage.schema()),
+        return new MergedSource(
+                source,
+                query,
+                ViewAnalysis.of(query, lineage.schema()),
                 lineage.schema().table(lineage.local(view.target())).orElse(source));
     }
 
     private TableInfo source(MaterializedView view) {
-        return lineage.source(view).orElseThrow(() -> view.source() == null
-                ? new CannotCompare(ReasonCode.NOT_STORED, "its query reads no table")
-                : new CannotCompare(ReasonCode.ACCESS, "its source " + view.source() + " does not exist or is hidden from this user"));
+        return lineage.source(view)
+                .orElseThrow(() -> view.source() == null
+                        ? new CannotCompare(ReasonCode.NOT_STORED, "its query reads no table")
+                        : new CannotCompare(
+                                ReasonCode.ACCESS,
+                                "its source " + view.source() + " does not exist or is hidden from this user"));
     }
 
     private ViewInput of(MaterializedView view, TableInfo source, ViewInput.Origin origin, Query query) {
@@ -175,7 +218,12 @@ final class ViewInputResolver {
         if (description instanceof Description.Unknown unknown) {
             throw new CannotCompare(unknown.code(), unknown.reason());
         }
-        return ViewInput.of(view, source, origin, ViewQueries.withoutNeedlessSettings(query), ViewAnalysis.of(query, lineage.schema()),
+        return ViewInput.of(
+                view,
+                source,
+                origin,
+                ViewQueries.withoutNeedlessSettings(query),
+                ViewAnalysis.of(query, lineage.schema()),
                 types(((Description.Outputs) description).columns()));
     }
 }

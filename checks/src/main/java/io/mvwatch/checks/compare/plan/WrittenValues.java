@@ -27,7 +27,9 @@ public final class WrittenValues {
             return name(column.name());
         }
         Expression byDefault = column.expression();
-        return byDefault == null ? expression("defaultValueOfTypeName(_1)", column.typeName()) : overOutputs(table, byDefault, input);
+        return byDefault == null
+                ? expression("defaultValueOfTypeName(_1)", column.typeName())
+                : overOutputs(table, byDefault, input);
     }
 
     /** The same in the column's own type. */
@@ -37,7 +39,10 @@ public final class WrittenValues {
         Expression value = of(table, column, input);
         return type != null && written != null && written.plain().equals(type.plain())
                 ? value
-                : expression("CAST(_1, _2)", value, type == null ? column.typeName() : type.plain().toString());
+                : expression(
+                        "CAST(_1, _2)",
+                        value,
+                        type == null ? column.typeName() : type.plain().toString());
     }
 
     /** An expression over the table's columns, such as its TTL, as one over the input's outputs. */

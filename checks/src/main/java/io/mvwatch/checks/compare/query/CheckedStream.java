@@ -45,7 +45,8 @@ final class CheckedStream implements BlockStream {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
                 if (bytes.getCount() - blockStart > LARGEST_BLOCK) {
-                    throw new LimitException("The rows are too large to replay: one block takes over " + (LARGEST_BLOCK >> 20) + " MiB");
+                    throw new LimitException(
+                            "The rows are too large to replay: one block takes over " + (LARGEST_BLOCK >> 20) + " MiB");
                 }
                 return super.read(buffer, offset, length);
             }
@@ -62,7 +63,12 @@ final class CheckedStream implements BlockStream {
         }
         rows += block.rows();
         // The server strips time zones from the types that it sends, so blocks take those of the catalog.
-        return new Block(block.fields().stream().map(field -> declared.getOrDefault(field.name(), field)).toList(), block.columns(), block.rows());
+        return new Block(
+                block.fields().stream()
+                        .map(field -> declared.getOrDefault(field.name(), field))
+                        .toList(),
+                block.columns(),
+                block.rows());
     }
 
     @Override
@@ -73,10 +79,14 @@ final class CheckedStream implements BlockStream {
     /** The Native format has no end marker, so a reply that was cut between blocks looks like a whole one. */
     private void requireWhole() {
         if (rows < Math.max(1, rowsInParts)) {
-            Select count = query.toBuilder().items(List.of(SqlTemplate.expression("count() AS rows"))).build();
+            Select count = query.toBuilder()
+                    .items(List.of(SqlTemplate.expression("count() AS rows")))
+                    .build();
             long held = connection.rows(Sql.print(count), Counted.class).get(0).rows();
             if (held > rows) {
-                throw new QueryFailure(QueryFailure.Kind.CUT, "a read returned " + Figures.count(rows, "row") + " where the table holds " + held);
+                throw new QueryFailure(
+                        QueryFailure.Kind.CUT,
+                        "a read returned " + Figures.count(rows, "row") + " where the table holds " + held);
             }
         }
     }

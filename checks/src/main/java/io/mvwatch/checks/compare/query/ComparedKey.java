@@ -14,5 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param mismatch the figures of this key alone
  */
 public record ComparedKey(
-        long slice, @Nullable DifferenceKind kind, long identity, long valueHash, double expectedValue, double actualValue,
-        List<String> key, List<String> expected, List<String> actual, Mismatch mismatch) {}
+        long slice,
+        @Nullable DifferenceKind kind,
+        long identity,
+        long valueHash,
+        double expectedValue,
+        double actualValue,
+        List<String> key,
+        List<String> expected,
+        List<String> actual,
+        Mismatch mismatch) {}

@@ -32,7 +32,11 @@ public interface Evaluator {
         return new Evaluator() {
             @Override
             public <T> List<T> rows(Query query, Selection selection, Class<T> type) {
-                return Records.of(new QueryRunner(tables.apply(selection), environment, memoryLimit).run(query).toBlock(), type);
+                return Records.of(
+                        new QueryRunner(tables.apply(selection), environment, memoryLimit)
+                                .run(query)
+                                .toBlock(),
+                        type);
             }
         };
     }

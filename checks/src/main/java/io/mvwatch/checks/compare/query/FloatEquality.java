@@ -26,28 +26,45 @@ final class FloatEquality {
         if (plain.isFloat()) {
             return expression(
                     "ifNull(_1 = _2 OR (isFinite(_1 - _2) AND abs(_1 - _2) <= _3 * greatest(abs(_1), abs(_2), _4)) OR (isNaN(_1) AND isNaN(_2)), isNull(_1) AND isNull(_2))",
-                    left, right, tolerance, floor);
+                    left,
+                    right,
+                    tolerance,
+                    floor);
         }
         if (!ContainedTypes.anyMatch(plain, DataType::isFloat)) {
             return identical(left, right, type);
         }
         if (plain instanceof ArrayType array) {
-            List<String> elements = Stream.of("mvw_x", "mvw_y").map(name -> name + array.toString().length()).toList();
+            List<String> elements = Stream.of("mvw_x", "mvw_y")
+                    .map(name -> name + array.toString().length())
+                    .toList();
             // The arrays are cut to one length, since ClickHouse may evaluate both halves of an AND.
-            return expression("length(_1) = length(_2) AND arrayAll(_3, _1, arrayResize(_2, length(_1)))", left, right,
-                    new Lambda(elements, same(name(elements.get(0)), name(elements.get(1)), array.element(), tolerance, floor)));
+            return expression(
+                    "length(_1) = length(_2) AND arrayAll(_3, _1, arrayResize(_2, length(_1)))",
+                    left,
+                    right,
+                    new Lambda(
+                            elements,
+                            same(name(elements.get(0)), name(elements.get(1)), array.element(), tolerance, floor)));
         }
         if (plain instanceof MapType map) {
             return all(List.of(
                     sameText(expression("mapKeys(_1)", left), expression("mapKeys(_1)", right)),
-                    same(expression("mapValues(_1)", left), expression("mapValues(_1)", right), new ArrayType(map.value()), tolerance, floor)));
+                    same(
+                            expression("mapValues(_1)", left),
+                            expression("mapValues(_1)", right),
+                            new ArrayType(map.value()),
+                            tolerance,
+                            floor)));
         }
         if (plain instanceof TupleType tuple) {
             return all(IntStream.rangeClosed(1, tuple.elements().size())
                     .mapToObj(index -> same(
                             expression("tupleElement(_1, _2)", left, index),
                             expression("tupleElement(_1, _2)", right, index),
-                            tuple.elements().get(index - 1), tolerance, floor))
+                            tuple.elements().get(index - 1),
+                            tolerance,
+                            floor))
                     .toList());
         }
         return sameText(left, right);
@@ -57,7 +74,9 @@ final class FloatEquality {
         if (type.unwrapped().isFloat()) {
             return same(left, right, type, FALSE, FALSE);
         }
-        return type.unwrapped().isNumber() && !type.isNullable() ? expression("ifNull(_1 = _2, 0)", left, right) : sameText(left, right);
+        return type.unwrapped().isNumber() && !type.isNullable()
+                ? expression("ifNull(_1 = _2, 0)", left, right)
+                : sameText(left, right);
     }
 
     /** As text NULL equals NULL and NaN equals NaN, at any depth. */

@@ -28,29 +28,40 @@ final class GroupComparison {
     }
 
     KeyComparison build() {
-        boolean countsRows = groups.monotonicValue().filter(measure -> measure.tallies() == Measure.Tallies.ROWS).isPresent();
+        boolean countsRows = groups.monotonicValue()
+                .filter(measure -> measure.tallies() == Measure.Tallies.ROWS)
+                .isPresent();
         KeyComparison.Side expected = side(measure -> measure.expected, KeyComparison.EXPECTED_ROWS, countsRows);
         KeyComparison.Side actual = side(measure -> measure.actual, KeyComparison.ACTUAL_ROWS, countsRows);
         List<KeyComparison.Shown> columns = measures.values().stream()
-                .map(measure -> measure.shown(groups.keepsReplacedRows() ? measure.lacks() : measure.differs(expected.rows())))
+                .map(measure ->
+                        measure.shown(groups.keepsReplacedRows() ? measure.lacks() : measure.differs(expected.rows())))
                 .toList();
         return new KeyComparison(
                 values,
-                measures.values().stream().flatMap(measure -> measure.folds().stream()).toList(),
+                measures.values().stream()
+                        .flatMap(measure -> measure.folds().stream())
+                        .toList(),
                 expected,
                 actual,
                 countsRows,
                 groups.dropsZeroRows() ? allZero(measure -> measure.expected) : FALSE,
                 groups.keepsReplacedRows()
                         ? TRUE
-                        : groups.dropsZeroRows() || groups.sourceDropsZeroRows() ? allZero(measure -> measure.actual) : FALSE,
+                        : groups.dropsZeroRows() || groups.sourceDropsZeroRows()
+                                ? allZero(measure -> measure.actual)
+                                : FALSE,
                 any(columns.stream().map(KeyComparison.Shown::differs).toList()),
                 FALSE,
                 columns,
-                groups.measures().stream().filter(measure -> measure.limit().isPresent()).map(measure -> of(measure).expected).toList());
+                groups.measures().stream()
+                        .filter(measure -> measure.limit().isPresent())
+                        .map(measure -> of(measure).expected)
+                        .toList());
     }
 
-    private KeyComparison.Side side(Function<MeasureComparison, Expression> result, Expression rows, boolean countsRows) {
+    private KeyComparison.Side side(
+            Function<MeasureComparison, Expression> result, Expression rows, boolean countsRows) {
         Expression exists = expression("_1 > 0", rows);
         Expression monotonic = groups.monotonicValue()
                 .map(measure -> expression("ifNull(_1, 0)", result.apply(of(measure))))

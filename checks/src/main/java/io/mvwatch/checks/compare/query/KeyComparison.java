@@ -43,7 +43,8 @@ record KeyComparison(
     record Side(Expression monotonicValue, Expression rows) {}
 
     /** A column for people to read. Two reads of the same rows give the same {@code steadyValues}. */
-    record Shown(String name, Expression expected, Expression actual, Expression differs, List<Expression> steadyValues) {}
+    record Shown(
+            String name, Expression expected, Expression actual, Expression differs, List<Expression> steadyValues) {}
 
     static KeyComparison of(Comparison comparison, CompareOptions options) {
         if (comparison instanceof Comparison.Groups groups) {

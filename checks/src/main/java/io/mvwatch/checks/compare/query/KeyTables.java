@@ -18,8 +18,12 @@ public final class KeyTables {
     /** With only those columns beside the keys that {@code columns} picks. */
     public static TextTable of(ComparisonQuery query, List<ComparedKey> keys, Predicate<String> columns) {
         List<String> shown = query.shownColumns();
-        int[] picked = IntStream.range(0, shown.size()).filter(index -> columns.test(shown.get(index))).toArray();
-        List<String> header = query.plan().comparison().keys().stream().map(PlannedColumn::name).collect(toCollection(ArrayList::new));
+        int[] picked = IntStream.range(0, shown.size())
+                .filter(index -> columns.test(shown.get(index)))
+                .toArray();
+        List<String> header = query.plan().comparison().keys().stream()
+                .map(PlannedColumn::name)
+                .collect(toCollection(ArrayList::new));
         Arrays.stream(picked).forEach(index -> header.addAll(List.of(shown.get(index) + " expected", "actual")));
         if (shown.isEmpty()) {
             header.addAll(List.of("expected", "actual"));
@@ -27,9 +31,12 @@ public final class KeyTables {
         List<List<String>> rows = new ArrayList<>();
         for (ComparedKey key : keys) {
             List<String> row = new ArrayList<>(key.key());
-            Arrays.stream(picked).forEach(index -> row.addAll(List.of(cell(key.expected(), index), cell(key.actual(), index))));
+            Arrays.stream(picked)
+                    .forEach(index -> row.addAll(List.of(cell(key.expected(), index), cell(key.actual(), index))));
             if (shown.isEmpty()) {
-                row.addAll(List.of(key.expectedValue() > 0 ? "present" : TextTable.ABSENT, key.actualValue() > 0 ? "present" : TextTable.ABSENT));
+                row.addAll(List.of(
+                        key.expectedValue() > 0 ? "present" : TextTable.ABSENT,
+                        key.actualValue() > 0 ? "present" : TextTable.ABSENT));
             }
             rows.add(row);
         }
@@ -42,7 +49,10 @@ public final class KeyTables {
         return new TextTable(
                 Stream.concat(plain.columns().stream(), Stream.of("")).toList(),
                 IntStream.range(0, keys.size())
-                        .mapToObj(row -> Stream.concat(plain.rows().get(row).stream(), Stream.of(keys.get(row).kind() == null ? "" : "differs")).toList())
+                        .mapToObj(row -> Stream.concat(
+                                        plain.rows().get(row).stream(),
+                                        Stream.of(keys.get(row).kind() == null ? "" : "differs"))
+                                .toList())
                         .toList());
     }
 

@@ -55,17 +55,23 @@ final class MeasureComparison {
         if (!measure.helpers().isEmpty()) {
             values.add(new SideValue.Helper(measure.helpers()));
         }
-        boolean coarse = !measure.isState() && ContainedTypes.anyMatch(measure.column().storedType(), Types.FLOAT32::equals);
-        tolerance = Math.max(options.tolerance(), coarse ? FLOAT32_TOLERANCE : measure.match() == Match.SPREAD ? SPREAD_TOLERANCE : 0);
+        boolean coarse =
+                !measure.isState() && ContainedTypes.anyMatch(measure.column().storedType(), Types.FLOAT32::equals);
+        tolerance = Math.max(
+                options.tolerance(),
+                coarse ? FLOAT32_TOLERANCE : measure.match() == Match.SPREAD ? SPREAD_TOLERANCE : 0);
         expected = part("_e");
         actual = part("_a");
     }
 
     List<Expression> folds() {
         List<Expression> folds = new ArrayList<>();
-        bothSides(folds, "", side -> measure.match() == Match.MEMBERS
-                ? ofSet(side, state -> expression("finalizeAggregation(_1)", state))
-                : sorted(fold("If", side)));
+        bothSides(
+                folds,
+                "",
+                side -> measure.match() == Match.MEMBERS
+                        ? ofSet(side, state -> expression("finalizeAggregation(_1)", state))
+                        : sorted(fold("If", side)));
         checksum().ifPresent(checksum -> bothSides(folds, "_checksum", side -> ofSet(side, checksum)));
         count().ifPresent(count -> bothSides(folds, "_count", side -> count.apply(fold("StateIf", side))));
         if (measure.match() == Match.MEMBERS || measure.match() == Match.SKETCHED_MEMBERS) {
@@ -78,7 +84,9 @@ final class MeasureComparison {
             folds.add(alias(expression("sum(_1)", helper), name + "_size"));
         } else if (hasSize()) {
             Expression finished = measure.isState() ? expression("finalizeAggregation(_1)", value) : value;
-            folds.add(alias(expression("ifNull(sumIf(abs(toFloat64(_1)), isFinite(toFloat64(_1))), 0)", finished), name + "_size"));
+            folds.add(alias(
+                    expression("ifNull(sumIf(abs(toFloat64(_1)), isFinite(toFloat64(_1))), 0)", finished),
+                    name + "_size"));
         }
         return folds;
     }
@@ -87,20 +95,45 @@ final class MeasureComparison {
     Expression differs(Expression rows) {
         Expression same = switch (measure.match()) {
             case EXACT -> FloatEquality.identical(expected, actual, measure.resultType());
-            case VALUE, ELEMENTS, SPREAD, MEAN -> FloatEquality.same(
-                    expected, actual, measure.resultType(), expression("greatest(_1, _2 * 2e-16)", tolerance, rows), floor());
-            case MEMBERS -> checksum().isPresent()
-                    ? expression("_1 = _2", part("_e_checksum"), part("_a_checksum"))
-                    : expression("ifNull(_1 = _3 AND _2 = _3, isNull(_1) AND isNull(_2))", expected, actual, part("_union"));
-            case SKETCHED_MEMBERS -> expression(
-                    "ifNull((_1 = 0) = (_2 = 0) AND _3 <= 1 + _4 * least(_1, _2), isNull(_1) AND isNull(_2))", expected, actual, part("_union"), 1 + SKETCH_ERROR);
+            case VALUE, ELEMENTS, SPREAD, MEAN ->
+                FloatEquality.same(
+                        expected,
+                        actual,
+                        measure.resultType(),
+                        expression("greatest(_1, _2 * 2e-16)", tolerance, rows),
+                        floor());
+            case MEMBERS ->
+                checksum().isPresent()
+                        ? expression("_1 = _2", part("_e_checksum"), part("_a_checksum"))
+                        : expression(
+                                "ifNull(_1 = _3 AND _2 = _3, isNull(_1) AND isNull(_2))",
+                                expected,
+                                actual,
+                                part("_union"));
+            case SKETCHED_MEMBERS ->
+                expression(
+                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= 1 + _4 * least(_1, _2), isNull(_1) AND isNull(_2))",
+                        expected,
+                        actual,
+                        part("_union"),
+                        1 + SKETCH_ERROR);
             // An empty state gives NaN or NULL, which is neither below nor above anything.
-            case QUANTILE -> expression(
-                    "NOT arrayExists((el, eh, al, ah) -> ifNull(el > ah OR al > eh OR (el = el) != (al = al), isNull(el) != isNull(al)), _1, _2, _3, _4)",
-                    part("_e_low"), part("_e_high"), part("_a_low"), part("_a_high"));
-            case TOP_VALUES -> expression("if(length(_1) >= _3, length(_2) >= _3, _4)", expected, actual,
-                    Sql.expression(measure.parameters().stream().findFirst().orElse("10")), FloatEquality.sameText(expected, actual));
-            case UNTIED -> expression("mvw_ne > 1 OR _1 = 0 OR _2", part("_size"), FloatEquality.sameText(expected, actual));
+            case QUANTILE ->
+                expression(
+                        "NOT arrayExists((el, eh, al, ah) -> ifNull(el > ah OR al > eh OR (el = el) != (al = al), isNull(el) != isNull(al)), _1, _2, _3, _4)",
+                        part("_e_low"),
+                        part("_e_high"),
+                        part("_a_low"),
+                        part("_a_high"));
+            case TOP_VALUES ->
+                expression(
+                        "if(length(_1) >= _3, length(_2) >= _3, _4)",
+                        expected,
+                        actual,
+                        Sql.expression(measure.parameters().stream().findFirst().orElse("10")),
+                        FloatEquality.sameText(expected, actual));
+            case UNTIED ->
+                expression("mvw_ne > 1 OR _1 = 0 OR _2", part("_size"), FloatEquality.sameText(expected, actual));
         };
         Expression judged = switch (measure.judged()) {
             case ALWAYS -> TRUE;
@@ -135,17 +168,24 @@ final class MeasureComparison {
         if (measure.match() == Match.MEMBERS) {
             actualText = expression(
                     "concat(toString(_2), if(_3 > greatest(_1, _2), concat(' (', toString(_3 - _1), ' not in the source)'), ''))",
-                    expected, actual, part("_union"));
+                    expected,
+                    actual,
+                    part("_union"));
         } else if (count().isPresent()) {
             actualText = expression(
-                    "concat(toString(_1), if(mvw_ne > 0 AND _2 != _3, ' (of more or fewer values)', ''))", actual, part("_e_count"), part("_a_count"));
+                    "concat(toString(_1), if(mvw_ne > 0 AND _2 != _3, ' (of more or fewer values)', ''))",
+                    actual,
+                    part("_e_count"),
+                    part("_a_count"));
         }
         return new KeyComparison.Shown(measure.column().name(), expected, actualText, differs, steadyValues());
     }
 
     /** The parts of the result that stay the same while the rows do. */
     private List<Expression> steadyValues() {
-        if (measure.match() == Match.QUANTILE || measure.match() == Match.TOP_VALUES || measure.match() == Match.UNTIED) {
+        if (measure.match() == Match.QUANTILE
+                || measure.match() == Match.TOP_VALUES
+                || measure.match() == Match.UNTIED) {
             return count().isPresent() ? List.of(part("_e_count"), part("_a_count")) : List.of();
         }
         // Dropping the last 20 bits of a float hides the order of addition.
@@ -174,7 +214,8 @@ final class MeasureComparison {
     }
 
     private boolean hasSize() {
-        return !measure.helpers().isEmpty() || (measure.isAdditive() && measure.resultType().unwrapped().isFloat());
+        return !measure.helpers().isEmpty()
+                || (measure.isAdditive() && measure.resultType().unwrapped().isFloat());
     }
 
     /** Terms may cancel out, so the error of a sum is relative to their size. Where that is unknown, it is taken as 1. */
@@ -183,20 +224,26 @@ final class MeasureComparison {
     }
 
     private Expression band(double shift, Expression side) {
-        List<String> levels = (measure.parameters().isEmpty() ? List.of("0.5") : measure.parameters()).stream()
-                .map(level -> Double.toString(Math.min(1, Math.max(0, Double.parseDouble(level) + shift))))
-                .toList();
+        List<String> levels = (measure.parameters().isEmpty() ? List.of("0.5") : measure.parameters())
+                .stream()
+                        .map(level -> Double.toString(Math.min(1, Math.max(0, Double.parseDouble(level) + shift))))
+                        .toList();
         // With nullable values ClickHouse merges a state only at its own levels, so the bytes are given others.
         Expression state = measure.column().type() instanceof AggregateFunctionType type
                         && type.arguments().stream().anyMatch(DataType::isNullable)
-                ? expression("CAST(CAST(_1, 'String'), _2)", value, new AggregateFunctionType(type.function(), levels, type.arguments()))
+                ? expression(
+                        "CAST(CAST(_1, 'String'), _2)",
+                        value,
+                        new AggregateFunctionType(type.function(), levels, type.arguments()))
                 : value;
         Expression fold = aggregate(measure.fold() + "If", levels, state, side);
         return measure.fold().startsWith("quantiles") ? fold : expression("[_1]", fold);
     }
 
     private Expression sorted(Expression fold) {
-        return measure.match() == Match.ELEMENTS || measure.match() == Match.TOP_VALUES ? expression("arraySort(_1)", fold) : fold;
+        return measure.match() == Match.ELEMENTS || measure.match() == Match.TOP_VALUES
+                ? expression("arraySort(_1)", fold)
+                : fold;
     }
 
     private void bothSides(List<Expression> folds, String suffix, UnaryOperator<Expression> foldOfSide) {

@@ -17,8 +17,18 @@ import java.util.Map;
  * @param columnSums for each column, a figure that is zero unless its values differ
  */
 public record Mismatch(
-        long keys, long absent, long orphans, long lacking, long exceeding, long missingRows, long surplusRows, double balance,
-        long first, long last, long inputs, Map<String, Long> columnSums) {
+        long keys,
+        long absent,
+        long orphans,
+        long lacking,
+        long exceeding,
+        long missingRows,
+        long surplusRows,
+        double balance,
+        long first,
+        long last,
+        long inputs,
+        Map<String, Long> columnSums) {
     public static final Mismatch NONE = new Mismatch(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, Map.of());
 
     private static final int LAST_BIT = 62;
@@ -34,7 +44,10 @@ public record Mismatch(
 
     /** The columns whose values differ. */
     public List<String> columns() {
-        return columnSums.entrySet().stream().filter(column -> column.getValue() != 0).map(Map.Entry::getKey).toList();
+        return columnSums.entrySet().stream()
+                .filter(column -> column.getValue() != 0)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     public Mismatch plus(Mismatch other) {
@@ -44,8 +57,17 @@ public record Mismatch(
         Map<String, Long> sums = new LinkedHashMap<>(columnSums);
         other.columnSums.forEach((column, sum) -> sums.merge(column, sum, Long::sum));
         return new Mismatch(
-                keys + other.keys, absent + other.absent, orphans + other.orphans, lacking + other.lacking, exceeding + other.exceeding,
-                missingRows + other.missingRows, surplusRows + other.surplusRows, balance + other.balance,
-                Math.min(first, other.first), Math.max(last, other.last), inputs | other.inputs, sums);
+                keys + other.keys,
+                absent + other.absent,
+                orphans + other.orphans,
+                lacking + other.lacking,
+                exceeding + other.exceeding,
+                missingRows + other.missingRows,
+                surplusRows + other.surplusRows,
+                balance + other.balance,
+                Math.min(first, other.first),
+                Math.max(last, other.last),
+                inputs | other.inputs,
+                sums);
     }
 }

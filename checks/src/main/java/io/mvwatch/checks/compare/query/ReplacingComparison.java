@@ -26,7 +26,8 @@ final class ReplacingComparison {
     static KeyComparison latest(Comparison.Latest latest) {
         ReplacingComparison key = new ReplacingComparison();
         PlannedColumn versionColumn = latest.version();
-        Expression version = versionColumn == null ? expression("toUInt8(0)") : key.add(new SideValue.OfColumn(versionColumn));
+        Expression version =
+                versionColumn == null ? expression("toUInt8(0)") : key.add(new SideValue.OfColumn(versionColumn));
         key.foldBothSides(side -> expression("maxIf(_1, _2)", version, side), "mvw_top");
         if (versionColumn != null) {
             key.show(versionColumn.name(), "mvw_top");
@@ -35,23 +36,31 @@ final class ReplacingComparison {
         Expression deleted = FALSE;
         PlannedColumn deletedColumn = latest.deleted();
         if (deletedColumn != null) {
-            Expression isDeleted = expression("mvw_input != 0 AND _1 != 0", key.add(new SideValue.OfColumn(deletedColumn)));
-            key.folds.add(expression("countIf(_1) > 0 AND maxIf(_2, _1) = mvw_top_e AS mvw_deleted", isDeleted, version));
+            Expression isDeleted =
+                    expression("mvw_input != 0 AND _1 != 0", key.add(new SideValue.OfColumn(deletedColumn)));
+            key.folds.add(
+                    expression("countIf(_1) > 0 AND maxIf(_2, _1) = mvw_top_e AS mvw_deleted", isDeleted, version));
             deleted = name("mvw_deleted");
         }
-        Expression withRepeats = expression("toInt64(mvw_na > 0) + greatest(toInt64(mvw_na) - toInt64(greatest(mvw_ne, 1)), 0)");
+        Expression withRepeats =
+                expression("toInt64(mvw_na > 0) + greatest(toInt64(mvw_na) - toInt64(greatest(mvw_ne, 1)), 0)");
         Comparison.InsertOrder order = latest.insertOrder();
         Expression stale = order == null ? FALSE : key.isStale(order, rowHash);
         return new KeyComparison(
                 key.values,
                 key.folds,
                 side("mvw_top_e", KeyComparison.EXPECTED_ROWS),
-                latest.skipsRepeats() && !latest.keepsReplacedRows() ? new KeyComparison.Side(withRepeats, withRepeats) : side("mvw_top_a", KeyComparison.ACTUAL_ROWS),
+                latest.skipsRepeats() && !latest.keepsReplacedRows()
+                        ? new KeyComparison.Side(withRepeats, withRepeats)
+                        : side("mvw_top_a", KeyComparison.ACTUAL_ROWS),
                 latest.skipsRepeats(),
                 deleted,
                 latest.keepsReplacedRows() ? TRUE : FALSE,
-                expression(latest.keepsReplacedRows() ? "mvw_top_e > mvw_top_a OR (mvw_top_e = mvw_top_a AND _1)"
-                        : latest.skipsRepeats() ? "mvw_na > mvw_ne OR _1" : "mvw_top_e != mvw_top_a OR _1", FOREIGN_ROW),
+                expression(
+                        latest.keepsReplacedRows()
+                                ? "mvw_top_e > mvw_top_a OR (mvw_top_e = mvw_top_a AND _1)"
+                                : latest.skipsRepeats() ? "mvw_na > mvw_ne OR _1" : "mvw_top_e != mvw_top_a OR _1",
+                        FOREIGN_ROW),
                 stale,
                 key.columns,
                 List.of());
@@ -79,7 +88,8 @@ final class ReplacingComparison {
     }
 
     private static KeyComparison.Side side(String version, Expression rows) {
-        return new KeyComparison.Side(expression("(_1 > 0) + toFloat64(_2)", rows, name(version)), expression("_1 > 0", rows));
+        return new KeyComparison.Side(
+                expression("(_1 > 0) + toFloat64(_2)", rows, name(version)), expression("_1 > 0", rows));
     }
 
     /** The row kept should be the last of the source's last part or, since merges blur that order, its latest by time. */
@@ -91,7 +101,8 @@ final class ReplacingComparison {
         folds.add(expression("maxIf(_1, mvw_input != 0) AS mvw_newest", time));
         return expression(
                 "length(mvw_written) > 1 AND NOT arrayExists(mvw_row -> has(mvw_kept, mvw_row.1) AND ((_1 AND mvw_row.2 = mvw_last.1 AND mvw_row.3 = mvw_last.2) OR (_2 AND mvw_row.3 = mvw_newest)), mvw_order)",
-                order.block().isEmpty() ? FALSE : TRUE, order.time().isEmpty() ? FALSE : TRUE);
+                order.block().isEmpty() ? FALSE : TRUE,
+                order.time().isEmpty() ? FALSE : TRUE);
     }
 
     /** Returns the hash of a row. */
@@ -105,11 +116,16 @@ final class ReplacingComparison {
             foldBothSides(side -> expression("tupleElement(argMaxIf(tuple(_1), _2, _3), 1)", value, rank, side), name);
             Expression expected = name(name + "_e");
             Expression actual = name(name + "_a");
-            columns.add(new KeyComparison.Shown(column.name(), expected, actual, expression("NOT _1", FloatEquality.sameText(expected, actual)),
+            columns.add(new KeyComparison.Shown(
+                    column.name(),
+                    expected,
+                    actual,
+                    expression("NOT _1", FloatEquality.sameText(expected, actual)),
                     List.of(expression("arraySort(mvw_written)"), expression("arraySort(mvw_kept)"))));
         }
         Expression hash = expression("cityHash64(toString(tuple(_1)))", row);
-        folds.add(expression("groupUniqArrayIf(_1, _2 AND _3) AS mvw_written", hash, KeyComparison.IS_EXPECTED, counted));
+        folds.add(
+                expression("groupUniqArrayIf(_1, _2 AND _3) AS mvw_written", hash, KeyComparison.IS_EXPECTED, counted));
         folds.add(expression("groupUniqArrayIf(_1, _2 AND _3) AS mvw_kept", hash, KeyComparison.IS_ACTUAL, counted));
         return hash;
     }
@@ -117,7 +133,8 @@ final class ReplacingComparison {
     private void show(String column, String fold) {
         Expression expected = name(fold + "_e");
         Expression actual = name(fold + "_a");
-        columns.add(new KeyComparison.Shown(column, expected, actual, expression("_1 != _2", expected, actual), List.of(expected, actual)));
+        columns.add(new KeyComparison.Shown(
+                column, expected, actual, expression("_1 != _2", expected, actual), List.of(expected, actual)));
     }
 
     private void foldBothSides(UnaryOperator<Expression> fold, String name) {

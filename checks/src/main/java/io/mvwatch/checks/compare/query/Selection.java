@@ -52,14 +52,22 @@ public record Selection(List<Range> ranges, HashBucket bucket) {
             return expression("toInt64(materialize(0))");
         }
         // A range that starts at the lowest number is still the first if it starts just before the second.
-        List<Long> starts = Stream.concat(Stream.of(ranges.get(1).from() - 1), ranges.stream().skip(1).map(Range::from)).toList();
-        return expression("toInt64(indexOf(_1, roundDown(_2, _1))) - 1", expression("CAST([_1], 'Array(Int64)')", starts), position);
+        List<Long> starts = Stream.concat(
+                        Stream.of(ranges.get(1).from() - 1),
+                        ranges.stream().skip(1).map(Range::from))
+                .toList();
+        return expression(
+                "toInt64(indexOf(_1, roundDown(_2, _1))) - 1",
+                expression("CAST([_1], 'Array(Int64)')", starts),
+                position);
     }
 
     /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */
     public static Expression hash(List<PlannedColumn> keys, Function<PlannedColumn, Expression> valueOf) {
         List<Expression> values = keys.stream()
-                .map(key -> isPlain(key.type()) ? valueOf.apply(key) : expression("toString(tuple(_1))", valueOf.apply(key)))
+                .map(key -> isPlain(key.type())
+                        ? valueOf.apply(key)
+                        : expression("toString(tuple(_1))", valueOf.apply(key)))
                 .toList();
         return values.isEmpty() ? expression("toUInt64(0)") : expression("cityHash64(_1)", values);
     }
@@ -77,12 +85,15 @@ public record Selection(List<Range> ranges, HashBucket bucket) {
                     .toList()));
         }
         if (bucket.of() > 1) {
-            conditions.add(expression("_1 % _2 = _3", hash(plan.sourceKeys(), key -> valueOf.apply(key).orElseThrow()), bucket.of(), bucket.index()));
+            conditions.add(expression(
+                    "_1 % _2 = _3",
+                    hash(plan.sourceKeys(), key -> valueOf.apply(key).orElseThrow()), bucket.of(), bucket.index()));
         }
         return Optional.of(all(conditions));
     }
 
     private static boolean isPlain(DataType type) {
-        return !type.isNullable() && (type.isNativeInteger() || type.isString() || type.isDate() || type instanceof DateTimeType);
+        return !type.isNullable()
+                && (type.isNativeInteger() || type.isString() || type.isDate() || type instanceof DateTimeType);
     }
 }

@@ -34,7 +34,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A server's tables as the reference engine reads them: only the columns and rows needed, as a columnar stream. */
-public record ServerTables(Connection connection, Schema schema, AuditPlan plan, Selection selection, RowsInParts parts) implements Catalog {
+public record ServerTables(Connection connection, Schema schema, AuditPlan plan, Selection selection, RowsInParts parts)
+        implements Catalog {
     private static final Field BLOCK_NUMBER = new Field("_block_number", Types.UINT64);
 
     /** How many rows a table's parts show at least for a selection. */
@@ -64,7 +65,8 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
         }
         List<Field> fields = Stream.concat(
                         table.columns().stream()
-                                .filter(column -> column.type() != null && column.kind() != ColumnDeclaration.Kind.EPHEMERAL)
+                                .filter(column ->
+                                        column.type() != null && column.kind() != ColumnDeclaration.Kind.EPHEMERAL)
                                 .map(column -> new Field(column.name(), requireNonNull(column.type()))),
                         Stream.of(BLOCK_NUMBER))
                 .toList();
@@ -82,8 +84,13 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
             @Override
             public BlockStream read(List<String> columns, boolean isFinal) {
                 Relation rows = Relation.Table.of(name).withFinal(isFinal);
-                Select query = select("SELECT _1 FROM _2 WHERE _3",
-                        columns.isEmpty() ? List.of(expression("1 AS mvw_row")) : columns.stream().map(SqlTemplate::name).toList(), rows, condition);
+                Select query = select(
+                        "SELECT _1 FROM _2 WHERE _3",
+                        columns.isEmpty()
+                                ? List.of(expression("1 AS mvw_row"))
+                                : columns.stream().map(SqlTemplate::name).toList(),
+                        rows,
+                        condition);
                 return new CheckedStream(connection, query, fields, parts.atLeast(name, selection));
             }
         };
@@ -106,9 +113,14 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
         }
         for (int index = 0; index < plan.inputs().size(); index++) {
             ViewInput input = plan.inputs().get(index);
-            long mentions = Queries.tables(input.query()).stream().filter(each -> each.name().equals(table)).count();
+            long mentions = Queries.tables(input.query()).stream()
+                    .filter(each -> each.name().equals(table))
+                    .count();
             if (mentions > 0) {
-                conditions.add(mentions == 1 && input.source().name().equals(table) ? selection.onSource(plan, index) : Optional.empty());
+                conditions.add(
+                        mentions == 1 && input.source().name().equals(table)
+                                ? selection.onSource(plan, index)
+                                : Optional.empty());
             }
         }
         return conditions.isEmpty() || conditions.contains(Optional.<Expression>empty())

@@ -40,15 +40,20 @@ record SideQueries(AuditPlan plan, List<SideValue> values) {
     /** The filter stands outside the view's query, where no alias of the view can capture its names. */
     private Select expected(int input, Selection selection) {
         List<Expression> helpers = new ArrayList<>();
-        List<Expression> items = items(Mismatch.bitOf(input), FALSE, column -> column.expected().get(input), (helper, name) -> {
-            Expression output = helper.byInput().get(input);
-            if (output == null) {
-                return FALSE;
-            }
-            helpers.add(alias(output, name + "_helper"));
-            return name(name + "_helper");
-        });
-        return select("SELECT _1 FROM _2 WHERE _3", items, plan.inputs().get(input).queryWith(helpers), selection.onOutputs(plan, input));
+        List<Expression> items =
+                items(Mismatch.bitOf(input), FALSE, column -> column.expected().get(input), (helper, name) -> {
+                    Expression output = helper.byInput().get(input);
+                    if (output == null) {
+                        return FALSE;
+                    }
+                    helpers.add(alias(output, name + "_helper"));
+                    return name(name + "_helper");
+                });
+        return select(
+                "SELECT _1 FROM _2 WHERE _3",
+                items,
+                plan.inputs().get(input).queryWith(helpers),
+                selection.onOutputs(plan, input));
     }
 
     private Select actual(Selection selection) {
@@ -56,9 +61,19 @@ record SideQueries(AuditPlan plan, List<SideValue> values) {
         Expression key = Selection.hash(plan.comparison().keys(), PlannedColumn::actual);
         Expression unmerged = plan.comparison().keys().isEmpty()
                 ? TRUE
-                : expression("_1 GLOBAL IN _2", key,
-                        select("SELECT _1 AS mvw_key FROM _2 WHERE _3 GROUP BY mvw_key HAVING count() > 1", key, plan.target().name(), condition));
-        return select("SELECT _1 FROM _2 WHERE _3", items(0, unmerged, PlannedColumn::actual, (helper, name) -> FALSE), plan.storedRows(), condition);
+                : expression(
+                        "_1 GLOBAL IN _2",
+                        key,
+                        select(
+                                "SELECT _1 AS mvw_key FROM _2 WHERE _3 GROUP BY mvw_key HAVING count() > 1",
+                                key,
+                                plan.target().name(),
+                                condition));
+        return select(
+                "SELECT _1 FROM _2 WHERE _3",
+                items(0, unmerged, PlannedColumn::actual, (helper, name) -> FALSE),
+                plan.storedRows(),
+                condition);
     }
 
     private List<Expression> items(

@@ -21,7 +21,8 @@ public final class StateBytes {
     public static boolean isPlainMean(AggregateFunctionType state) {
         return AggregateName.base(state.function()).equals("avg")
                 && state.arguments().stream().noneMatch(DataType::isNullable)
-                && (state.arguments().get(0).isNativeInteger() || state.arguments().get(0).isFloat());
+                && (state.arguments().get(0).isNativeInteger()
+                        || state.arguments().get(0).isFloat());
     }
 
     /** A number that tells sets apart, at half the cost of their union. */
@@ -37,7 +38,8 @@ public final class StateBytes {
 
     /** Something that is equal for two states of as many values. */
     static Optional<UnaryOperator<Expression>> count(DataType type) {
-        if (!(type instanceof AggregateFunctionType state) || state.arguments().stream().anyMatch(DataType::isNullable)) {
+        if (!(type instanceof AggregateFunctionType state)
+                || state.arguments().stream().anyMatch(DataType::isNullable)) {
             return Optional.empty();
         }
         String base = AggregateName.base(state.function());
@@ -69,6 +71,9 @@ public final class StateBytes {
 
     /** A length and that many numbers are also a state of groupArray. */
     private static Expression list(Expression bytes, DataType element) {
-        return expression("finalizeAggregation(CAST(_1, _2))", bytes, new AggregateFunctionType("groupArray", List.of(), List.of(element)));
+        return expression(
+                "finalizeAggregation(CAST(_1, _2))",
+                bytes,
+                new AggregateFunctionType("groupArray", List.of(), List.of(element)));
     }
 }

@@ -51,12 +51,16 @@ public final class TotalsQuery {
         }
         if (plan.comparison() instanceof Comparison.Groups groups) {
             return groups.measures().stream()
-                    .filter(each -> each.isAdditive() && each.judged() == Measure.Judged.ALWAYS
+                    .filter(each -> each.isAdditive()
+                            && each.judged() == Measure.Judged.ALWAYS
                             && (each.isState() || each.resultType().unwrapped().isNumber()))
-                    .min(Comparator.comparing(Measure::tallies).thenComparing(each -> each.resultType().unwrapped().isFloat()))
+                    .min(Comparator.comparing(Measure::tallies)
+                            .thenComparing(each -> each.resultType().unwrapped().isFloat()))
                     .map(each -> new TotalsQuery(plan, each));
         }
-        return plan.comparison() instanceof Comparison.Rows ? Optional.of(new TotalsQuery(plan, null)) : Optional.empty();
+        return plan.comparison() instanceof Comparison.Rows
+                ? Optional.of(new TotalsQuery(plan, null))
+                : Optional.empty();
     }
 
     public boolean countsRows() {
@@ -70,12 +74,21 @@ public final class TotalsQuery {
 
     /** Whether the expected total is simply the number of rows in the sources. */
     public boolean countsAllSourceRows() {
-        return countsRows() && plan.inputs().stream().allMatch(input -> input.onlyTable().isPresent() && input.analysis().filters().isEmpty()
-                && (measure == null
-                        ? input.analysis().isRowWise()
-                        : input.rowCounts().isEmpty() && !(input.origin() instanceof ViewInput.Origin.Totals)
-                                && input.analysis().output(measure.column().name()).stream().flatMap(output -> output.aggregates().stream())
-                                        .allMatch(call -> Expressions.freeNames(call).isEmpty())));
+        return countsRows()
+                && plan.inputs().stream()
+                        .allMatch(input -> input.onlyTable().isPresent()
+                                && input.analysis().filters().isEmpty()
+                                && (measure == null
+                                        ? input.analysis().isRowWise()
+                                        : input.rowCounts().isEmpty()
+                                                && !(input.origin() instanceof ViewInput.Origin.Totals)
+                                                && input
+                                                        .analysis()
+                                                        .output(measure.column().name())
+                                                        .stream()
+                                                        .flatMap(output -> output.aggregates().stream())
+                                                        .allMatch(call -> Expressions.freeNames(call)
+                                                                .isEmpty())));
     }
 
     /** Whether the actual total is simply the number of rows in the target. */
@@ -84,7 +97,10 @@ public final class TotalsQuery {
     }
 
     public Query both(Selection selection) {
-        return totals(Stream.concat(IntStream.range(0, plan.inputs().size()).mapToObj(input -> expected(input, selection)), Stream.of(actual(selection))).toList());
+        return totals(Stream.concat(
+                        IntStream.range(0, plan.inputs().size()).mapToObj(input -> expected(input, selection)),
+                        Stream.of(actual(selection)))
+                .toList());
     }
 
     public Query targetOnly(Selection selection) {
@@ -93,7 +109,9 @@ public final class TotalsQuery {
 
     private Query totals(List<Select> sides) {
         Expression order = isFloat()
-                ? expression("if(abs(sum(mvw_e) - sum(mvw_a)) <= _1 * abs(sum(mvw_e)), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))", FLOAT_TOLERANCE)
+                ? expression(
+                        "if(abs(sum(mvw_e) - sum(mvw_a)) <= _1 * abs(sum(mvw_e)), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))",
+                        FLOAT_TOLERANCE)
                 : expression("if(sum(mvw_e) = sum(mvw_a), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))");
         return select("""
                 SELECT mvw_slice AS slice, _1 AS `order`, toFloat64(sum(mvw_e)) AS expected, toFloat64(sum(mvw_a)) AS actual
@@ -106,27 +124,50 @@ public final class TotalsQuery {
         Optional<Expression> inRange = selection.onSource(plan, index);
         if (onSource.isPresent() && inRange.isPresent()) {
             Relation.Table table = input.onlyTable().orElseThrow();
-            return side(selection, plan.timeKeyOnSource(index), onSource.get(), FALSE, Relation.Table.of(table.name()).withFinal(table.isFinal()),
-                    all(Stream.concat(input.analysis().filters().stream().map(SourceExpression::expression), inRange.stream()).toList()));
+            return side(
+                    selection,
+                    plan.timeKeyOnSource(index),
+                    onSource.get(),
+                    FALSE,
+                    Relation.Table.of(table.name()).withFinal(table.isFinal()),
+                    all(Stream.concat(
+                                    input.analysis().filters().stream().map(SourceExpression::expression),
+                                    inRange.stream())
+                            .toList()));
         }
-        return side(selection, timeKey(key -> key.expected().get(index)), fold(column -> column.expected().get(index)), FALSE, input.query(), selection.onOutputs(plan, index));
+        return side(
+                selection,
+                timeKey(key -> key.expected().get(index)),
+                fold(column -> column.expected().get(index)),
+                FALSE,
+                input.query(),
+                selection.onOutputs(plan, index));
     }
 
     private Select actual(Selection selection) {
-        return side(selection, timeKey(PlannedColumn::actual), FALSE, fold(PlannedColumn::actual), plan.storedRows(), selection.onTarget(plan));
+        return side(
+                selection,
+                timeKey(PlannedColumn::actual),
+                FALSE,
+                fold(PlannedColumn::actual),
+                plan.storedRows(),
+                selection.onTarget(plan));
     }
 
     /** The total as one aggregate over the source, which spares the view's own grouping. */
     private Optional<Expression> onSource(int index) {
         ViewInput input = plan.inputs().get(index);
         if (measure == null) {
-            return Optional.of(expression("count()")).filter(unused -> input.analysis().isRowWise());
+            return Optional.of(expression("count()"))
+                    .filter(unused -> input.analysis().isRowWise());
         }
         if (input.analysis().isRowWise()) {
             return measure.column().onSource(plan.inputs(), index).map(value -> Call.of(measure.fold(), value));
         }
-        return input.analysis().output(measure.column().name())
-                .filter(output -> output.value().isPerSourceRow() && !output.value().isLookedUp())
+        return input.analysis()
+                .output(measure.column().name())
+                .filter(output ->
+                        output.value().isPerSourceRow() && !output.value().isLookedUp())
                 .flatMap(Output::soleAggregate)
                 .map(call -> call.withName(AggregateName.finished(call.name())));
     }
@@ -139,10 +180,22 @@ public final class TotalsQuery {
         return Optional.ofNullable(plan.timeKey()).map(timeKey -> valueOf.apply(timeKey.key()));
     }
 
-    private Select side(Selection selection, Optional<Expression> key, Expression expected, Expression actual, Object from, Expression condition) {
-        Expression position = key.map(value -> requireNonNull(plan.timeKey()).position(value)).orElse(FALSE);
-        return select("SELECT _1 AS mvw_slice, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_slice",
-                selection.rangeNumber(position), number(expected), number(actual), from, condition);
+    private Select side(
+            Selection selection,
+            Optional<Expression> key,
+            Expression expected,
+            Expression actual,
+            Object from,
+            Expression condition) {
+        Expression position =
+                key.map(value -> requireNonNull(plan.timeKey()).position(value)).orElse(FALSE);
+        return select(
+                "SELECT _1 AS mvw_slice, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_slice",
+                selection.rangeNumber(position),
+                number(expected),
+                number(actual),
+                from,
+                condition);
     }
 
     /** One type holds the total of any side, with the digits of a decimal. */

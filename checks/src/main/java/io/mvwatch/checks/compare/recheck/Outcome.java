@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param examples some of the keys that are confirmed to differ
  * @param unsettled why some keys that differed could be neither confirmed nor cleared
  */
-public record Outcome(Method method, ComparisonCounts counts, List<ComparedKey> examples, @Nullable Unsettled unsettled, SecondOpinion secondOpinion) {
+public record Outcome(
+        Method method,
+        ComparisonCounts counts,
+        List<ComparedKey> examples,
+        @Nullable Unsettled unsettled,
+        SecondOpinion secondOpinion) {
     private static final int MOST_EXAMPLES = 10;
 
     /**
@@ -46,7 +51,9 @@ public record Outcome(Method method, ComparisonCounts counts, List<ComparedKey> 
                 method == other.method ? method : Method.SERVER,
                 counts.plus(other.counts),
                 Stream.concat(examples.stream(), other.examples.stream()).toList(),
-                unsettled == null || (unsettled.withinArrivals() && other.unsettled != null) ? other.unsettled : unsettled,
+                unsettled == null || (unsettled.withinArrivals() && other.unsettled != null)
+                        ? other.unsettled
+                        : unsettled,
                 Collections.max(List.of(secondOpinion, other.secondOpinion)));
     }
 

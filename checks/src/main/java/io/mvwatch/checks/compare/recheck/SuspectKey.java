@@ -18,9 +18,11 @@ final class SuspectKey {
     /** The key still differs after the wait. Inserts on their way cannot explain that if it has not moved, or not far enough. */
     void seenAfterWait(ComparedKey later) {
         confirmed = later.valueHash() == first.valueHash()
-                || (later.kind() == DifferenceKind.LACKS && later.actualValue() < Math.min(first.expectedValue(), later.expectedValue())
+                || (later.kind() == DifferenceKind.LACKS
+                        && later.actualValue() < Math.min(first.expectedValue(), later.expectedValue())
                         && first.actualValue() <= later.actualValue())
-                || (later.kind() == DifferenceKind.EXCEEDS && first.actualValue() > later.expectedValue()
+                || (later.kind() == DifferenceKind.EXCEEDS
+                        && first.actualValue() > later.expectedValue()
                         && first.expectedValue() <= later.expectedValue());
         follow(later);
     }

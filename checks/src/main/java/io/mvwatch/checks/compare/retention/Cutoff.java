@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 /** A condition that rows pass only from some time on: a view's filter, or what a DELETE of old rows has left. */
 record Cutoff(Expression condition, String column, Expression bound) {
     static Optional<Cutoff> of(Expression condition) {
-        if (!(condition instanceof Call call) || !call.name().matches("(greater|less)(OrEquals)?") || new SourceExpression(condition).isLookedUp()) {
+        if (!(condition instanceof Call call)
+                || !call.name().matches("(greater|less)(OrEquals)?")
+                || new SourceExpression(condition).isLookedUp()) {
             return Optional.empty();
         }
         int subject = call.name().startsWith("greater") ? 0 : 1;
@@ -29,15 +31,28 @@ record Cutoff(Expression condition, String column, Expression bound) {
     /** The cutoffs of a mutation that deletes everything before some time, and not a range in the middle. */
     static Stream<Cutoff> leftBy(Mutation mutation) {
         List<Expression> conditions = mutation.deletedRows()
-                .map(where -> Expressions.conjuncts(StoppedClock.in(where, Instant.ofEpochSecond(mutation.createdAt()))))
+                .map(where ->
+                        Expressions.conjuncts(StoppedClock.in(where, Instant.ofEpochSecond(mutation.createdAt()))))
                 .orElse(List.of());
         return conditions.stream()
                 .flatMap(condition -> opposite(condition).flatMap(Cutoff::of).stream())
-                .filter(cutoff -> conditions.stream().flatMap(other -> of(other).stream()).noneMatch(lower -> lower.column().equals(cutoff.column())));
+                .filter(cutoff -> conditions.stream()
+                        .flatMap(other -> of(other).stream())
+                        .noneMatch(lower -> lower.column().equals(cutoff.column())));
     }
 
     private static Optional<Expression> opposite(Expression condition) {
-        Map<String, String> opposites = Map.of("less", "greaterOrEquals", "lessOrEquals", "greater", "greater", "lessOrEquals", "greaterOrEquals", "less");
-        return condition instanceof Call call ? Optional.ofNullable(opposites.get(call.name())).map(call::withName) : Optional.empty();
+        Map<String, String> opposites = Map.of(
+                "less",
+                "greaterOrEquals",
+                "lessOrEquals",
+                "greater",
+                "greater",
+                "lessOrEquals",
+                "greaterOrEquals",
+                "less");
+        return condition instanceof Call call
+                ? Optional.ofNullable(opposites.get(call.name())).map(call::withName)
+                : Optional.empty();
     }
 }

@@ -23,12 +23,16 @@ public record Retention(List<RetentionRange> ranges, boolean monotone) {
 
     /** The kinds of difference that have this meaning in a range. */
     public Set<DifferenceKind> kinds(Range range, Meaning meaning) {
-        return DifferenceKind.ALL.stream().filter(kind -> meaning(range, kind) == meaning).collect(toSet());
+        return DifferenceKind.ALL.stream()
+                .filter(kind -> meaning(range, kind) == meaning)
+                .collect(toSet());
     }
 
     /** The kinds of difference that matter in a range, and so have to be confirmed. */
     public Set<DifferenceKind> examined(Range range) {
-        return DifferenceKind.ALL.stream().filter(kind -> meaning(range, kind) != Meaning.EXPECTED).collect(toSet());
+        return DifferenceKind.ALL.stream()
+                .filter(kind -> meaning(range, kind) != Meaning.EXPECTED)
+                .collect(toSet());
     }
 
     public Meaning meaning(Range range, DifferenceKind kind) {
@@ -47,20 +51,27 @@ public record Retention(List<RetentionRange> ranges, boolean monotone) {
     }
 
     public boolean excludes(Range range) {
-        return ranges.stream().anyMatch(each -> each.state() == RetentionRange.State.EXCLUDED && each.range().overlaps(range));
+        return ranges.stream()
+                .anyMatch(each -> each.state() == RetentionRange.State.EXCLUDED
+                        && each.range().overlaps(range));
     }
 
     /** Why the source may lack rows in a range. */
     public Optional<RetentionRange> sourceGap(Range range) {
-        return ranges.stream().filter(each -> each.side() != RetentionRange.Side.TARGET && each.range().overlaps(range)).findFirst();
+        return ranges.stream()
+                .filter(each -> each.side() != RetentionRange.Side.TARGET
+                        && each.range().overlaps(range))
+                .findFirst();
     }
 
     /** The positions at which a difference changes its meaning. */
     public Stream<Long> bounds() {
-        return ranges.stream().flatMap(each -> Stream.of(each.range().from(), each.range().to()));
+        return ranges.stream()
+                .flatMap(each -> Stream.of(each.range().from(), each.range().to()));
     }
 
     public Retention with(List<RetentionRange> more) {
-        return new Retention(Stream.concat(ranges.stream(), more.stream()).distinct().toList(), monotone);
+        return new Retention(
+                Stream.concat(ranges.stream(), more.stream()).distinct().toList(), monotone);
     }
 }

@@ -41,8 +41,9 @@ public final class RetentionAnalyzer {
 
     /** For views that inserts trigger. Nothing before {@code since} is compared. */
     public Retention ofInserts(@Nullable Instant since) {
-        plan.unknownWriters().forEach((view, reason) -> found.add(RetentionRange.unknown(
-                Range.ALL, Side.SOURCE, reason.code(), view + " writes the target too, and " + reason.why())));
+        plan.unknownWriters()
+                .forEach((view, reason) -> found.add(RetentionRange.unknown(
+                        Range.ALL, Side.SOURCE, reason.code(), view + " writes the target too, and " + reason.why())));
         found.addAll(new TargetRetention(target(), ranges).find());
         for (int index = 0; index < plan.inputs().size(); index++) {
             ViewInput input = plan.inputs().get(index);
@@ -53,9 +54,14 @@ public final class RetentionAnalyzer {
             if (since != null) {
                 OptionalLong end = source.boundary(boundaries -> boundaries.ofInstant(since));
                 String why = "the configuration starts the audit at " + since;
-                found.add(end.isPresent()
-                        ? RetentionRange.excluded(Range.before(end.getAsLong()), why)
-                        : RetentionRange.unknown(Range.ALL, Side.BOTH, ReasonCode.RETENTION, why + ", and the target has no time key to cut at"));
+                found.add(
+                        end.isPresent()
+                                ? RetentionRange.excluded(Range.before(end.getAsLong()), why)
+                                : RetentionRange.unknown(
+                                        Range.ALL,
+                                        Side.BOTH,
+                                        ReasonCode.RETENTION,
+                                        why + ", and the target has no time key to cut at"));
             }
         }
         return retention();
@@ -69,17 +75,24 @@ public final class RetentionAnalyzer {
     }
 
     private Retention retention() {
-        return new Retention(found.stream().distinct().toList(), plan.comparison().isMonotone());
+        return new Retention(
+                found.stream().distinct().toList(), plan.comparison().isMonotone());
     }
 
     private void addFilters(ViewInput input, TimedTable source) {
         Optional.ofNullable(input.inconclusiveReason())
-                .ifPresent(why -> found.add(RetentionRange.unknown(Range.ALL, Side.BOTH, ReasonCode.NOT_REPEATABLE, why)));
+                .ifPresent(
+                        why -> found.add(RetentionRange.unknown(Range.ALL, Side.BOTH, ReasonCode.NOT_REPEATABLE, why)));
         for (SourceExpression filter : input.analysis().filters()) {
-            Cutoff cutoff = Cutoff.of(filter.expression()).filter(each -> source.isTime(each.column())).orElse(null);
+            Cutoff cutoff = Cutoff.of(filter.expression())
+                    .filter(each -> source.isTime(each.column()))
+                    .orElse(null);
             if (cutoff == null) {
                 if (filter.isVolatile()) {
-                    found.add(RetentionRange.unknown(Range.ALL, Side.BOTH, ReasonCode.NOT_REPEATABLE,
+                    found.add(RetentionRange.unknown(
+                            Range.ALL,
+                            Side.BOTH,
+                            ReasonCode.NOT_REPEATABLE,
                             "the rows that " + input.view().name() + " takes depend on now() or rand()"));
                 }
                 continue;
@@ -90,8 +103,12 @@ public final class RetentionAnalyzer {
                 found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.RETENTION, why));
             } else {
                 // Before a cutoff lies whatever was backfilled; the rows of other views there still count.
-                Range before = filter.isVolatile() ? source.beforeMoving(end.getAsLong()) : Range.before(end.getAsLong());
-                found.add(plan.inputs().size() == 1 ? RetentionRange.excluded(before, why) : RetentionRange.incomplete(before, Side.SOURCE, why));
+                Range before =
+                        filter.isVolatile() ? source.beforeMoving(end.getAsLong()) : Range.before(end.getAsLong());
+                found.add(
+                        plan.inputs().size() == 1
+                                ? RetentionRange.excluded(before, why)
+                                : RetentionRange.incomplete(before, Side.SOURCE, why));
             }
         }
     }
@@ -100,13 +117,20 @@ public final class RetentionAnalyzer {
     private void addOrigin(ViewInput input, TimedTable source) {
         TableName name = source.table().name();
         if (plan.target().isReplicated() && !source.table().isReplicated()) {
-            found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.NOT_STORED,
+            found.add(RetentionRange.unknown(
+                    Range.ALL,
+                    Side.SOURCE,
+                    ReasonCode.NOT_STORED,
                     name + " is not replicated, so other replicas may write the target from rows of their own"));
         }
-        input.path().stream().skip(1)
+        input.path().stream()
+                .skip(1)
                 .flatMap(view -> lineage.source(view).stream())
                 .filter(table -> table.kind().keepsNoRows())
-                .forEach(table -> found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.NOT_STORED,
+                .forEach(table -> found.add(RetentionRange.unknown(
+                        Range.ALL,
+                        Side.SOURCE,
+                        ReasonCode.NOT_STORED,
                         "rows may also be inserted straight into " + table.name() + ", which keeps none")));
         MaterializedView sibling = input.sibling().orElse(null);
         if (sibling == null) {
@@ -114,13 +138,21 @@ public final class RetentionAnalyzer {
         }
         Duration later = Duration.between(input.view().changedAt(), sibling.changedAt());
         if (later.compareTo(MADE_TOGETHER) > 0) {
-            found.add(start(source, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
+            found.add(start(
+                    source, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
         }
         if (input.origin() instanceof ViewInput.Origin.Totals) {
-            found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.NOT_STORED,
-                    "either the view has counted rows twice, or " + sibling.name() + ", which it is compared with, has lost them"));
+            found.add(RetentionRange.unknown(
+                    Range.ALL,
+                    Side.SOURCE,
+                    ReasonCode.NOT_STORED,
+                    "either the view has counted rows twice, or " + sibling.name()
+                            + ", which it is compared with, has lost them"));
             if (later.negated().compareTo(MADE_TOGETHER) > 0) {
-                found.add(start(target(), Side.TARGET, "the view is newer than " + sibling.name() + ", and has not seen its first rows"));
+                found.add(start(
+                        target(),
+                        Side.TARGET,
+                        "the view is newer than " + sibling.name() + ", and has not seen its first rows"));
             }
         }
     }
@@ -134,11 +166,21 @@ public final class RetentionAnalyzer {
     }
 
     private TimedTable source(int input) {
-        return new TimedTable(connection, ranges.sources().get(input), plan.timeKey(), plan.timeKeyOnSource(input).orElse(null), lineage.schema().now());
+        return new TimedTable(
+                connection,
+                ranges.sources().get(input),
+                plan.timeKey(),
+                plan.timeKeyOnSource(input).orElse(null),
+                lineage.schema().now());
     }
 
     private TimedTable target() {
         TimeKey timeKey = plan.timeKey();
-        return new TimedTable(connection, ranges.target(), timeKey, timeKey == null ? null : timeKey.key().actual(), lineage.schema().now());
+        return new TimedTable(
+                connection,
+                ranges.target(),
+                timeKey,
+                timeKey == null ? null : timeKey.key().actual(),
+                lineage.schema().now());
     }
 }

@@ -49,10 +49,12 @@ public record RetentionRange(Range range, Side side, State state, ReasonCode cod
 
     /** {@code monotone} says whether a side that has lost rows can only ever show less than the other. */
     boolean explains(DifferenceKind kind, boolean monotone) {
-        return side == Side.BOTH || !monotone || switch (kind) {
-            case LACKS, EXPIRED -> side == Side.TARGET;
-            case EXCEEDS -> side == Side.SOURCE;
-            case VALUES, STALE -> true;
-        };
+        return side == Side.BOTH
+                || !monotone
+                || switch (kind) {
+                    case LACKS, EXPIRED -> side == Side.TARGET;
+                    case EXCEEDS -> side == Side.SOURCE;
+                    case VALUES, STALE -> true;
+                };
     }
 }

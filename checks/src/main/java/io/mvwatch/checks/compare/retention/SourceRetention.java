@@ -28,14 +28,14 @@ import java.util.stream.Stream;
 final class SourceRetention {
     private final TimedTable source;
     private final TableName name;
-    
+
     private final TableRanges ranges;
     private final List<RetentionRange> found = new ArrayList<>();
 
     SourceRetention(TimedTable source, TableRanges ranges) {
         this.source = source;
         this.name = source.table().name();
-        
+
         this.ranges = ranges;
     }
 
@@ -43,17 +43,25 @@ final class SourceRetention {
         OptionalLong first = source.rows().first();
         if (first.isEmpty()) {
             // It may have been truncated, which leaves no part to tell by.
-            return List.of(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.RETENTION, name + " holds no rows"));
+            return List.of(
+                    RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.RETENTION, name + " holds no rows"));
         }
-        source.table().expiries().stream().filter(rule -> !source.nothingExpired(rule)).forEach(this::addTtl);
+        source.table().expiries().stream()
+                .filter(rule -> !source.nothingExpired(rule))
+                .forEach(this::addTtl);
         for (Cutoff cutoff : source.deletedHistory()) {
             OptionalLong end = source.boundary(boundaries -> boundaries.ofCutoff(cutoff));
             String why = "old rows were deleted from " + name;
-            found.add(end.isPresent() ? incomplete(end.getAsLong(), why) : unknown(Range.ALL, why + ", and no time key of the target tells which"));
+            found.add(
+                    end.isPresent()
+                            ? incomplete(end.getAsLong(), why)
+                            : unknown(Range.ALL, why + ", and no time key of the target tells which"));
         }
         if (source.timeKey() == null) {
             if (source.history().lostParts() || source.history().canLosePartsUnseen()) {
-                found.add(unknown(Range.ALL, "parts of " + name + " may have been dropped, and no time key of the target tells which"));
+                found.add(unknown(
+                        Range.ALL,
+                        "parts of " + name + " may have been dropped, and no time key of the target tells which"));
             }
         } else {
             addDroppedHistory(first.getAsLong(), source.timeKey());
@@ -68,7 +76,8 @@ final class SourceRetention {
         OptionalLong end = source.boundary(boundaries -> boundaries.ofTtl(rule.expiry()));
         if (end.isEmpty()) {
             found.add(RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why));
-            long recent = source.rows().lastBefore(source.now().getEpochSecond()).orElse(0) - TimeSteps.DAY;
+            long recent =
+                    source.rows().lastBefore(source.now().getEpochSecond()).orElse(0) - TimeSteps.DAY;
             end = source.boundary(boundaries -> boundaries.ofShortestLifetime(rule.expiry(), recent));
         }
         end.ifPresent(position -> found.add(RetentionRange.incomplete(source.beforeMoving(position), side, why)));
@@ -77,38 +86,62 @@ final class SourceRetention {
     private void addDroppedHistory(long first, TimeKey timeKey) {
         PartHistory history = source.history();
         boolean dropped = history.lostParts() || history.canLosePartsUnseen();
-        boolean oldestOfAll = ranges.sources().stream().allMatch(other -> other.first().orElse(first) >= first);
+        boolean oldestOfAll =
+                ranges.sources().stream().allMatch(other -> other.first().orElse(first) >= first);
         boolean targetIsOlder = oldestOfAll && ranges.target().first().orElse(first) < first;
         if (source.table().kind() == TableKind.REPLACING && replacesTimes(targetIsOlder)) {
-            found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.NOT_STORED,
-                    name + " keeps only the latest row of each key, so the target may be the only record of the earlier ones"));
+            found.add(
+                    RetentionRange.unknown(
+                            Range.ALL,
+                            Side.SOURCE,
+                            ReasonCode.NOT_STORED,
+                            name
+                                    + " keeps only the latest row of each key, so the target may be the only record of the earlier ones"));
         }
         String why = name + " no longer holds its oldest rows";
         boolean cutsKeys = !dropped || !partitionsHoldWholeKeys(timeKey);
         if (targetIsOlder || dropped) {
             // Without a trace of a drop the table was loaded with only some history, and that can start anywhere.
-            boolean partial = cutsKeys && (history.lostParts() || targetIsOlder || timeKey.step() > partitionStep() || !timeKey.isInstant());
+            boolean partial = cutsKeys
+                    && (history.lostParts()
+                            || targetIsOlder
+                            || timeKey.step() > partitionStep()
+                            || !timeKey.isInstant());
             found.add(incomplete(partial ? first + timeKey.resolution() : first, why));
         }
         if (source.isPartitionedByKey()) {
             long unbroken = source.rows().firstUnbroken().orElse(first);
             if (unbroken > first) {
-                found.add(unknown(Range.before(cutsKeys ? unbroken + timeKey.resolution() : unbroken),
-                        name + " has lost partitions, and its oldest rows came later than newer ones, so they may be all that is left of their time"));
+                found.add(
+                        unknown(
+                                Range.before(cutsKeys ? unbroken + timeKey.resolution() : unbroken),
+                                name
+                                        + " has lost partitions, and its oldest rows came later than newer ones, so they may be all that is left of their time"));
             }
         } else if (dropped && !source.table().partitionTimeColumns().isEmpty()) {
-            // Partitions by another time hold late rows, so those dropped may have had keys as late as the oldest that is left.
-            found.add(incomplete(source.rows().endOfOldestPartition() + timeKey.resolution(), name + " no longer holds its oldest partitions"));
-        } else if (history.lostParts() && source.table().expiries().isEmpty() && !source.table().deduplicates()
-                && history.mutations().stream().allMatch(mutation -> mutation.deletedRows().isEmpty())) {
-            found.add(unknown(Range.ALL, "parts of " + name + " were dropped, and nothing tells which times they held"));
+            // Partitions by another time hold late rows, so those dropped may have had keys as late as the oldest that
+            // is left.
+            found.add(incomplete(
+                    source.rows().endOfOldestPartition() + timeKey.resolution(),
+                    name + " no longer holds its oldest partitions"));
+        } else if (history.lostParts()
+                && source.table().expiries().isEmpty()
+                && !source.table().deduplicates()
+                && history.mutations().stream()
+                        .allMatch(mutation -> mutation.deletedRows().isEmpty())) {
+            found.add(
+                    unknown(Range.ALL, "parts of " + name + " were dropped, and nothing tells which times they held"));
         }
     }
 
     /** Whether an update moves a row to another time, so that the target counts events and the source holds a state. */
     private boolean replacesTimes(boolean targetIsOlder) {
         TableInfo table = source.table();
-        return  Collections.disjoint(source.keyColumns(), table.sortingKey().stream().flatMap(key -> Expressions.freeNames(key).stream()).toList())
+        return Collections.disjoint(
+                        source.keyColumns(),
+                        table.sortingKey().stream()
+                                .flatMap(key -> Expressions.freeNames(key).stream())
+                                .toList())
                 && !(ranges.plan().comparison() instanceof Comparison.Latest)
                 && (targetIsOlder || !Collections.disjoint(source.keyColumns(), table.engineColumns()));
     }
@@ -116,14 +149,23 @@ final class SourceRetention {
     /** Days in another time zone, and weeks in months, are cut by the end of a partition. */
     private boolean partitionsHoldWholeKeys(TimeKey timeKey) {
         Expression key = requireNonNull(source.key());
-        return source.isPartitionedByKey() && timeKey.isInstant() && timeKey.step() <= partitionStep()
+        return source.isPartitionedByKey()
+                && timeKey.isInstant()
+                && timeKey.step() <= partitionStep()
                 && (TimeSteps.DAY % timeKey.step() == 0 || timeKey.step() == partitionStep())
-                && Stream.concat(Stream.of(key), source.table().partitionKey().stream()).allMatch(part -> Expressions.find(part, Call.class).stream()
-                        .noneMatch(call -> !call.name().equals("CAST") && call.arguments().stream().anyMatch(argument -> !(argument instanceof Identifier || argument instanceof Call))));
+                && Stream.concat(Stream.of(key), source.table().partitionKey().stream())
+                        .allMatch(part -> Expressions.find(part, Call.class).stream()
+                                .noneMatch(call -> !call.name().equals("CAST")
+                                        && call.arguments().stream()
+                                                .anyMatch(argument -> !(argument instanceof Identifier
+                                                        || argument instanceof Call))));
     }
 
     private long partitionStep() {
-        return source.table().partitionKey().stream().mapToLong(part -> TimeSteps.step(TtlBoundaries.overRoots(source.table(), part))).max().orElse(0);
+        return source.table().partitionKey().stream()
+                .mapToLong(part -> TimeSteps.step(TtlBoundaries.overRoots(source.table(), part)))
+                .max()
+                .orElse(0);
     }
 
     private static RetentionRange incomplete(long end, String why) {

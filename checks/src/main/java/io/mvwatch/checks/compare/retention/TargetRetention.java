@@ -35,9 +35,10 @@ final class TargetRetention {
                 Side side = deletes ? Side.TARGET : Side.BOTH;
                 String why = "the TTL of " + name + " may have " + (deletes ? "removed" : "rolled up") + " rows";
                 OptionalLong end = target.boundary(boundaries -> boundaries.ofTtl(rule.expiry()));
-                found.add(end.isPresent()
-                        ? RetentionRange.incomplete(target.beforeMoving(end.getAsLong()), side, why)
-                        : RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why));
+                found.add(
+                        end.isPresent()
+                                ? RetentionRange.incomplete(target.beforeMoving(end.getAsLong()), side, why)
+                                : RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why));
             }
         }
         return found;
@@ -47,12 +48,14 @@ final class TargetRetention {
         expired();
         for (Cutoff cutoff : target.deletedHistory()) {
             target.boundary(boundaries -> boundaries.ofCutoff(cutoff))
-                    .ifPresent(end -> found.add(unknown(end, "the oldest rows of " + name + " were deleted, perhaps on purpose")));
+                    .ifPresent(end -> found.add(
+                            unknown(end, "the oldest rows of " + name + " were deleted, perhaps on purpose")));
         }
         if (target.isPartitionedByKey()) {
             target.rows().firstUnbroken().stream()
                     .filter(this::followsDroppedPartitions)
-                    .forEach(end -> found.add(unknown(end, "the oldest partitions of " + name + " were dropped, perhaps on purpose")));
+                    .forEach(end -> found.add(
+                            unknown(end, "the oldest partitions of " + name + " were dropped, perhaps on purpose")));
         }
         return found;
     }
@@ -60,14 +63,25 @@ final class TargetRetention {
     /** A gap that a missing backfill leaves ends when the view was made. One that retention leaves ends with a partition. */
     private boolean followsDroppedPartitions(long first) {
         TimeKey timeKey = requireNonNull(target.timeKey());
-        OptionalLong before = ranges.sources().stream().flatMapToLong(source -> source.lastBefore(first - timeKey.resolution() + 1).stream()).max();
+        OptionalLong before = ranges.sources().stream()
+                .flatMapToLong(source -> source.lastBefore(first - timeKey.resolution() + 1).stream())
+                .max();
         boolean dropped = target.table().isReplicated()
-                ? ranges.plan().inputs().stream().allMatch(input -> timeKey.positionOf(input.view().changedAt()).stream()
-                        .allMatch(changed -> Math.abs(changed - first) > timeKey.step() + TimeSteps.DAY))
+                ? ranges.plan().inputs().stream()
+                        .allMatch(input -> timeKey.positionOf(input.view().changedAt()).stream()
+                                .allMatch(changed -> Math.abs(changed - first) > timeKey.step() + TimeSteps.DAY))
                 : target.history().lostPartsBefore(target.rows().partitionAt(first));
-        return dropped && before.isPresent()
-                && target.boundary(boundaries -> OptionalLong.of(boundaries.inDifferentPartitions(
-                        Math.floorDiv(before.getAsLong(), timeKey.resolution()) * timeKey.resolution(), first) ? 1 : 0)).orElse(0) == 1;
+        return dropped
+                && before.isPresent()
+                && target.boundary(boundaries -> OptionalLong.of(
+                                        boundaries.inDifferentPartitions(
+                                                        Math.floorDiv(before.getAsLong(), timeKey.resolution())
+                                                                * timeKey.resolution(),
+                                                        first)
+                                                ? 1
+                                                : 0))
+                                .orElse(0)
+                        == 1;
     }
 
     private static RetentionRange unknown(long end, String why) {

@@ -20,7 +20,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One side of a comparison, with the time key as an expression over it if there is one. */
-record TimedTable(Connection connection, TableRange rows, @Nullable TimeKey timeKey, @Nullable Expression key, Instant now) {
+record TimedTable(
+        Connection connection,
+        TableRange rows,
+        @Nullable TimeKey timeKey,
+        @Nullable Expression key,
+        Instant now) {
     private static final long HOUR = 3_600;
     private static final int NEWEST_DELETES = 3;
 
@@ -37,7 +42,9 @@ record TimedTable(Connection connection, TableRange rows, @Nullable TimeKey time
     }
 
     OptionalLong boundary(Function<TtlBoundaries, OptionalLong> question) {
-        return timeKey == null || key == null ? OptionalLong.empty() : question.apply(new TtlBoundaries(connection, table(), timeKey, key));
+        return timeKey == null || key == null
+                ? OptionalLong.empty()
+                : question.apply(new TtlBoundaries(connection, table(), timeKey, key));
     }
 
     /** The stored columns that the time key follows. */
@@ -50,19 +57,28 @@ record TimedTable(Connection connection, TableRange rows, @Nullable TimeKey time
     }
 
     boolean isTime(String column) {
-        return keyColumns().contains(column) || table().column(column).filter(ColumnInfo::holdsTime).isPresent();
+        return keyColumns().contains(column)
+                || table().column(column).filter(ColumnInfo::holdsTime).isPresent();
     }
 
     /** What the newest mutations that deleted old rows have left. */
     List<Cutoff> deletedHistory() {
-        return history().mutations().stream().flatMap(Cutoff::leftBy).filter(cutoff -> isTime(cutoff.column())).limit(NEWEST_DELETES).toList();
+        return history().mutations().stream()
+                .flatMap(Cutoff::leftBy)
+                .filter(cutoff -> isTime(cutoff.column()))
+                .limit(NEWEST_DELETES)
+                .toList();
     }
 
     boolean nothingExpired(TtlRule rule) {
         Set<String> columns = rootsOf(rule.expiry());
-        boolean byClock = columns.stream().flatMap(name -> table().column(name).stream())
-                .anyMatch(column -> column.expression() != null && new SourceExpression(column.expression()).isVolatile());
-        return rule.where() == null && rule.action() instanceof TtlRule.Delete && history().nothingExpired(now, byClock || isPartitionedBy(columns));
+        boolean byClock = columns.stream()
+                .flatMap(name -> table().column(name).stream())
+                .anyMatch(column ->
+                        column.expression() != null && new SourceExpression(column.expression()).isVolatile());
+        return rule.where() == null
+                && rule.action() instanceof TtlRule.Delete
+                && history().nothingExpired(now, byClock || isPartitionedBy(columns));
     }
 
     /** The range before a boundary that moves with the clock. It is rounded, so that the slice beside it is not new in every round. */

@@ -33,7 +33,12 @@ final class BatchRunner {
         }
 
         static Batch of(List<Chunk> chunks) {
-            return new Batch(chunks, chunks.get(0).bucket(), chunks.stream().mapToLong(chunk -> Math.max(chunk.sourceRows(), chunk.targetRows())).sum());
+            return new Batch(
+                    chunks,
+                    chunks.get(0).bucket(),
+                    chunks.stream()
+                            .mapToLong(chunk -> Math.max(chunk.sourceRows(), chunk.targetRows()))
+                            .sum());
         }
     }
 
@@ -51,8 +56,11 @@ final class BatchRunner {
 
     static BatchRunner comparing(AuditPlan plan, long keyLimit) {
         return new BatchRunner(
-                chunk -> plan.comparison() instanceof Comparison.Groups ? chunk.targetRows() : Math.max(chunk.sourceRows(), chunk.targetRows()),
-                keyLimit, !plan.sourceKeys().isEmpty());
+                chunk -> plan.comparison() instanceof Comparison.Groups
+                        ? chunk.targetRows()
+                        : Math.max(chunk.sourceRows(), chunk.targetRows()),
+                keyLimit,
+                !plan.sourceKeys().isEmpty());
     }
 
     /** After the first batch it stops once {@code goOn} is false. {@code progress} is told the share that is done. */
@@ -67,7 +75,8 @@ final class BatchRunner {
             long started = System.nanoTime();
             attempt(batch, work);
             double seconds = Math.max(0.01, (System.nanoTime() - started) / 1e9);
-            batchRows = Math.min(4 * batchRows, Math.max(SMALLEST_TO_SPLIT, (long) (Math.max(batch.rows(), batchRows / 4) * BATCH_SECONDS / seconds)));
+            batchRows = Math.min(4 * batchRows, Math.max(SMALLEST_TO_SPLIT, (long)
+                    (Math.max(batch.rows(), batchRows / 4) * BATCH_SECONDS / seconds)));
             progress.accept(1 - (double) waiting.size() / chunks.size());
         }
     }
@@ -77,7 +86,9 @@ final class BatchRunner {
         List<Chunk> chunks = new ArrayList<>(List.of(first));
         long rows = first.sourceRows();
         long groups = keys.applyAsLong(first);
-        for (Chunk chunk = waiting.peek(); chunk != null && chunk.bucket().equals(first.bucket()); chunk = waiting.peek()) {
+        for (Chunk chunk = waiting.peek();
+                chunk != null && chunk.bucket().equals(first.bucket());
+                chunk = waiting.peek()) {
             rows += chunk.sourceRows();
             groups += keys.applyAsLong(chunk);
             if (rows > batchRows || groups > keyLimit) {
@@ -92,8 +103,7 @@ final class BatchRunner {
         try {
             work.accept(batch);
         } catch (QueryFailure | LimitException failure) {
-            boolean tooLarge = !(failure instanceof QueryFailure refused)
-                    || refused.isTooLarge();
+            boolean tooLarge = !(failure instanceof QueryFailure refused) || refused.isTooLarge();
             List<Batch> halves = tooLarge && batch.rows() >= SMALLEST_TO_SPLIT ? halves(batch) : List.of();
             if (halves.isEmpty()) {
                 throw failure;
@@ -106,10 +116,14 @@ final class BatchRunner {
     private List<Batch> halves(Batch batch) {
         List<Chunk> chunks = batch.chunks();
         if (chunks.size() > 1) {
-            return List.of(Batch.of(chunks.subList(0, chunks.size() / 2)), Batch.of(chunks.subList(chunks.size() / 2, chunks.size())));
+            return List.of(
+                    Batch.of(chunks.subList(0, chunks.size() / 2)),
+                    Batch.of(chunks.subList(chunks.size() / 2, chunks.size())));
         }
         return !splitsByHash || batch.bucket().of() >= MOST_BUCKETS
                 ? List.of()
-                : batch.bucket().halves().stream().map(bucket -> new Batch(chunks, bucket, batch.rows() / 2)).toList();
+                : batch.bucket().halves().stream()
+                        .map(bucket -> new Batch(chunks, bucket, batch.rows() / 2))
+                        .toList();
     }
 }

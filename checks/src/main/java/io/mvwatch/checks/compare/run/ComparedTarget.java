@@ -22,8 +22,13 @@ import java.util.function.Predicate;
  * @param notes the ways of comparing that could not be kept to
  */
 public record ComparedTarget(
-        ComparisonQuery query, SliceTracker tracker, Retention retention, Predicate<Slice> scope, List<Omission> notes,
-        SliceCheckpoint checkpoint, Instant now) {
+        ComparisonQuery query,
+        SliceTracker tracker,
+        Retention retention,
+        Predicate<Slice> scope,
+        List<Omission> notes,
+        SliceCheckpoint checkpoint,
+        Instant now) {
     public AuditPlan plan() {
         return query.plan();
     }
@@ -35,9 +40,12 @@ public record ComparedTarget(
     /** The keys of a slice that are known to differ with this meaning. */
     public Mismatch mismatch(Slice slice, Retention.Meaning meaning) {
         return tracker.latest(slice)
-                .map(known -> known.outcome().counts().mismatch(retention.kinds(slice.range(), meaning).stream()
-                        .filter(kind -> meaning == Retention.Meaning.EXPECTED || known.examined().contains(kind))
-                        .collect(toSet())))
+                .map(known -> known.outcome()
+                        .counts()
+                        .mismatch(retention.kinds(slice.range(), meaning).stream()
+                                .filter(kind -> meaning == Retention.Meaning.EXPECTED
+                                        || known.examined().contains(kind))
+                                .collect(toSet())))
                 .orElse(Mismatch.NONE);
     }
 }

@@ -19,15 +19,24 @@ import org.jspecify.annotations.Nullable;
  * @param forced a range to compare whole, changed or not
  */
 public record ComparisonOptions(
-        boolean full, MethodChoice method, long budget, Duration totalsTime, double dailyShare, Duration settleTime,
-        double tolerance, @Nullable Instant since, boolean hideRowValues, @Nullable TimeRange forced) {
+        boolean full,
+        MethodChoice method,
+        long budget,
+        Duration totalsTime,
+        double dailyShare,
+        Duration settleTime,
+        double tolerance,
+        @Nullable Instant since,
+        boolean hideRowValues,
+        @Nullable TimeRange forced) {
     Duration detailInterval() {
         return Duration.ofSeconds((long) (SliceTracker.TOTALS_INTERVAL.toSeconds() / Math.max(dailyShare, 1e-4)));
     }
 
     /** For a target of which other evidence covers all history. */
     public ComparisonOptions withoutTotals() {
-        return new ComparisonOptions(full, method, budget, Duration.ZERO, dailyShare, settleTime, tolerance, since, hideRowValues, forced);
+        return new ComparisonOptions(
+                full, method, budget, Duration.ZERO, dailyShare, settleTime, tolerance, since, hideRowValues, forced);
     }
 
     boolean samples() {

@@ -43,7 +43,8 @@ final class DetailComparison {
         this.options = options;
         Comparer server = new Comparer(query, node.server());
         evaluators = new EvaluatorSelector(server, node.replayer(query, ranges), options.method());
-        recheck = Suppliers.memoize(() -> new MismatchRecheck(server, node.pendingWrites(query.plan()), options.settleTime()));
+        recheck = Suppliers.memoize(
+                () -> new MismatchRecheck(server, node.pendingWrites(query.plan()), options.settleTime()));
     }
 
     /** Reads the chunks once. {@code sample} says whether {@code auto} replays them. */
@@ -63,19 +64,41 @@ final class DetailComparison {
     }
 
     private void read(BatchRunner.Batch batch, boolean sample) {
-        EvaluatorSelector.Counted counted = evaluators.count(batch.selection(), sample && batch.rows() <= REPLAYED_BUDGETS * options.budget());
-        Map<Boolean, List<Integer>> byDiffering = IntStream.range(0, batch.chunks().size()).boxed()
-                .collect(Collectors.partitioningBy(index -> counted.counts().get(index).mismatch(batch.chunks().get(index).slice().examined()).keys() > 0));
-        // Nothing is recorded until all reads of the batch have succeeded, since a batch that fails is read again in halves.
+        EvaluatorSelector.Counted counted =
+                evaluators.count(batch.selection(), sample && batch.rows() <= REPLAYED_BUDGETS * options.budget());
+        Map<Boolean, List<Integer>> byDiffering = IntStream.range(
+                        0, batch.chunks().size())
+                .boxed()
+                .collect(Collectors.partitioningBy(index -> counted.counts()
+                                .get(index)
+                                .mismatch(batch.chunks().get(index).slice().examined())
+                                .keys()
+                        > 0));
+        // Nothing is recorded until all reads of the batch have succeeded, since a batch that fails is read again in
+        // halves.
         List<Pending> suspects = new ArrayList<>();
-        requireNonNull(byDiffering.get(true)).stream().collect(groupingBy(index -> batch.chunks().get(index).slice().examined())).forEach((kinds, indexes) -> {
-            List<Chunk> chunks = indexes.stream().map(batch.chunks()::get).toList();
-            suspects.add(new Pending(chunks, recheck.get().suspect(new BatchRunner.Batch(chunks, batch.bucket(), 0).selection(), kinds, counted.method(),
-                    indexes.stream().map(counted.counts()::get).toList())));
-        });
+        requireNonNull(byDiffering.get(true)).stream()
+                .collect(groupingBy(index -> batch.chunks().get(index).slice().examined()))
+                .forEach((kinds, indexes) -> {
+                    List<Chunk> chunks =
+                            indexes.stream().map(batch.chunks()::get).toList();
+                    suspects.add(new Pending(
+                            chunks,
+                            recheck.get()
+                                    .suspect(
+                                            new BatchRunner.Batch(chunks, batch.bucket(), 0).selection(),
+                                            kinds,
+                                            counted.method(),
+                                            indexes.stream()
+                                                    .map(counted.counts()::get)
+                                                    .toList())));
+                });
         pending.addAll(suspects);
         requireNonNull(byDiffering.get(false))
-                .forEach(index -> outcomes.merge(batch.chunks().get(index), Outcome.of(counted.counts().get(index), counted.method()), Outcome::plus));
+                .forEach(index -> outcomes.merge(
+                        batch.chunks().get(index),
+                        Outcome.of(counted.counts().get(index), counted.method()),
+                        Outcome::plus));
     }
 
     private void confirm(Pending each) {
@@ -88,32 +111,51 @@ final class DetailComparison {
     }
 
     /** The server confirms every difference. Of those that it found itself, the first is replayed too. */
-    private Outcome.SecondOpinion secondOpinion(Outcome outcome, MismatchRecheck.Suspect suspect, int index, Chunk chunk) {
+    private Outcome.SecondOpinion secondOpinion(
+            Outcome outcome, MismatchRecheck.Suspect suspect, int index, Chunk chunk) {
         Mismatch confirmed = outcome.counts().mismatch(suspect.kinds());
         Mismatch first = suspect.counts().get(index).mismatch(suspect.kinds());
-        Supplier<Optional<Mismatch>> replayed = () -> evaluators.replay(suspect.selection().withRanges(List.of(chunk.range())))
+        Supplier<Optional<Mismatch>> replayed = () -> evaluators
+                .replay(suspect.selection().withRanges(List.of(chunk.range())))
                 .map(counts -> counts.get(0).mismatch(suspect.kinds()));
         if (confirmed.keys() == 0) {
-            boolean onlyTheReplaySawIt = suspect.method() == Method.REPLAY && suspect.keys().stream().noneMatch(key -> key.slice() == chunk.range().from());
-            return onlyTheReplaySawIt && stoodStill(chunk) && replayed.get().filter(again -> isSame(again, first)).isPresent() && stoodStill(chunk)
+            boolean onlyTheReplaySawIt = suspect.method() == Method.REPLAY
+                    && suspect.keys().stream()
+                            .noneMatch(key -> key.slice() == chunk.range().from());
+            return onlyTheReplaySawIt
+                            && stoodStill(chunk)
+                            && replayed.get()
+                                    .filter(again -> isSame(again, first))
+                                    .isPresent()
+                            && stoodStill(chunk)
                     ? Outcome.SecondOpinion.DISAGREES
                     : Outcome.SecondOpinion.NONE;
         }
         boolean worthReplaying = chunk.sourceRows() <= options.budget()
-                && outcomes.entrySet().stream().noneMatch(other -> other.getValue().differsIn(other.getKey().slice().examined()));
-        return (suspect.method() == Method.REPLAY ? Optional.of(first) : worthReplaying ? replayed.get() : Optional.<Mismatch>empty())
+                && outcomes.entrySet().stream()
+                        .noneMatch(other -> other.getValue()
+                                .differsIn(other.getKey().slice().examined()));
+        return (suspect.method() == Method.REPLAY
+                        ? Optional.of(first)
+                        : worthReplaying ? replayed.get() : Optional.<Mismatch>empty())
                 .map(other -> isSame(other, confirmed)
                         ? Outcome.SecondOpinion.SAME_DIFFERENCE
-                        : other.keys() == 0 && stoodStill(chunk) ? Outcome.SecondOpinion.DISAGREES : Outcome.SecondOpinion.NONE)
+                        : other.keys() == 0 && stoodStill(chunk)
+                                ? Outcome.SecondOpinion.DISAGREES
+                                : Outcome.SecondOpinion.NONE)
                 .orElse(Outcome.SecondOpinion.NONE);
     }
 
     private boolean stoodStill(Chunk chunk) {
-        return !node.ranges(ranges.plan(), options.budget()).changedSince(ranges.versions(chunk.range()), chunk.range());
+        return !node.ranges(ranges.plan(), options.budget())
+                .changedSince(ranges.versions(chunk.range()), chunk.range());
     }
 
     private static boolean isSame(Mismatch one, Mismatch other) {
-        return one.keys() == other.keys() && one.missingRows() == other.missingRows() && one.surplusRows() == other.surplusRows()
-                && one.first() == other.first() && one.last() == other.last();
+        return one.keys() == other.keys()
+                && one.missingRows() == other.missingRows()
+                && one.surplusRows() == other.surplusRows()
+                && one.first() == other.first()
+                && one.last() == other.last();
     }
 }

@@ -22,7 +22,12 @@ import java.util.concurrent.Semaphore;
  * @param peers every node of the cluster, this one included
  * @param permits bounds how many comparisons run on the node at once
  */
-public record NodeAccess(Connection connection, Lineage lineage, TableRangeReader rangeReader, List<Connection> peers, Semaphore permits) {
+public record NodeAccess(
+        Connection connection,
+        Lineage lineage,
+        TableRangeReader rangeReader,
+        List<Connection> peers,
+        Semaphore permits) {
     public TableRanges ranges(AuditPlan plan, long budget) {
         return TableRanges.read(plan, lineage, rangeReader, budget);
     }
@@ -34,10 +39,20 @@ public record NodeAccess(Connection connection, Lineage lineage, TableRangeReade
     /** Compares on the reference engine, with rows read from the server. */
     public Comparer replayer(ComparisonQuery query, ServerTables.RowsInParts parts) {
         Schema schema = lineage.schema();
-        return new Comparer(query.forReplay(), Evaluator.replaying(
-                        selection -> new ServerTables(connection, schema, query.plan(), selection, parts),
-                        new Environment(schema.zone(), schema.now(), query.plan().inputs().get(0).view().name().database()))
-                .limitedBy(permits));
+        return new Comparer(
+                query.forReplay(),
+                Evaluator.replaying(
+                                selection -> new ServerTables(connection, schema, query.plan(), selection, parts),
+                                new Environment(
+                                        schema.zone(),
+                                        schema.now(),
+                                        query.plan()
+                                                .inputs()
+                                                .get(0)
+                                                .view()
+                                                .name()
+                                                .database()))
+                        .limitedBy(permits));
     }
 
     public PendingWrites pendingWrites(AuditPlan plan) {

@@ -62,7 +62,12 @@ public final class TargetComparison {
     private final Instant now;
 
     /** {@code earlier} may hold checkpoints of other plans too. */
-    public TargetComparison(NodeAccess node, ComparisonOptions options, TableRanges ranges, Retention retention, List<SliceCheckpoint> earlier) {
+    public TargetComparison(
+            NodeAccess node,
+            ComparisonOptions options,
+            TableRanges ranges,
+            Retention retention,
+            List<SliceCheckpoint> earlier) {
         this.node = node;
         this.options = options;
         this.retention = retention;
@@ -70,24 +75,36 @@ public final class TargetComparison {
         query = new ComparisonQuery(plan, options.tolerance());
         digest = digest(query);
         now = node.lineage().schema().now();
-        SliceCheckpoint checkpoint = earlier.stream().filter(each -> each.plan().equals(digest)).findFirst().orElse(SliceCheckpoint.EMPTY);
+        SliceCheckpoint checkpoint = earlier.stream()
+                .filter(each -> each.plan().equals(digest))
+                .findFirst()
+                .orElse(SliceCheckpoint.EMPTY);
         TimeKey timeKey = plan.timeKey();
         TimeRange times = options.forced();
         // A key holds the rows of the step that it starts.
         Range forced = times == null || timeKey == null || !timeKey.isInstant()
                 ? Range.ALL
-                : new Range(times.from().getEpochSecond() - timeKey.step() + 1, times.to().getEpochSecond());
+                : new Range(
+                        times.from().getEpochSecond() - timeKey.step() + 1,
+                        times.to().getEpochSecond());
         Predicate<Slice> isForced = slice -> times != null && slice.occupied().overlaps(forced);
         // A range is cut out exactly only where no slices are remembered, since new bounds would outdate them.
         boolean alone = times != null && checkpoint.slices().isEmpty();
         scope = alone ? isForced : slice -> true;
-        tracker = new SliceTracker(ranges,
-                SliceLayout.of(ranges, retention, options.budget(), checkpoint.width(), alone ? List.of(forced.from(), forced.to()) : List.of()),
-                checkpoint, isForced, options.detailInterval(), now);
+        tracker = new SliceTracker(
+                ranges,
+                SliceLayout.of(
+                        ranges,
+                        retention,
+                        options.budget(),
+                        checkpoint.width(),
+                        alone ? List.of(forced.from(), forced.to()) : List.of()),
+                checkpoint,
+                isForced,
+                options.detailInterval(),
+                now);
         wanted = times == null ? slice -> true : isForced;
     }
-
-    
 
     /** The chunks that a comparison of everything wanted would read. */
     public List<Chunk> allChunks() {
@@ -110,55 +127,88 @@ public final class TargetComparison {
         if (options.samples()) {
             new TotalsComparison(node, query, tracker, inTime).compare(untotalled);
             Set<Slice> suspects = suspects();
-            chunks = chunks.stream().filter(chunk -> !suspects.contains(chunk.slice())).toList();
+            chunks = chunks.stream()
+                    .filter(chunk -> !suspects.contains(chunk.slice()))
+                    .toList();
             aimed = sampler.whole(suspects, keyLimit(false));
-            unbounded(chunks).ifPresent(why -> notes.add(new Omission(Omission.Kind.METHOD, "a bound on the rows read", why)));
+            unbounded(chunks)
+                    .ifPresent(why -> notes.add(new Omission(Omission.Kind.METHOD, "a bound on the rows read", why)));
         }
         detail.read(chunks, options.samples(), keyLimit(options.samples()), () -> true, progress);
-        detail.read(aimed, aimed.stream().mapToLong(Chunk::sourceRows).sum() <= options.budget(), keyLimit(false), inTime, share -> {});
+        detail.read(
+                aimed,
+                aimed.stream().mapToLong(Chunk::sourceRows).sum() <= options.budget(),
+                keyLimit(false),
+                inTime,
+                share -> {});
         Map<Chunk, Outcome> outcomes = detail.confirmed();
         for (Chunk chunk : Iterables.concat(chunks, aimed)) {
-            Optional.ofNullable(outcomes.get(chunk)).ifPresent(outcome -> tracker.record(chunk, options.hideRowValues() ? outcome.withoutExamples() : outcome));
+            Optional.ofNullable(outcomes.get(chunk))
+                    .ifPresent(outcome ->
+                            tracker.record(chunk, options.hideRowValues() ? outcome.withoutExamples() : outcome));
         }
-        detail.handedOver().ifPresent(reason -> notes.add(new Omission(Omission.Kind.METHOD, "a replay",
-                options.hideRowValues() ? "the reference engine declined" : reason.replaceFirst("^The ", "the "))));
+        detail.handedOver()
+                .ifPresent(reason -> notes.add(new Omission(
+                        Omission.Kind.METHOD,
+                        "a replay",
+                        options.hideRowValues()
+                                ? "the reference engine declined"
+                                : reason.replaceFirst("^The ", "the "))));
         return new ComparedTarget(query, tracker, retention, scope, notes, tracker.checkpoint(digest), now);
     }
 
     /** The slices of which nothing would be known as a whole, even after the sample. */
     private List<Slice> untotalled(List<Chunk> sample) {
         Set<Slice> sampledWhole = sample.stream().collect(groupingBy(Chunk::slice)).entrySet().stream()
-                .filter(slice -> slice.getValue().size() == slice.getValue().get(0).steps())
+                .filter(slice ->
+                        slice.getValue().size() == slice.getValue().get(0).steps())
                 .map(Map.Entry::getKey)
                 .collect(toSet());
         return tracker.comparable().stream()
                 .filter(slice -> tracker.needsTotals(slice) && !sampledWhole.contains(slice))
                 .filter(slice -> tracker.lastReadWhole(slice)
-                        .map(read -> slice.rows() <= (Duration.between(read, now).toSeconds() + 1) * TOTALLED_ROWS_PER_SECOND)
+                        .map(read -> slice.rows()
+                                <= (Duration.between(read, now).toSeconds() + 1) * TOTALLED_ROWS_PER_SECOND)
                         .orElse(true))
                 .toList();
     }
 
     private Set<Slice> suspects() {
-        Map<Boolean, List<Slice>> byFault = tracker.comparable().stream().filter(tracker::isSuspect).collect(Collectors.partitioningBy(slice ->
-                !Collections.disjoint(tracker.currentTotals(slice).orElseThrow().differences(), retention.kinds(slice.range(), Retention.Meaning.FAULT))));
-        return Stream.concat(requireNonNull(byFault.get(true)).stream(), requireNonNull(byFault.get(false)).stream().limit(DOUBTS_FOLLOWED)).collect(toSet());
+        Map<Boolean, List<Slice>> byFault = tracker.comparable().stream()
+                .filter(tracker::isSuspect)
+                .collect(Collectors.partitioningBy(slice -> !Collections.disjoint(
+                        tracker.currentTotals(slice).orElseThrow().differences(),
+                        retention.kinds(slice.range(), Retention.Meaning.FAULT))));
+        return Stream.concat(
+                        requireNonNull(byFault.get(true)).stream(),
+                        requireNonNull(byFault.get(false)).stream().limit(DOUBTS_FOLLOWED))
+                .collect(toSet());
     }
 
     private long keyLimit(boolean sample) {
-        return options.method() == MethodChoice.REPLAY || (options.method() == MethodChoice.AUTO && sample) ? Sampler.KEYS_IN_REPLAY : Sampler.KEYS_ON_SERVER;
+        return options.method() == MethodChoice.REPLAY || (options.method() == MethodChoice.AUTO && sample)
+                ? Sampler.KEYS_IN_REPLAY
+                : Sampler.KEYS_ON_SERVER;
     }
 
     /** Why a sample reads far more than its budget. */
     private Optional<String> unbounded(List<Chunk> sample) {
-        return tracker.ranges().unbounded(options.budget()).or(() -> sample.stream()
-                .filter(chunk -> chunk.rowsRead() > BUDGETS_READ * options.budget())
-                .findFirst()
-                .map(chunk -> "one value of the time key has about " + Figures.count(chunk.rowsRead(), "row")));
+        return tracker.ranges()
+                .unbounded(options.budget())
+                .or(() -> sample.stream()
+                        .filter(chunk -> chunk.rowsRead() > BUDGETS_READ * options.budget())
+                        .findFirst()
+                        .map(chunk -> "one value of the time key has about " + Figures.count(chunk.rowsRead(), "row")));
     }
 
     private static String digest(ComparisonQuery query) {
-        String tables = Stream.concat(Stream.of(query.plan().target()), query.plan().inputs().stream().map(ViewInput::source)).map(TableInfo::uuid).collect(joining());
-        return Hashing.murmur3_128().hashUnencodedChars(tables + Sql.print(query.counts(Selection.EVERYTHING))).toString();
+        String tables = Stream.concat(
+                        Stream.of(query.plan().target()),
+                        query.plan().inputs().stream().map(ViewInput::source))
+                .map(TableInfo::uuid)
+                .collect(joining());
+        return Hashing.murmur3_128()
+                .hashUnencodedChars(tables + Sql.print(query.counts(Selection.EVERYTHING)))
+                .toString();
     }
 }

@@ -51,36 +51,63 @@ final class TotalsComparison {
             return;
         }
         List<Slice> counted = totals.countsAllSourceRows() ? agreeingByParts(totals, slices) : List.of();
-        List<Slice> unread = slices.stream().filter(Predicate.not(Set.copyOf(counted)::contains)).toList();
+        List<Slice> unread = slices.stream()
+                .filter(Predicate.not(Set.copyOf(counted)::contains))
+                .toList();
         read(totals, unread);
-        // An insert on its way sets two totals apart for a moment, and one more read costs less than a comparison key by key.
-        read(totals, unread.stream().filter(slice -> tracker.isSuspect(slice) && slice.targetRows() > 0 && goOn.getAsBoolean()).toList());
+        // An insert on its way sets two totals apart for a moment, and one more read costs less than a comparison key
+        // by key.
+        read(
+                totals,
+                unread.stream()
+                        .filter(slice -> tracker.isSuspect(slice) && slice.targetRows() > 0 && goOn.getAsBoolean())
+                        .toList());
     }
 
     private void read(TotalsQuery totals, List<Slice> slices) {
         Map<Slice, List<TotalsQuery.Total>> found = new HashMap<>();
-        List<Chunk> chunks = slices.stream().flatMap(slice -> ChunkLayout.byTime(slice, query.plan(), Sampler.ROWS_ON_SERVER).chunks().stream()).toList();
-        new BatchRunner(chunk -> 0, 1, false).run(chunks, batch -> {
-            List<TotalsQuery.Total> rows = rows(totals.both(batch.selection()), batch.selection());
-            for (int index = 0; index < batch.chunks().size(); index++) {
-                Chunk chunk = batch.chunks().get(index);
-                List<TotalsQuery.Total> ofSlice = found.computeIfAbsent(chunk.slice(), unused -> new ArrayList<>());
-                ofSlice.add(rows.get(index));
-                if (ofSlice.size() == chunk.steps()) {
-                    record(totals, chunk.slice(), ofSlice);
-                }
-            }
-        }, goOn, share -> {});
+        List<Chunk> chunks = slices.stream()
+                .flatMap(slice -> ChunkLayout.byTime(slice, query.plan(), Sampler.ROWS_ON_SERVER).chunks().stream())
+                .toList();
+        new BatchRunner(chunk -> 0, 1, false)
+                .run(
+                        chunks,
+                        batch -> {
+                            List<TotalsQuery.Total> rows = rows(totals.both(batch.selection()), batch.selection());
+                            for (int index = 0; index < batch.chunks().size(); index++) {
+                                Chunk chunk = batch.chunks().get(index);
+                                List<TotalsQuery.Total> ofSlice =
+                                        found.computeIfAbsent(chunk.slice(), unused -> new ArrayList<>());
+                                ofSlice.add(rows.get(index));
+                                if (ofSlice.size() == chunk.steps()) {
+                                    record(totals, chunk.slice(), ofSlice);
+                                }
+                            }
+                        },
+                        goOn,
+                        share -> {});
     }
 
     private void record(TotalsQuery totals, Slice slice, List<TotalsQuery.Total> found) {
         Set<DifferenceKind> differences = found.stream()
                 .filter(total -> total.order() != 0)
-                .map(total -> !totals.grows() ? DifferenceKind.VALUES : total.order() > 0 ? DifferenceKind.LACKS : DifferenceKind.EXCEEDS)
+                .map(total -> !totals.grows()
+                        ? DifferenceKind.VALUES
+                        : total.order() > 0 ? DifferenceKind.LACKS : DifferenceKind.EXCEEDS)
                 .collect(toSet());
-        tracker.recordTotals(slice, differences,
-                totals.countsRows() ? (long) found.stream().mapToDouble(TotalsQuery.Total::expected).sum() : 0,
-                totals.countsRows() ? (long) found.stream().mapToDouble(TotalsQuery.Total::actual).sum() : 0);
+        tracker.recordTotals(
+                slice,
+                differences,
+                totals.countsRows()
+                        ? (long) found.stream()
+                                .mapToDouble(TotalsQuery.Total::expected)
+                                .sum()
+                        : 0,
+                totals.countsRows()
+                        ? (long) found.stream()
+                                .mapToDouble(TotalsQuery.Total::actual)
+                                .sum()
+                        : 0);
     }
 
     /** Parts tell only how many rows lie between their first and last key, so the slices that one spans are judged together. */
@@ -93,14 +120,24 @@ final class TotalsComparison {
         NavigableMap<Long, Slice> byStart = new TreeMap<>();
         tracker.slices().forEach(slice -> byStart.put(slice.range().from(), slice));
         Set<Slice> open = Set.copyOf(wanted);
-        List<Range> spans = Range.joined(Stream.concat(ranges.sources().stream(), targetByParts ? Stream.of(ranges.target()) : Stream.empty())
+        List<Range> spans = Range.joined(Stream.concat(
+                                ranges.sources().stream(), targetByParts ? Stream.of(ranges.target()) : Stream.empty())
                         .flatMap(table -> table.countedRanges().stream())
-                        .map(span -> new Range(byStart.floorKey(span.from()), byStart.floorEntry(span.to() - 1).getValue().range().to() - 1))
+                        .map(span -> new Range(
+                                byStart.floorKey(span.from()),
+                                byStart.floorEntry(span.to() - 1)
+                                                .getValue()
+                                                .range()
+                                                .to()
+                                        - 1))
                         .map(span -> new Range(span.from(), Math.max(span.to(), span.from() + 1)))
                         .toList())
                 .stream()
-                .map(span -> new Range(span.from(), byStart.floorEntry(span.to() - 1).getValue().range().to()))
-                .filter(span -> byStart.subMap(span.from(), span.to()).values().stream().anyMatch(open::contains))
+                .map(span -> new Range(
+                        span.from(),
+                        byStart.floorEntry(span.to() - 1).getValue().range().to()))
+                .filter(span ->
+                        byStart.subMap(span.from(), span.to()).values().stream().anyMatch(open::contains))
                 .toList();
         if (spans.isEmpty()) {
             return List.of();
@@ -110,9 +147,16 @@ final class TotalsComparison {
         List<Slice> agreeing = new ArrayList<>();
         for (int index = 0; index < spans.size(); index++) {
             Range span = spans.get(index);
-            long expected = ranges.sources().stream().mapToLong(source -> source.countedRowsIn(span)).sum();
-            if (expected == (targetByParts ? ranges.target().countedRowsIn(span) : (long) actual.get(index).actual())) {
-                byStart.subMap(span.from(), span.to()).values().stream().filter(open::contains).forEach(agreeing::add);
+            long expected = ranges.sources().stream()
+                    .mapToLong(source -> source.countedRowsIn(span))
+                    .sum();
+            if (expected
+                    == (targetByParts
+                            ? ranges.target().countedRowsIn(span)
+                            : (long) actual.get(index).actual())) {
+                byStart.subMap(span.from(), span.to()).values().stream()
+                        .filter(open::contains)
+                        .forEach(agreeing::add);
             }
         }
         agreeing.forEach(slice -> tracker.recordTotals(slice, Set.of(), slice.sourceRows(), slice.sourceRows()));
@@ -125,22 +169,41 @@ final class TotalsComparison {
         Comparer comparer = new Comparer(query.withPlan(plan), node.server());
         Map<Slice, ComparisonCounts> found = new HashMap<>();
         Map<Slice, Double> done = new HashMap<>();
-        List<Chunk> chunks = slices.stream().flatMap(slice -> ChunkLayout.of(slice, plan, Sampler.ROWS_ON_SERVER, Sampler.KEYS_ON_SERVER).chunks().stream()).toList();
-        BatchRunner.comparing(plan, Sampler.KEYS_ON_SERVER).run(chunks, batch -> {
-            List<ComparisonCounts> counts = comparer.counts(batch.selection());
-            for (int index = 0; index < counts.size(); index++) {
-                Chunk chunk = batch.chunks().get(index);
-                ComparisonCounts soFar = found.merge(chunk.slice(), counts.get(index), ComparisonCounts::plus);
-                if (done.merge(chunk.slice(), (double) chunk.bucket().of() / batch.bucket().of(), Double::sum) >= chunk.steps()) {
-                    tracker.recordTotals(chunk.slice(), Set.copyOf(soFar.differences().keySet()), soFar.expectedRows(), soFar.actualRows());
-                }
-            }
-        }, goOn, share -> {});
+        List<Chunk> chunks = slices.stream()
+                .flatMap(slice ->
+                        ChunkLayout.of(slice, plan, Sampler.ROWS_ON_SERVER, Sampler.KEYS_ON_SERVER).chunks().stream())
+                .toList();
+        BatchRunner.comparing(plan, Sampler.KEYS_ON_SERVER)
+                .run(
+                        chunks,
+                        batch -> {
+                            List<ComparisonCounts> counts = comparer.counts(batch.selection());
+                            for (int index = 0; index < counts.size(); index++) {
+                                Chunk chunk = batch.chunks().get(index);
+                                ComparisonCounts soFar =
+                                        found.merge(chunk.slice(), counts.get(index), ComparisonCounts::plus);
+                                if (done.merge(
+                                                chunk.slice(),
+                                                (double) chunk.bucket().of()
+                                                        / batch.bucket().of(),
+                                                Double::sum)
+                                        >= chunk.steps()) {
+                                    tracker.recordTotals(
+                                            chunk.slice(),
+                                            Set.copyOf(soFar.differences().keySet()),
+                                            soFar.expectedRows(),
+                                            soFar.actualRows());
+                                }
+                            }
+                        },
+                        goOn,
+                        share -> {});
     }
 
     /** One total for each range, also for those without rows. */
     private List<TotalsQuery.Total> rows(Query totals, Selection selection) {
-        List<TotalsQuery.Total> rows = new ArrayList<>(Collections.nCopies(selection.ranges().size(), new TotalsQuery.Total(0, 0, 0, 0)));
+        List<TotalsQuery.Total> rows =
+                new ArrayList<>(Collections.nCopies(selection.ranges().size(), new TotalsQuery.Total(0, 0, 0, 0)));
         node.server().rows(totals, selection, TotalsQuery.Total.class).forEach(total -> rows.set(total.slice(), total));
         return rows;
     }

@@ -20,8 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param agreedAt when a step last agreed, also before the rows changed
  */
 public record CheckedSlice(
-        Range range, Set<DifferenceKind> examined, int steps, int done, int settled, int next, int restart, Outcome outcome,
-        List<PartitionVersion> versions, Instant checkedAt, @Nullable Instant agreedAt) {
+        Range range,
+        Set<DifferenceKind> examined,
+        int steps,
+        int done,
+        int settled,
+        int next,
+        int restart,
+        Outcome outcome,
+        List<PartitionVersion> versions,
+        Instant checkedAt,
+        @Nullable Instant agreedAt) {
     public boolean differs() {
         return outcome.differsIn(examined);
     }
@@ -31,23 +40,46 @@ public record CheckedSlice(
     }
 
     /** The slice after its first step, or its first since the rows changed. */
-    static CheckedSlice started(Chunk chunk, Outcome outcome, List<PartitionVersion> versions, Instant now, @Nullable Instant agreedAt) {
+    static CheckedSlice started(
+            Chunk chunk, Outcome outcome, List<PartitionVersion> versions, Instant now, @Nullable Instant agreedAt) {
         Slice slice = chunk.slice();
         int next = (chunk.step() + 1) % chunk.steps();
-        return new CheckedSlice(slice.range(), slice.examined(), chunk.steps(), 1, outcome.unsettled() == null ? 1 : 0, next,
-                outcome.differsIn(slice.examined()) ? chunk.step() : next, outcome, versions, now, agrees(outcome) ? now : agreedAt);
+        return new CheckedSlice(
+                slice.range(),
+                slice.examined(),
+                chunk.steps(),
+                1,
+                outcome.unsettled() == null ? 1 : 0,
+                next,
+                outcome.differsIn(slice.examined()) ? chunk.step() : next,
+                outcome,
+                versions,
+                now,
+                agrees(outcome) ? now : agreedAt);
     }
 
     CheckedSlice continued(Chunk chunk, Outcome more, Instant now) {
         int following = (chunk.step() + 1) % steps;
         int first = differs() ? restart : more.differsIn(examined) ? chunk.step() : following;
-        return new CheckedSlice(range, examined, steps, done + 1, settled + (more.unsettled() == null ? 1 : 0), following, first,
-                outcome.plus(more), versions, now, agrees(more) ? now : agreedAt);
+        return new CheckedSlice(
+                range,
+                examined,
+                steps,
+                done + 1,
+                settled + (more.unsettled() == null ? 1 : 0),
+                following,
+                first,
+                outcome.plus(more),
+                versions,
+                now,
+                agrees(more) ? now : agreedAt);
     }
 
     /** Some key must have been found equal: agreement on nothing is no evidence. */
     private static boolean agrees(Outcome outcome) {
         Mismatch expired = outcome.counts().mismatch(Set.of(DifferenceKind.EXPIRED));
-        return outcome.unsettled() == null && outcome.counts().mismatch(DifferenceKind.ALL).keys() == expired.keys() && outcome.counts().keys() > expired.keys();
+        return outcome.unsettled() == null
+                && outcome.counts().mismatch(DifferenceKind.ALL).keys() == expired.keys()
+                && outcome.counts().keys() > expired.keys();
     }
 }

@@ -8,4 +8,12 @@ import io.mvwatch.checks.compare.query.Range;
  *
  * @param rowsRead about how many rows the server reads for it; a hash bucket saves none
  */
-public record Chunk(Slice slice, int step, int steps, Range range, HashBucket bucket, long sourceRows, long targetRows, long rowsRead) {}
+public record Chunk(
+        Slice slice,
+        int step,
+        int steps,
+        Range range,
+        HashBucket bucket,
+        long sourceRows,
+        long targetRows,
+        long rowsRead) {}

@@ -17,7 +17,8 @@ public record ChunkLayout(Slice slice, int ranges, int buckets) {
     public static ChunkLayout of(Slice slice, AuditPlan plan, long sourceLimit, long targetLimit) {
         double wanted = Math.min(
                 MOST,
-                Math.ceil(Math.max((double) slice.sourceRows() / sourceLimit, (double) slice.targetRows() / targetLimit)));
+                Math.ceil(Math.max(
+                        (double) slice.sourceRows() / sourceLimit, (double) slice.targetRows() / targetLimit)));
         TimeKey timeKey = plan.timeKey();
         double values = timeKey == null
                 ? 1
@@ -46,7 +47,10 @@ public record ChunkLayout(Slice slice, int ranges, int buckets) {
     public Chunk chunk(int step) {
         int index = step / buckets;
         return new Chunk(
-                slice, step, count(), new Range(bound(index), bound(index + 1)),
+                slice,
+                step,
+                count(),
+                new Range(bound(index), bound(index + 1)),
                 new HashBucket(step % buckets, buckets),
                 slice.sourceRows() / count(),
                 slice.targetRows() / count(),

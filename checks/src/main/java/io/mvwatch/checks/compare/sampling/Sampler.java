@@ -31,7 +31,6 @@ public final class Sampler {
     private final SliceTracker tracker;
     private final AuditPlan plan;
     private final Random random;
-    
 
     public Sampler(SliceTracker tracker, Random random) {
         this.tracker = tracker;
@@ -41,7 +40,10 @@ public final class Sampler {
 
     /** Every step of these slices, due or not. */
     public List<Chunk> whole(Set<Slice> slices, long keyLimit) {
-        return tracker.comparable().stream().filter(slices::contains).flatMap(slice -> chunks(slice, ROWS_ON_SERVER, keyLimit).stream()).toList();
+        return tracker.comparable().stream()
+                .filter(slices::contains)
+                .flatMap(slice -> chunks(slice, ROWS_ON_SERVER, keyLimit).stream())
+                .toList();
     }
 
     /** Every step of the wanted slices. */
@@ -55,8 +57,9 @@ public final class Sampler {
     public List<Chunk> sample(long budget, Instant now) {
         boolean allFit = tracker.comparable().stream().mapToLong(Slice::rows).sum() <= budget;
         long limit = Math.max(1, allFit || tracker.comparable().size() == 1 ? budget : budget / PIECES_PER_BUDGET);
-        List<List<Chunk>> queues =
-                byUrgency(now).stream().map(slice -> chunks(slice, limit, limit)).toList();
+        List<List<Chunk>> queues = byUrgency(now).stream()
+                .map(slice -> chunks(slice, limit, limit))
+                .toList();
         Instant lastLook = tracker.comparable().stream()
                 .flatMap(slice -> tracker.latest(slice).stream())
                 .map(CheckedSlice::checkedAt)
@@ -122,9 +125,7 @@ public final class Sampler {
 
     /** A slice that only one side has, the newest that is over, the oldest, and those around each view's last change. */
     private Stream<Slice> telling(Instant now) {
-        List<Slice> exact = tracker.comparable().stream()
-                .filter(Slice::isWhole)
-                .toList();
+        List<Slice> exact = tracker.comparable().stream().filter(Slice::isWhole).toList();
         TimeKey timeKey = plan.timeKey();
         if (timeKey == null || exact.isEmpty()) {
             return Stream.empty();

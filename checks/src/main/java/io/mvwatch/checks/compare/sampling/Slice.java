@@ -11,7 +11,13 @@ import java.util.Set;
  * @param examined the kinds of difference that matter there
  * @param comparable whether comparing it could show anything
  */
-public record Slice(Range range, Range occupied, Set<DifferenceKind> examined, boolean comparable, long sourceRows, long targetRows) {
+public record Slice(
+        Range range,
+        Range occupied,
+        Set<DifferenceKind> examined,
+        boolean comparable,
+        long sourceRows,
+        long targetRows) {
     /** Whether a fault could show here, so that no view is healthy unless it was compared. */
     public boolean isRequired() {
         return comparable && (examined.contains(DifferenceKind.LACKS) || examined.contains(DifferenceKind.EXCEEDS));

@@ -30,7 +30,8 @@ public record SliceLayout(long width, List<Slice> slices) {
             LongStream.iterate(1, width -> width * 10).limit(19).boxed().toList();
 
     /** {@code earlierWidth} is kept while it is within one step of the best, so that what was verified stays so. */
-    public static SliceLayout of(TableRanges tables, Retention retention, long budget, long earlierWidth, List<Long> moreBounds) {
+    public static SliceLayout of(
+            TableRanges tables, Retention retention, long budget, long earlierWidth, List<Long> moreBounds) {
         TimeKey timeKey = tables.plan().timeKey();
         if (timeKey == null) {
             return new SliceLayout(0, List.of(slice(tables, retention, Range.ALL)));
@@ -53,7 +54,11 @@ public record SliceLayout(long width, List<Slice> slices) {
         if (bounds.isEmpty()) {
             return new SliceLayout(width, List.of());
         }
-        long last = tables.tables().flatMap(TableRange::occupied).mapToLong(range -> range.to() - 1).max().orElseThrow();
+        long last = tables.tables()
+                .flatMap(TableRange::occupied)
+                .mapToLong(range -> range.to() - 1)
+                .max()
+                .orElseThrow();
         bounds.add(last > Long.MAX_VALUE - width ? Long.MAX_VALUE : (Math.floorDiv(last, width) + 1) * width);
         Stream.concat(retention.bounds(), moreBounds.stream())
                 .filter(end -> end > bounds.first() && end < bounds.last())
@@ -62,7 +67,8 @@ public record SliceLayout(long width, List<Slice> slices) {
         return new SliceLayout(
                 width,
                 IntStream.range(1, ordered.size())
-                        .mapToObj(index -> slice(tables, retention, new Range(ordered.get(index - 1), ordered.get(index))))
+                        .mapToObj(index ->
+                                slice(tables, retention, new Range(ordered.get(index - 1), ordered.get(index))))
                         .filter(slice -> slice.rows() > 0)
                         .toList());
     }
@@ -106,7 +112,8 @@ public record SliceLayout(long width, List<Slice> slices) {
     }
 
     private static Slice slice(TableRanges tables, Retention retention, Range range) {
-        Range occupied = tables.tables().flatMap(TableRange::occupied)
+        Range occupied = tables.tables()
+                .flatMap(TableRange::occupied)
                 .filter(range::overlaps)
                 .map(range::intersection)
                 .reduce((one, other) -> new Range(Math.min(one.from(), other.from()), Math.max(one.to(), other.to())))
@@ -115,7 +122,9 @@ public record SliceLayout(long width, List<Slice> slices) {
         long targetRows = tables.target().rowsIn(range);
         Set<DifferenceKind> examined = retention.examined(range);
         boolean comparable = !retention.excludes(range)
-                && (sourceRows > 0 ? targetRows > 0 || examined.contains(DifferenceKind.LACKS) : retention.sourceGap(range).isEmpty());
+                && (sourceRows > 0
+                        ? targetRows > 0 || examined.contains(DifferenceKind.LACKS)
+                        : retention.sourceGap(range).isEmpty());
         return new Slice(range, occupied, examined, comparable, sourceRows, targetRows);
     }
 }

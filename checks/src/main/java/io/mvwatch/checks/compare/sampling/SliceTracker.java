@@ -48,22 +48,39 @@ public final class SliceTracker {
      * @param forced what is known of these slices is not relied on
      * @param detailInterval how often an unchanged slice is compared key by key again
      */
-    public SliceTracker(TableRanges ranges, SliceLayout layout, SliceCheckpoint earlier, Predicate<Slice> forced, Duration detailInterval, Instant now) {
+    public SliceTracker(
+            TableRanges ranges,
+            SliceLayout layout,
+            SliceCheckpoint earlier,
+            Predicate<Slice> forced,
+            Duration detailInterval,
+            Instant now) {
         this.ranges = ranges;
         this.layout = layout;
         this.now = now;
         comparable = layout.slices().stream().filter(Slice::comparable).toList();
-        Map<Range, CheckedSlice> details = earlier.slices().stream().collect(toMap(CheckedSlice::range, slice -> slice, (one, other) -> one));
-        Map<Range, TotalledSlice> totals = earlier.totals().stream().collect(toMap(TotalledSlice::range, slice -> slice));
-        List<CheckedSlice> differing = earlier.slices().stream().filter(CheckedSlice::differs).toList();
+        Map<Range, CheckedSlice> details =
+                earlier.slices().stream().collect(toMap(CheckedSlice::range, slice -> slice, (one, other) -> one));
+        Map<Range, TotalledSlice> totals =
+                earlier.totals().stream().collect(toMap(TotalledSlice::range, slice -> slice));
+        List<CheckedSlice> differing =
+                earlier.slices().stream().filter(CheckedSlice::differs).toList();
         for (Slice slice : comparable) {
             Range range = slice.range();
             CheckedSlice known = details.get(range);
             if (known == null || !known.examined().containsAll(slice.examined())) {
                 // A difference is kept until the slice that now holds it has been compared.
-                known = differing.stream().filter(each -> range.contains(each.outcome().counts().mismatch(each.examined()).first())).findFirst().orElse(null);
+                known = differing.stream()
+                        .filter(each -> range.contains(each.outcome()
+                                .counts()
+                                .mismatch(each.examined())
+                                .first()))
+                        .findFirst()
+                        .orElse(null);
                 outdated.add(range);
-            } else if (forced.test(slice) || known.outcome().unsettled() != null || ranges.changedSince(known.versions(), range)) {
+            } else if (forced.test(slice)
+                    || known.outcome().unsettled() != null
+                    || ranges.changedSince(known.versions(), range)) {
                 outdated.add(range);
             } else if (known.checkedAt().plus(detailInterval).isBefore(now)) {
                 old.add(range);
@@ -121,13 +138,18 @@ public final class SliceTracker {
 
     /** When all of a slice was last read, for its totals or key by key, whether or not it has changed since. */
     public Optional<Instant> lastReadWhole(Slice slice) {
-        return Stream.concat(latest(slice).filter(CheckedSlice::allStepsDone).map(CheckedSlice::checkedAt).stream(), latestTotals(slice).map(TotalledSlice::checkedAt).stream())
+        return Stream.concat(
+                        latest(slice).filter(CheckedSlice::allStepsDone).map(CheckedSlice::checkedAt).stream(),
+                        latestTotals(slice).map(TotalledSlice::checkedAt).stream())
                 .max(Comparator.naturalOrder());
     }
 
     public boolean needsTotals(Slice slice) {
-        return slice.isRequired() && ((!isComparedInDetail(slice) && currentTotals(slice).isEmpty())
-                || lastReadWhole(slice).filter(read -> read.plus(TOTALS_INTERVAL).isBefore(now)).isPresent());
+        return slice.isRequired()
+                && ((!isComparedInDetail(slice) && currentTotals(slice).isEmpty())
+                        || lastReadWhole(slice)
+                                .filter(read -> read.plus(TOTALS_INTERVAL).isBefore(now))
+                                .isPresent());
     }
 
     /** Whether its totals show a difference that no comparison key by key has followed up. */
@@ -135,20 +157,28 @@ public final class SliceTracker {
         return currentTotals(slice)
                 .filter(total -> !Collections.disjoint(total.differences(), slice.examined()))
                 .filter(total -> !isComparedInDetail(slice)
-                        || (latest(slice).orElseThrow().checkedAt().isBefore(total.checkedAt()) && !latest(slice).orElseThrow().differs()))
+                        || (latest(slice).orElseThrow().checkedAt().isBefore(total.checkedAt())
+                                && !latest(slice).orElseThrow().differs()))
                 .isPresent();
     }
 
     /** Whether another audit at once would read nothing. */
     public boolean isComplete() {
-        return comparable.stream().allMatch(slice -> need(slice) == Need.NONE && !needsTotals(slice) && !isSuspect(slice)
-                && current(slice).orElseThrow().outcome().unsettled() == null);
+        return comparable.stream()
+                .allMatch(slice -> need(slice) == Need.NONE
+                        && !needsTotals(slice)
+                        && !isSuspect(slice)
+                        && current(slice).orElseThrow().outcome().unsettled() == null);
     }
 
     public SliceCheckpoint checkpoint(String plan) {
-        return new SliceCheckpoint(plan, layout.width(),
+        return new SliceCheckpoint(
+                plan,
+                layout.width(),
                 comparable.stream().flatMap(slice -> latest(slice).stream()).toList(),
-                comparable.stream().flatMap(slice -> latestTotals(slice).stream()).toList());
+                comparable.stream()
+                        .flatMap(slice -> latestTotals(slice).stream())
+                        .toList());
     }
 
     public void record(Chunk chunk, Outcome outcome) {
@@ -156,15 +186,24 @@ public final class SliceTracker {
         CheckedSlice before = checked.get(range);
         if (before != null && continues(chunk.slice(), chunk.steps())) {
             checked.put(range, before.continued(chunk, outcome, now));
-        } else if (before == null || !before.differs() || outcome.unsettled() == null || outcome.differsIn(chunk.slice().examined())) {
-            checked.put(range, CheckedSlice.started(chunk, outcome, ranges.versions(range), now, before == null ? null : before.agreedAt()));
+        } else if (before == null
+                || !before.differs()
+                || outcome.unsettled() == null
+                || outcome.differsIn(chunk.slice().examined())) {
+            checked.put(
+                    range,
+                    CheckedSlice.started(
+                            chunk, outcome, ranges.versions(range), now, before == null ? null : before.agreedAt()));
             outdated.remove(range);
             old.remove(range);
         }
     }
 
     public void recordTotals(Slice slice, Set<DifferenceKind> differences, long expectedRows, long actualRows) {
-        totalled.put(slice.range(), new TotalledSlice(slice.range(), differences, expectedRows, actualRows, ranges.versions(slice.range()), now));
+        totalled.put(
+                slice.range(),
+                new TotalledSlice(
+                        slice.range(), differences, expectedRows, actualRows, ranges.versions(slice.range()), now));
         outdatedTotals.remove(slice.range());
     }
 
@@ -173,7 +212,9 @@ public final class SliceTracker {
         if (known != null && outdated.contains(slice.range())) {
             return known.differs() ? Need.DIFFERED : Need.CHANGED;
         }
-        return known == null || !known.allStepsDone() ? Need.UNCHECKED : old.contains(slice.range()) ? Need.OLD : Need.NONE;
+        return known == null || !known.allStepsDone()
+                ? Need.UNCHECKED
+                : old.contains(slice.range()) ? Need.OLD : Need.NONE;
     }
 
     /** The steps still to take, in order. */
@@ -187,6 +228,8 @@ public final class SliceTracker {
     }
 
     private boolean continues(Slice slice, int steps) {
-        return current(slice).filter(known -> known.steps() == steps && !known.allStepsDone()).isPresent();
+        return current(slice)
+                .filter(known -> known.steps() == steps && !known.allStepsDone())
+                .isPresent();
     }
 }

@@ -13,4 +13,10 @@ import java.util.Set;
  * @param differences the kinds of difference that the totals point to
  * @param expectedRows the totals, where they count rows; {@code actualRows} is the target's
  */
-public record TotalledSlice(Range range, Set<DifferenceKind> differences, long expectedRows, long actualRows, List<PartitionVersion> versions, Instant checkedAt) {}
+public record TotalledSlice(
+        Range range,
+        Set<DifferenceKind> differences,
+        long expectedRows,
+        long actualRows,
+        List<PartitionVersion> versions,
+        Instant checkedAt) {}
