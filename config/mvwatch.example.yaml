@@ -26,7 +26,9 @@ retention: 90d
 hide-row-values: false                  # keep the data itself out of pages, reports and the store
 
 audit:
-  budget: 1000000                       # source rows for each target in one round
+  budget: 1000000                       # source rows compared key by key, for each target in one round
+  totals-time: 2m                       # how long the totals of one target may take in one round
+  daily-share: 0.01                     # of unchanged history, compared key by key again each day
   method: auto                          # auto, replay or server
   settle-time: 2s                       # how long a difference must last
   query-time: 2m

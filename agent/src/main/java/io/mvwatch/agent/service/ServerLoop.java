@@ -110,7 +110,7 @@ final class ServerLoop implements AutoCloseable {
             data.check(targets.get(done), range, share -> progress.accept((before + share) / targets.size()));
         }
         publish();
-        return round.isPresent();
+        return round.isPresent() && !timer.isShutdown();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.mvwatch.alerting.notify.Channel;
+import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.FindingCode;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,6 +49,8 @@ class ConfigurationTest {
             interval: 0s                                   | interval must be at least 1s
             interval: 1m\\ninterval: 2m                    | line 3: interval is given twice
             audit: {budget: -1}                            | audit.budget must be a whole number
+            audit: {daily-share: 5%}                       | audit.daily-share must be a number from 0 to 1
+            audit: {totals-time: 0s}                       | audit.totals-time must be at least 1s
             audit: fast                                    | audit must hold lines of the form key: value
             views: [{match: a, ignore: [stale_join]}]      | did you mean stale-join?
             views: [{match: a, since: 01/02/2026}]         | is not a time such as 2026-01-31
@@ -122,7 +126,14 @@ class ConfigurationTest {
     }
 
     @Test
-    void composeStacksFileIsValid() {
+void historyLimitsReachTheAuditsOfEachServer() throws IOException {
+AuditConfiguration audits = read(URL + "audit: {totals-time: 10m, daily-share: 0.25}").audits();
+
+assertThat(audits.optionsFor(audits.server(null)).history()).isEqualTo(new AuditOptions.History(Duration.ofMinutes(10), 0.25));
+}
+
+@Test
+void composeStacksFileIsValid() {
         environment.put("CLICKHOUSE_PASSWORD", "secret");
         assertThat(AgentConfiguration.read(
                                 ConfigurationFile.read(Path.of("../docker/mvwatch.yaml"), environment), NO_FLAGS)

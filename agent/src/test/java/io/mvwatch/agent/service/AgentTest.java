@@ -27,6 +27,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -97,7 +98,24 @@ class AgentTest {
     }
 
     @Test
-    void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
+void idleRoundSendsNoQueryForAView(TestDatabase database) throws Exception {
+database.execute("CREATE TABLE notes (n UInt64) ENGINE = MergeTree ORDER BY n");
+IntStream.range(0, 25).forEach(view -> database.execute("CREATE MATERIALIZED VIEW v" + view + " ENGINE = MergeTree ORDER BY n AS SELECT n FROM notes"));
+database.execute("INSERT INTO notes VALUES (1)");
+try (FaultyProxy proxy = FaultyProxy.before(database);
+Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
+Dashboard dashboard = new Dashboard(agent.address());
+eventually(() -> assertThat(dashboard.json("status").at("/views/healthy").asInt()).isEqualTo(25));
+int rounds = dashboard.json("rounds").get("total").asInt();
+int sent = proxy.queries().size();
+eventually(() -> assertThat(dashboard.json("rounds").get("total").asInt()).isGreaterThanOrEqualTo(rounds + 2));
+
+assertThat(List.copyOf(proxy.queries()).stream().skip(sent)).hasSizeLessThanOrEqualTo(20 * (dashboard.json("rounds").get("total").asInt() - rounds));
+}
+}
+
+@Test
+void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
         Trips.create(database);
         ShiftedClock clock = new ShiftedClock();
         LocalTime start = LocalTime.now(clock).plusHours(2).truncatedTo(ChronoUnit.MINUTES);

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -31,7 +32,9 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
     private static final Set<ReasonCode> LOCAL_DOUBTS = EnumSet.of(
             ReasonCode.UNSETTLED, ReasonCode.LIMIT, ReasonCode.RETENTION, ReasonCode.NO_ROWS, ReasonCode.IGNORED);
 
-    /** None, unless the finding states a difference in the data. */
+    private static final Set<ReasonCode> PASSING_DOUBTS = EnumSet.of(ReasonCode.UNSETTLED, ReasonCode.LIMIT);
+
+/** None, unless the finding states a difference in the data. */
     public static DifferingRanges of(Finding finding, List<SliceReport> slices) {
         if (finding.evidence().difference() == null && !finding.code().isDataDifference()) {
             return NONE;
@@ -64,18 +67,14 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
         if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
             return verification.reason() == null && verification.coverage() > 0 ? NONE : this;
         }
-        List<TimeRange> comparable = new ArrayList<>();
+        if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
+return this;
+}
+List<TimeRange> comparable = new ArrayList<>();
         List<TimeRange> lost = new ArrayList<>();
         for (TimeRange range : ranges) {
             List<SliceReport> slices = Ranges.slicesOver(range, verification.slices());
-            // Rows expire from the oldest on. A later gap between slices is a time without rows.
-            Instant firstSlice = slices.stream()
-                    .map(slice -> Ranges.of(slice).from())
-                    .min(Comparator.naturalOrder())
-                    .orElse(range.to());
-            if (slices.isEmpty() || (range.from().isBefore(firstSlice) && !range.equals(Ranges.ALL))) {
-                lost.add(new TimeRange(range.from(), firstSlice));
-            }
+            forgotten(range, code, verification.slices()).ifPresent(lost::add);
             for (SliceReport slice : slices) {
                 TimeRange part = Ranges.intersection(Ranges.of(slice), range);
                 boolean agrees = slice.state() == SliceReport.State.AGREES;
@@ -110,7 +109,22 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
         return ranges.stream().anyMatch(range::overlaps);
     }
 
-    /** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */
+    /** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
+private static Optional<TimeRange> forgotten(TimeRange range, FindingCode code, List<SliceReport> all) {
+if (code == FindingCode.SURPLUS_ROWS && !all.isEmpty()) {
+// Where the target holds nothing, it holds nothing too much.
+return Optional.empty();
+}
+Optional<Instant> firstSlice = Ranges.slicesOver(range, all).stream().map(slice -> Ranges.of(slice).from()).min(Comparator.naturalOrder());
+if (firstSlice.isEmpty()) {
+return Optional.of(range);
+}
+// Rows expire from the oldest on, so a gap after older rows is a time without any.
+boolean olderRows = all.stream().anyMatch(slice -> slice.sourceRows() > 0 && Ranges.of(slice).from().isBefore(firstSlice.get()));
+return firstSlice.filter(first -> range.from().isBefore(first) && !olderRows && !range.equals(Ranges.ALL)).map(first -> new TimeRange(range.from(), first));
+}
+
+/** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */
     private static boolean canDisprove(SliceReport slice, FindingCode code) {
         return code == FindingCode.SURPLUS_ROWS || slice.sourceRows() > 0 || slice.expectedRows() > 0;
     }

@@ -9,7 +9,8 @@ public enum Resolution implements Labelled {
     ACCEPTED,
     /** The same ranges still differ, and another finding now tells of them. */
     SUPERSEDED,
-    IGNORED,
+    /** The configuration ignores its code, or all time before its ranges end. */
+IGNORED,
     /** Its view was dropped, renamed, hidden or excluded, or its server left the configuration. */
     UNWATCHED
 }

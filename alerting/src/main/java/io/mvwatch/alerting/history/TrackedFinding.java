@@ -4,7 +4,9 @@ import io.mvwatch.alerting.difference.DifferingRanges;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.ViewReport;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,10 @@ public record TrackedFinding(
         DifferingRanges differing,
         @Nullable Notified notified,
         @Nullable End end) {
-    /**
-     * What receivers were told.
+    private static final String EXPIRED_ADVICE = "Accept the difference, or load the source's rows again from a backup and repair the target.";
+
+/**
+* What receivers were told.
      *
      * @param severity the worst so far
      * @param labels those that chose the receivers; absent if they were not recorded
@@ -62,8 +66,12 @@ public record TrackedFinding(
         return new TrackedFinding(id, view, current, code, since, ranges, notified, null);
     }
 
-    public TrackedFinding with(DifferingRanges ranges) {
-        return new TrackedFinding(id, view, finding, alertCode, since, ranges, notified, end);
+    /** Without the ranges that now agree. A repair that was planned while the source held the rest could remove its only copy. */
+public TrackedFinding rechecked(ViewReport report) {
+// A surplus is the easiest to disprove, and a fault that has had two codes may be more than one.
+DifferingRanges ranges = differing.recheck(alertCode == finding.code() ? alertCode : FindingCode.VALUE_MISMATCH, report);
+Finding current = ranges.expired() ? finding.withRepair(EXPIRED_ADVICE, List.of(), null) : finding;
+return new TrackedFinding(id, view, current, alertCode, since, ranges, notified, end);
     }
 
     public TrackedFinding with(Notified told) {

@@ -21,6 +21,7 @@ import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -43,7 +44,9 @@ public final class Metrics {
             "alertname",
             "reason_code");
 
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private static final Set<SliceReport.State> COMPARED = EnumSet.of(SliceReport.State.AGREES, SliceReport.State.TOTALS_AGREE, SliceReport.State.DIFFERS);
+
+private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Gauges gauges = new Gauges(registry);
     private final Supplier<Snapshot> snapshots;
     private final Outbox outbox;
@@ -149,7 +152,7 @@ public final class Metrics {
         gauges.addAge(Metric.VIEW_VERIFICATION_AGE_SECONDS, tags, verification.verifiedAt(), now);
         List<SliceReport> compared = verification.slices().stream()
                 .filter(slice ->
-                        slice.state() == SliceReport.State.AGREES || slice.state() == SliceReport.State.DIFFERS)
+                        COMPARED.contains(slice.state()))
                 .toList();
         if (!compared.isEmpty()) {
             gauges.add(

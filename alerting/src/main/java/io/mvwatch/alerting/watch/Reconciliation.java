@@ -80,8 +80,7 @@ final class Reconciliation {
         }
         List<TrackedFinding> rechecked = known.stream()
                 .filter(tracked -> !observation.isOnDeadNode(tracked.finding()))
-                .map(tracked -> tracked.with(
-                        tracked.differing().recheck(tracked.finding().code(), view)))
+                .map(tracked -> tracked.rechecked(view))
                 .toList();
         // Receivers know the announced incidents by their ids, so those have the first claim.
         for (boolean announced : List.of(true, false)) {
@@ -122,7 +121,7 @@ final class Reconciliation {
     }
 
     private Optional<Resolution> resolution(TrackedFinding tracked, ViewReport view, ViewPolicy policy) {
-        if (policy.ignored().contains(tracked.finding().code())) {
+        if (policy.ignores(tracked)) {
             return Optional.of(Resolution.IGNORED);
         }
         if (tracked.differing().isEmpty()) {

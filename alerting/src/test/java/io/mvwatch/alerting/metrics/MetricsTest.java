@@ -21,7 +21,7 @@ class MetricsTest {
     void followsTheSnapshot(@TempDir Path directory) {
         try (Watching agent = new Watching(directory)) {
             Metrics metrics = new Metrics(agent.watch::snapshot, agent.outbox, Set.of("team"), agent.clock);
-            agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of()));
+            agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of(), null));
             agent.round(view("daily_mv", missingRows()), view("odd \"name\"\n"));
             String findings =
                     "mvwatch_view_findings{code=\"missing-rows\",database=\"shop\",server=\"main\",severity=\"critical\","

@@ -189,7 +189,7 @@ class NotificationTest {
         agent = new Watching(
                 directory,
                 new Receiver("team", new Channel.Webhook(url("/"), null), Severity.WARNING, Map.of("team", "a"), null));
-        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "a"), Set.of(), List.of()));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of("team", "a"), Set.of(), List.of(), null));
         agent.round(view("daily_mv", missingRows()));
         agent.policies.clear();
         agent.restart();
@@ -235,7 +235,7 @@ class NotificationTest {
                 new Receiver("growth", new Channel.Slack(url("/")), Severity.CRITICAL, Map.of("team", "growth"), null));
         agent.policies.put(
                 new ViewId("main", "shop", "<!channel>*`a`*\n_b_"),
-                new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of()));
+                new ViewPolicy(Map.of("team", "growth"), Set.of(), List.of(), null));
         agent.round(view("<!channel>*`a`*\n_b_", missingRows()), view("daily_mv", missingRows()));
         dispatch();
         JsonObject body = next();

@@ -19,6 +19,7 @@ import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
@@ -88,7 +89,55 @@ class IncidentTest {
     }
 
     @Test
-    void slicesOfAWithdrawnVerificationResolveNothing() {
+void expiredFindingOffersNoRepair() {
+agent.round(daily("3=", missing(1, 1, 3).withRepair("Run it", List.of("DELETE"), "mvwatch repair")));
+agent.round(daily("?="));
+assertThat(agent.history().get(0).finding().repair()).containsExactly("DELETE");
+
+agent.round(daily("x="));
+assertThat(agent.history().get(0).finding()).extracting(Finding::repair, Finding::repairCommand).containsExactly(List.of(), null);
+}
+
+@ParameterizedTest
+@CsvSource({"SURPLUS_ROWS, HEALTHY", "MISSING_ROWS, FAILING"})
+void dayThatNeitherTableHoldsDisprovesOnlyASurplus(FindingCode code, Status status) {
+agent.round(daily("==3", difference(code, days(3, 3), 3)));
+agent.round(daily("=="));
+
+assertThat(agent.daily().status()).isEqualTo(status);
+}
+
+@ParameterizedTest
+@CsvSource({"'= =', HEALTHY", "'  =', FAILING"})
+void finerSlicesMayLeaveOutTimeWithoutRows(String slices, Status status) {
+SliceReport twoDays = new SliceReport(days(2, 3), SliceReport.State.DIFFERS, 10, 10, 7, null, List.of());
+agent.round(view("daily_mv", new Verification(Method.SERVER, null, null, null, 1, 1, 10, null, List.of(twoDays), List.of()), missing(2, 3, 3)));
+agent.round(daily(slices));
+
+assertThat(agent.daily().status()).isEqualTo(status);
+}
+
+@Test
+void comparisonThatRanOutOfTimeExpiresNothing() {
+agent.round(daily("3=", missing(1, 1, 3)));
+agent.round(view("daily_mv", Verification.none(ReasonCode.LIMIT, "the time ran out")));
+
+assertThat(agent.daily().findings()).singleElement().matches(open -> open.held() && !open.expired());
+}
+
+@Test
+void sinceEndsAFindingOnlyIfAllOfItLiesBefore() {
+agent.round(daily("34=", missing(1, 2, 7)));
+agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(), days(2, 2).from()));
+agent.round(daily("x?="));
+assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+
+agent.round(daily("x=="));
+assertThat(agent.announced()).containsExactly("opened 1", "ignored 1");
+}
+
+@Test
+void slicesOfAWithdrawnVerificationResolveNothing() {
         agent.round(daily("3=", missing(1, 1, 3)));
         ViewReport agreeing = daily("==");
         agent.round(agreeing.withVerification(
@@ -220,7 +269,7 @@ class IncidentTest {
 
         Acceptance configured =
                 new Acceptance(FindingCode.MISSING_ROWS, null, days(1, 1), 3L, null, List.of(), List.of(), "gone");
-        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured)));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured), null));
         agent.round(daily("x="));
         assertThat(agent.announced()).containsExactly("opened 1", "accepted 1", "opened 2", "accepted 2");
     }

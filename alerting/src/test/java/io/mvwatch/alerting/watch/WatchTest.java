@@ -147,7 +147,7 @@ class WatchTest {
     @Test
     void ignoringACodeResolvesItsFindings() {
         agent.round(view("daily_mv", missingRows()));
-        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(FindingCode.MISSING_ROWS), List.of()));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(FindingCode.MISSING_ROWS), List.of(), null));
         agent.round(view("daily_mv", Verification.none(ReasonCode.NOT_COMPARED_YET, "timed out")));
         assertThat(agent.daily().findings()).isEmpty();
     }
