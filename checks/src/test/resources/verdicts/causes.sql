@@ -2,14 +2,12 @@
 -- expect: failing/populate-gap
 -- says: 250 source rows from 2026-03-01 to 2026-03-03 never reached
 -- says: never backfilled
--- repairable
 LOAD id < 250;
 DAILY;
 LOAD id >= 250;
 
 -- case: no backfill, without a time key
 -- expect: failing/populate-gap
--- repairable
 LOAD id < 250;
 CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY shop AS SELECT shop, count() AS sales FROM src GROUP BY shop;
 LOAD id >= 250;
@@ -18,7 +16,6 @@ LOAD id >= 250;
 -- expect: failing/missing-rows
 -- says: No time key shows when they arrived
 -- says: never backfilled
--- repairable
 LOAD id < 250;
 CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY shop AS SELECT shop, count() AS sales FROM src GROUP BY shop;
 LOAD id >= 250;
@@ -28,7 +25,6 @@ OPTIMIZE TABLE src FINAL;
 -- case: rows lost while the view was made
 -- expect: failing/populate-gap
 -- says: during POPULATE
--- repairable
 LOAD 1;
 INSERT INTO src VALUES (1000, now(), 'a', 1, 1);
 DAILY;
@@ -36,7 +32,6 @@ INSERT INTO daily SELECT toDate(ts) AS day, shop, count(), sum(cents) FROM src W
 
 -- case: two faults are two findings
 -- expect: failing/populate-gap/surplus-rows
--- repairable
 LOAD id < 100;
 DAILY;
 LOAD id >= 100;
@@ -45,7 +40,6 @@ INSERT INTO daily VALUES ('2026-03-05', 'a', 1, 1);
 -- case: a delete on the source
 -- expect: failing/surplus-rows
 -- says: Rows were deleted from
--- repairable
 DAILY;
 HALVES;
 DELETE FROM src WHERE buyer = 3;
@@ -53,7 +47,6 @@ DELETE FROM src WHERE buyer = 3;
 -- case: an update of the source, where the target keeps no count
 -- expect: failing/value-mismatch
 -- says: were updated on
--- repairable
 CREATE TABLE t (day Date, total UInt64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, sum(cents) AS total FROM src GROUP BY day;
 HALVES;
@@ -62,7 +55,6 @@ ALTER TABLE src UPDATE cents = cents + 1 WHERE id = 333;
 -- case: a delete on the target
 -- expect: failing/missing-rows
 -- says: which probably removed them
--- repairable
 DAILY;
 HALVES;
 ALTER TABLE daily DELETE WHERE day = '2026-03-04' AND shop = 'a';
@@ -70,7 +62,6 @@ ALTER TABLE daily DELETE WHERE day = '2026-03-04' AND shop = 'a';
 -- case: a partition attached to the source
 -- expect: failing/missing-rows
 -- says: a partition was attached
--- repairable
 DAILY;
 LOAD toDate(ts) != '2026-03-04';
 CREATE TABLE staged AS src;
@@ -80,7 +71,6 @@ ALTER TABLE src ATTACH PARTITION '2026-03-04' FROM staged;
 -- case: a source partition dropped and loaded again
 -- expect: failing/surplus-rows
 -- says: exactly twice
--- repairable
 DAILY;
 HALVES;
 ALTER TABLE src DROP PARTITION '2026-03-04';
@@ -96,7 +86,6 @@ ALTER TABLE src DROP PARTITION '2026-03-04';
 -- case: a retry that only the source drops
 -- expect: failing/surplus-rows
 -- says: retried insert
--- repairable
 SOURCE MergeTree ORDER BY ts SETTINGS non_replicated_deduplication_window = 10;
 DAILY;
 LOAD id < 300;
@@ -106,7 +95,6 @@ INSERT INTO src VALUES (1000, '2026-03-05 10:00:00', 'a', 1, 1);
 -- case: a valid block that only the target drops
 -- expect: failing/missing-rows
 -- says: taken for retries
--- repairable
 DAILY;
 ALTER TABLE daily MODIFY SETTING non_replicated_deduplication_window = 10;
 LOAD id < 300;
@@ -116,7 +104,6 @@ INSERT INTO src VALUES (1000, '2026-03-05 10:00:00', 'a', 1, 1);
 -- case: a backfill in another time zone
 -- expect: failing/value-mismatch
 -- says: another time zone
--- repairable
 LOAD id < 300;
 DAILY;
 INSERT INTO daily SELECT toDate(ts, 'Asia/Tokyo') AS day, shop, count(), sum(cents) FROM src GROUP BY day, shop;
@@ -125,7 +112,6 @@ LOAD id >= 300;
 -- case: a query modified without a rebuild
 -- expect: failing/surplus-rows
 -- says: an earlier query
--- repairable
 DAILY;
 LOAD id < 300;
 ALTER TABLE mv MODIFY QUERY SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents) AS total FROM src WHERE cents > 100 GROUP BY day, shop;
@@ -133,7 +119,6 @@ LOAD id >= 300;
 
 -- case: a target exchanged with a stale copy
 -- expect: failing/missing-rows
--- repairable
 DAILY;
 LOAD id < 300;
 CREATE TABLE copy AS daily;
@@ -189,7 +174,6 @@ LOAD shop = 'b';
 -- case: a delete on a target without a time key
 -- expect: failing/missing-rows
 -- says: Rows were deleted from
--- repairable
 HALVES;
 CREATE TABLE t (buyer UInt32, sales UInt64) ENGINE = SummingMergeTree ORDER BY buyer;
 INSERT INTO t SELECT buyer, count() FROM src GROUP BY buyer;

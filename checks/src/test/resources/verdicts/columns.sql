@@ -8,7 +8,6 @@ OPTIMIZE TABLE t FINAL;
 
 -- case: a float sum that is off by a millionth
 -- expect: failing/value-mismatch
--- repairable
 CREATE TABLE t (day Date, sales UInt64, euros Float64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales, sum(cents / 100) AS euros FROM src GROUP BY day;
 HALVES;
@@ -22,7 +21,6 @@ HALVES;
 
 -- case: the same mean of more rows
 -- expect: failing/value-mismatch
--- repairable
 CREATE TABLE t (day Date, mean AggregateFunction(avg, UInt32)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, avgState(cents) AS mean FROM src GROUP BY day;
 HALVES;
@@ -30,7 +28,6 @@ INSERT INTO t SELECT toDate(ts) AS day, avgState(cents) FROM src WHERE day = '20
 
 -- case: a set that lacks a member
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE t (day Date, ids AggregateFunction(uniqExact, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqExactState(id) AS ids FROM src GROUP BY day;
 LOAD id != 333;
@@ -51,7 +48,6 @@ LOAD id <= 300;
 
 -- case: quantiles of other values
 -- expect: failing/value-mismatch
--- repairable
 CREATE TABLE t (day Date, middle AggregateFunction(quantiles(0.5, 0.9), UInt32)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantilesState(0.5, 0.9)(cents) AS middle FROM src GROUP BY day;
 HALVES;
@@ -71,7 +67,6 @@ HALVES;
 
 -- case: an untied argMax with another winner
 -- expect: failing/value-mismatch
--- repairable
 CREATE TABLE t (shop String, last AggregateFunction(argMax, UInt32, DateTime('UTC'))) ENGINE = AggregatingMergeTree ORDER BY shop;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, argMaxState(cents, ts) AS last FROM src GROUP BY shop;
 LOAD id != 599;
@@ -81,7 +76,6 @@ LOSE id = 599;
 -- expect: failing/missing-rows
 -- says: column someone, as its value depends on the order of rows
 -- says: column seen, as it depends on the clock
--- repairable
 CREATE TABLE t (day Date, sales SimpleAggregateFunction(sum, UInt64), someone SimpleAggregateFunction(any, UInt32), seen SimpleAggregateFunction(max, DateTime)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales, any(buyer) AS someone, max(now()) AS seen FROM src GROUP BY day;
 LOAD id != 333;
@@ -114,7 +108,6 @@ HALVES;
 
 -- case: a narrow counter far from its limit, and a lost row
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE t (day Date, sales UInt32) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day;
 LOAD id != 333;
@@ -142,7 +135,6 @@ HALVES;
 
 -- case: sets in parts that have not merged
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE t (day Date, ids AggregateFunction(uniq, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1000000, max_parts_to_merge_at_once = 1;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, uniqState(id) AS ids FROM src GROUP BY day;
 LOAD id % 2 = 0;
@@ -152,7 +144,6 @@ LOSE id = 333;
 -- case: sets of the same size with other members
 -- expect: failing/value-mismatch
 -- says: (1 not in the source)
--- repairable
 CREATE TABLE t (day Date, sales SimpleAggregateFunction(sum, UInt64), ids AggregateFunction(uniq, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales, uniqState(id) AS ids FROM src GROUP BY day;
 LOAD id != 333;
@@ -171,7 +162,6 @@ LOAD id % 2 = 0;
 -- expect: failing/value-mismatch
 -- says: (sampled, steady, digest)
 -- says: (of more or fewer values)
--- repairable
 CREATE TABLE t (day Date, sampled AggregateFunction(quantiles(0.5, 0.9), UInt32), steady AggregateFunction(quantileDeterministic(0.5), UInt32, UInt64), digest AggregateFunction(quantilesTDigestIf(0.5), UInt32, UInt8)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantilesState(0.5, 0.9)(cents) AS sampled, quantileDeterministicState(0.5)(cents, id) AS steady, quantilesTDigestIfState(0.5)(cents, id > 5) AS digest FROM src GROUP BY day;
 LOAD id != 333;

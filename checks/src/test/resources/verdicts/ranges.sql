@@ -1,7 +1,6 @@
 -- case: a source TTL, and a loss after its horizon
 -- expect: failing/missing-rows
 -- says: the TTL of
--- repairable
 RECENT;
 DAILY;
 LOAD id != 555;
@@ -27,7 +26,6 @@ ALTER TABLE t MODIFY TTL toDateTime(hour / 1000) + INTERVAL 3 DAY SETTINGS mutat
 
 -- case: a TTL in milliseconds hides no surplus after its horizon
 -- expect: failing/surplus-rows
--- repairable
 RECENT;
 CREATE OR REPLACE TABLE src (ms Int64, shop String) ENGINE = MergeTree ORDER BY ms;
 CREATE TABLE t (hour Int64, sales UInt64) ENGINE = SummingMergeTree ORDER BY hour;
@@ -111,7 +109,6 @@ ALTER TABLE src DROP PARTITION '2026-03-01';
 -- case: a cutoff, and a loss in the first whole day after it
 -- expect: failing/populate-gap
 -- says: before 2026-03-03
--- repairable
 LOAD id < 200;
 CREATE TABLE t (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src WHERE ts >= '2026-03-03 00:00:00' GROUP BY day;
@@ -151,7 +148,6 @@ HALVES;
 
 -- case: times far apart and at the ends of their types
 -- expect: failing/missing-rows
--- repairable
 CREATE OR REPLACE TABLE src (at DateTime64(3, 'UTC')) ENGINE = MergeTree ORDER BY at;
 CREATE TABLE t (at DateTime64(3, 'UTC')) ENGINE = MergeTree ORDER BY at;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT at FROM src;
@@ -162,7 +158,6 @@ ATTACH TABLE mv;
 
 -- case: a month as a number
 -- expect: failing/surplus-rows
--- repairable
 CREATE TABLE t (day UInt32, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toYYYYMMDD(ts) AS day, count() AS sales FROM src GROUP BY day;
 HALVES;

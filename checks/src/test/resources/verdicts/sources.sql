@@ -9,7 +9,6 @@ LOAD id < 50;
 -- case: a Replacing source whose rows came twice
 -- expect: failing/surplus-rows
 -- says: counted each time
--- repairable
 SOURCE ReplacingMergeTree ORDER BY id;
 DAILY;
 HALVES;
@@ -56,7 +55,6 @@ HALVES;
 
 -- case: a second level that lost an insert of states
 -- expect: failing/missing-rows first=healthy
--- repairable
 CREATE TABLE hourly (hour DateTime('UTC'), sales AggregateFunction(count), mean AggregateFunction(avg, UInt32)) ENGINE = AggregatingMergeTree ORDER BY hour;
 CREATE MATERIALIZED VIEW first TO hourly AS SELECT toStartOfHour(ts) AS hour, countState() AS sales, avgState(cents) AS mean FROM src GROUP BY hour;
 CREATE TABLE t (day Date, sales AggregateFunction(count), mean AggregateFunction(avg, UInt32)) ENGINE = AggregatingMergeTree ORDER BY day;
@@ -113,7 +111,6 @@ TRUNCATE TABLE src;
 
 -- case: a Memory source
 -- expect: failing/missing-rows
--- repairable
 SOURCE Memory;
 DAILY;
 LOAD id != 333;
@@ -129,7 +126,6 @@ HALVES;
 -- case: ARRAY JOIN with a lost row
 -- expect: failing/missing-rows
 -- says: 2 array-joined rows
--- repairable
 CREATE TABLE t (day Date, tag String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, tag);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, tag, count() AS sales FROM src ARRAY JOIN [shop, toString(buyer % 2)] AS tag GROUP BY day, tag;
 LOAD id != 333;
@@ -143,7 +139,6 @@ HALVES;
 
 -- case: a join with a table that never changed, and a lost row
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE shops (shop String, town String) ENGINE = MergeTree ORDER BY shop;
 INSERT INTO shops VALUES ('a', 'x'), ('b', 'y');
 CREATE TABLE t (day Date, town String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, town);

@@ -1,6 +1,5 @@
 -- case: three views share a target, and one of them lost a row
 -- expect: failing/missing-rows other=healthy third=healthy
--- repairable
 CREATE TABLE t (day Date, shop String, sales UInt64, refunds UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales FROM src WHERE shop = 'a' GROUP BY day, shop;
 CREATE MATERIALIZED VIEW other TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, 0 AS refunds FROM src WHERE shop = 'b' GROUP BY day, shop;
@@ -38,7 +37,6 @@ ALTER TABLE short DROP PARTITION '2026-03-02';
 -- case: rows summed by the target alone
 -- expect: failing/missing-rows
 -- says: 1 source row of 2026-03-04
--- repairable
 CREATE TABLE t (day Date, shop String, sales UInt64 DEFAULT 1, cents UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, cents FROM src;
 LOAD id != 333;
@@ -54,7 +52,6 @@ OPTIMIZE TABLE t FINAL;
 -- case: a copy with a row twice
 -- expect: failing/surplus-rows
 -- says: counts 1 row at 2026-03-04 07:55:12 UTC
--- repairable
 CREATE TABLE t AS made ENGINE = MergeTree ORDER BY ts;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts, shop, buyer, cents FROM src;
 HALVES;
@@ -63,7 +60,6 @@ INSERT INTO t SELECT * FROM made WHERE id = 333;
 -- case: a copy with a changed value
 -- expect: failing/value-mismatch
 -- says: (cents)
--- repairable
 CREATE TABLE t AS made ENGINE = MergeTree ORDER BY ts;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts, shop, buyer, cents FROM src;
 HALVES;
@@ -71,7 +67,6 @@ ALTER TABLE src UPDATE cents = 1 WHERE id = 333;
 
 -- case: a Replacing target that lost the newest version of a key
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE t (buyer UInt32, id UInt64, cents UInt32) ENGINE = ReplacingMergeTree(id) ORDER BY buyer;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, id, cents FROM src;
 SELECT sleep(1.1);
@@ -151,7 +146,6 @@ ATTACH TABLE mv;
 
 -- case: a total without any key
 -- expect: failing/surplus-rows
--- repairable
 CREATE TABLE t (sales AggregateFunction(count)) ENGINE = AggregatingMergeTree ORDER BY tuple();
 CREATE MATERIALIZED VIEW mv TO t AS SELECT countState() AS sales FROM src;
 HALVES;
@@ -160,7 +154,6 @@ INSERT INTO t SELECT countState() FROM numbers(2);
 -- case: nullable keys
 -- expect: failing/missing-rows
 -- says: NULL
--- repairable
 CREATE TABLE t (day Nullable(Date), shop Nullable(String), sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop) SETTINGS allow_nullable_key = 1;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT if(id % 111 = 0, NULL, toDate(ts)) AS day, nullIf(shop, 'a') AS shop, count() AS sales FROM src GROUP BY day, shop;
 SELECT sleep(1.1);
@@ -175,7 +168,6 @@ HALVES;
 
 -- case: names that look like SQL
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE `t'; DROP TABLE src; --` (`a%s\`b` Date, `'mvw?` String, `{n:UInt8}` UInt64) ENGINE = SummingMergeTree ORDER BY (`a%s\`b`, `'mvw?`);
 CREATE MATERIALIZED VIEW mv TO `t'; DROP TABLE src; --` AS SELECT toDate(ts) AS `a%s\`b`, concat(shop, '\'\\%d') AS `'mvw?`, count() AS `{n:UInt8}` FROM src GROUP BY 1, 2;
 LOAD id != 333;

@@ -29,7 +29,7 @@ public final class QueryFailure extends RuntimeException {
         INVALID_QUERY(8, 10, 16, 42, 43, 44, 46, 47, 53, 62, 184, 215, 386),
         /** A function refused a value. */
         BAD_VALUE(
-                6, 25, 26, 27, 32, 38, 41, 69, 70, 72, 128, 131, 153, 190, 321, 349, 376, 395, 407, 441, 467, 675, 676,
+                6, 25, 26, 27, 32, 38, 41, 69, 70, 72, 117, 128, 131, 153, 190, 321, 349, 376, 395, 407, 441, 467, 675, 676,
                 691),
         /** The result ended early. */
         CUT(),
@@ -60,7 +60,7 @@ public final class QueryFailure extends RuntimeException {
         Kind kind = Arrays.stream(Kind.values())
                 .filter(each -> each.codes.contains(number))
                 .findFirst()
-                .orElse(Kind.OTHER);
+                .orElse(text.contains("while executing 'FUNCTION ") ? Kind.BAD_VALUE : Kind.OTHER);
         Matcher grant = GRANT.matcher(text);
         return Optional.of(new QueryFailure(
                 kind,

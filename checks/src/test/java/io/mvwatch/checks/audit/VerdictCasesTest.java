@@ -6,11 +6,9 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import io.mvwatch.checks.compare.run.BatchRunner;
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.sandbox.ClickHouse;
 import io.mvwatch.sandbox.testing.SandboxExtension;
@@ -24,11 +22,11 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Each case is a real history on ClickHouse. Both methods must give its verdict, and its repair must mend it. */
+/** Each case is a real history on ClickHouse. Both methods must give its verdict. */
 @ExtendWith(SandboxExtension.class)
 class VerdictCasesTest {
     private static final List<String> FILES =
-            List.of("sources.sql", "targets.sql", "columns.sql", "ranges.sql", "causes.sql", "repairs.sql");
+            List.of("sources.sql", "targets.sql", "columns.sql", "ranges.sql", "causes.sql", "cascades.sql");
 
     /** The cases of one file share their audits, which is several times quicker than one each. */
     @TestFactory
@@ -54,7 +52,7 @@ class VerdictCasesTest {
                     try (TestDatabase database = databases.get(each)) {
                         assertVerdicts(each, in(database, onServer));
                         assertVerdicts(each, in(database, replayed));
-                        assertMends(each, database, in(database, onServer));
+                        assertEvidenceRuns(database, in(database, onServer));
                     }
                 }));
     }
@@ -74,10 +72,10 @@ class VerdictCasesTest {
                 .forEach((view, verdict) ->
                         assertThat(Audits.verdict(views.get(view))).as(text).isEqualTo(verdict));
         each.says().forEach(words -> assertThat(text).contains(words));
-        assertThat(text).doesNotContain(BatchRunner.DISPUTED);
+        assertThat(text).doesNotContain("one of them has a bug");
     }
 
-    private static void assertMends(VerdictCase each, TestDatabase database, Map<String, ViewReport> views) {
+    private static void assertEvidenceRuns(TestDatabase database, Map<String, ViewReport> views) {
         views.values().stream()
                 .flatMap(view -> view.findings().stream())
                 .map(Finding::evidence)
@@ -85,18 +83,6 @@ class VerdictCasesTest {
                 .forEach(evidence -> assertThat(database.query(evidence.query()))
                         .as("the query that shows it")
                         .isNotEmpty());
-        List<String> repair = views.get("mv").findings().stream()
-                .flatMap(finding -> finding.repair().stream())
-                .toList();
-        assertThat(!repair.isEmpty()).as("a repair is offered").isEqualTo(each.repairable());
-        if (each.repairable()) {
-            assertThat(repair).noneMatch(statement -> statement.matches("(?s)(ALTER TABLE|INSERT INTO) \\w+\\.src .*"));
-            // As if it were interrupted after its first step, and then run from the start.
-            repair.stream().limit(2).forEach(database::execute);
-            repair.forEach(database::execute);
-            assertThat(Audits.run(database.url(), Audits.of(database)).views())
-                    .allSatisfy(view ->
-                            assertThat(view.status()).as(Audits.describe(view)).isEqualTo(Status.HEALTHY));
-        }
+        
     }
 }

@@ -9,6 +9,8 @@ import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Queries;
+import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.TtlRule;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +65,7 @@ final class RowExpiry {
             Output output = input.analysis().output(name).orElse(null);
             if (output == null
                     || output.value().isVolatile()
-                    || output.value().isLookedUp()
+                    || (output.value().isLookedUp() && !joinsOnlyItsSource(input))
                     || !Expressions.find(output.local(), Call.class).stream()
                             .noneMatch(call -> call.name().equals("arrayJoin"))) {
                 return Optional.empty();
@@ -85,4 +87,10 @@ final class RowExpiry {
         return Optional.of(Expressions.substitute(overOutputs, values))
                 .filter(time -> !new SourceExpression(time).isVolatile() && input.acceptsOutput(time));
     }
+
+/** A time that comes from another table may have been another when the row was written. */
+private static boolean joinsOnlyItsSource(ViewInput input) {
+    List<Relation.Table> tables = Queries.tables(input.query());
+    return tables.size() > 1 && tables.stream().allMatch(table -> table.name().equals(input.source().name()));
+}
 }

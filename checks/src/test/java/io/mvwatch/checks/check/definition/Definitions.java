@@ -31,7 +31,7 @@ final class Definitions {
         try (Connection connection = Connection.open(ConnectionSettings.of(url, null, null))) {
             Schema schema = new SchemaReader(connection).read(omission -> {});
             return new DefinitionCheck(new Lineage(schema), new ServerDescriber(connection))
-                    .check(schema.view(view).orElseThrow()).stream()
+                    .issues(schema.view(view).orElseThrow()).stream()
                             .map(DefinitionIssue::finding)
                             .toList();
         }

@@ -155,7 +155,7 @@ class KafkaCheckTest {
             watcher.until(systemChecks -> {
                 rival.poll(Duration.ofMillis(500));
                 rival.enforceRebalance();
-                return systemChecks.of(watcher.name("pump")).stream()
+                return systemChecks.findings().get(watcher.name("pump")).stream()
                         .anyMatch(finding -> finding.severity() == Severity.CRITICAL
                                 && finding.summary().contains("rebalances again"));
             });
@@ -201,7 +201,7 @@ class KafkaCheckTest {
     }
 
     private void recovers(int ids) {
-        watcher.until(systemChecks -> systemChecks.of(watcher.name("pump")).isEmpty()
+        watcher.until(systemChecks -> systemChecks.findings().get(watcher.name("pump")).isEmpty()
                 && systemChecks.consumers().get(watcher.name("pump")).lastCommit() != null
                 && Integer.parseInt(database.query("SELECT uniqExact(id) FROM stored")
                                 .strip())

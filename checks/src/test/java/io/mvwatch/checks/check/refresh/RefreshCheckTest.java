@@ -104,7 +104,7 @@ class RefreshCheckTest {
             server.restart();
 
             SystemCheckResults systemChecks = watcher.round();
-            assertThat(systemChecks.of(watcher.name("mv"))).isEmpty();
+            assertThat(systemChecks.findings().get(watcher.name("mv"))).isEmpty();
             assertThat(systemChecks.refreshes().get(watcher.name("mv")).state().lastSuccess())
                     .isNotNull()
                     .isEqualTo(success);

@@ -80,7 +80,6 @@ class RefreshJudgeTest {
                 new TableName("d", "t"),
                 false,
                 definition.refresh(),
-                true,
                 List.of(),
                 Instant.EPOCH,
                 false);

@@ -63,7 +63,7 @@ public final class Watcher {
     }
 
     public List<Finding> findings(String view) {
-        return round().of(name(view));
+        return round().findings().get(name(view));
     }
 
     /** Runs rounds until one passes the test. */
@@ -84,14 +84,14 @@ public final class Watcher {
         Predicate<Finding> wanted = finding -> finding.code() == code
                 && finding.severity() == severity
                 && finding.summary().contains(inSummary);
-        return until(systemChecks -> systemChecks.of(name(view)).stream().anyMatch(wanted)).of(name(view)).stream()
+        return until(systemChecks -> systemChecks.findings().get(name(view)).stream().anyMatch(wanted)).findings().get(name(view)).stream()
                 .filter(wanted)
                 .findFirst()
                 .orElseThrow();
     }
 
     public SystemCheckResults untilQuiet(String view) {
-        return until(systemChecks -> systemChecks.of(name(view)).isEmpty());
+        return until(systemChecks -> systemChecks.findings().get(name(view)).isEmpty());
     }
 
     /** Runs rounds for a while, none of which may have a finding. */

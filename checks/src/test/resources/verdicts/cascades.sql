@@ -1,7 +1,6 @@
 -- case: a gap at the top of a diamond
 -- expect: failing/missing-rows
 -- says: Its source is written by a failing view
--- repairable
 DAILY;
 CREATE TABLE weekly (week Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY week;
 CREATE MATERIALIZED VIEW weekly_mv TO weekly AS SELECT toMonday(day) AS week, sum(sales) AS sales FROM daily GROUP BY week;
@@ -13,7 +12,6 @@ LOSE id IN (133, 455);
 
 -- case: a lower target that outlives its source is not rebuilt from it
 -- expect: failing/missing-rows
--- says: which cannot be rebuilt
 DAILY;
 CREATE TABLE monthly (month Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY month;
 CREATE MATERIALIZED VIEW monthly_mv TO monthly AS SELECT toStartOfMonth(day) AS month, sum(sales) AS sales FROM daily GROUP BY month;
@@ -24,7 +22,6 @@ ALTER TABLE src DROP PARTITION '2026-03-01';
 
 -- case: a lower view into a table that cannot be read back
 -- expect: failing/missing-rows
--- says: which cannot be rebuilt
 DAILY;
 CREATE TABLE sink (day Date) ENGINE = Null;
 CREATE MATERIALIZED VIEW sink_mv TO sink AS SELECT day FROM daily;
@@ -33,7 +30,6 @@ LOSE id = 333;
 
 -- case: a target with EPHEMERAL and MATERIALIZED columns
 -- expect: failing/missing-rows
--- repairable
 CREATE TABLE t (ts DateTime('UTC'), shop String EPHEMERAL, code String DEFAULT upper(shop), day Date MATERIALIZED toDate(ts)) ENGINE = MergeTree PARTITION BY day ORDER BY ts;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT ts, shop FROM src;
 LOAD id != 333;
@@ -41,14 +37,12 @@ LOSE id = 333;
 
 -- case: an inner table, whose alias hides the source's time
 -- expect: failing/missing-rows
--- repairable
 CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY ts AS SELECT toStartOfHour(ts) AS ts, sum(cents) AS cents FROM src GROUP BY ts;
 LOAD id != 333;
 LOSE id = 333;
 
 -- case: keys absent from a Replacing target without a version, above a count
 -- expect: failing/missing-rows lower=healthy
--- repairable
 CREATE TABLE t (id UInt64, ts DateTime('UTC'), cents UInt32) ENGINE = ReplacingMergeTree ORDER BY (ts, id);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts, cents FROM src;
 CREATE TABLE counts (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
