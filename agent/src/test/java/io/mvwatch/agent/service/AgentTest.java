@@ -184,7 +184,30 @@ void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
     }
 
     @Test
-    void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
+void surplusResolvesOnceItIsRemoved(TestDatabase database) throws Exception {
+Trips.create(database);
+database.execute("""
+                INSERT INTO daily VALUES ('2026-03-01', 'east', 5);
+                CREATE TABLE counts (day Date, dock String, trips UInt64) ENGINE = MergeTree ORDER BY day;
+                CREATE MATERIALIZED VIEW counts_rv REFRESH EVERY 1 DAY APPEND TO counts EMPTY AS SELECT today() AS day, dock, count() AS trips FROM trips GROUP BY dock;
+                SYSTEM REFRESH VIEW counts_rv;
+                SYSTEM WAIT VIEW counts_rv;
+                INSERT INTO counts SELECT * FROM counts;
+                """);
+try (Agent agent = Dashboard.start(directory, database.url(), "include: " + database.name())) {
+Dashboard dashboard = new Dashboard(agent.address());
+dashboard.awaitStatus("daily_mv", "failing");
+dashboard.awaitStatus("counts_rv", "failing");
+
+database.execute("ALTER TABLE daily DELETE WHERE day = '2026-03-01' SETTINGS mutations_sync = 2");
+database.execute("OPTIMIZE TABLE counts FINAL DEDUPLICATE");
+dashboard.awaitStatus("daily_mv", "healthy");
+dashboard.awaitStatus("counts_rv", "healthy");
+}
+}
+
+@Test
+void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
         Trips.create(database);
         String file = Dashboard.configure(directory, database.url(), "include: " + database.name() + "s")
                 .toString();

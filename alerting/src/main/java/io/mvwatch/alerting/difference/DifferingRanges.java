@@ -2,7 +2,9 @@ package io.mvwatch.alerting.difference;
 
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
@@ -64,10 +66,19 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
         if (isEmpty() || !isCurrent(verification)) {
             return this;
         }
-        if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
-            return verification.reason() == null && verification.coverage() > 0 ? NONE : this;
-        }
-        if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
+        RefreshState refresh = view.refresh();
+boolean cleared = verification.reason() == null && view.findings().stream().noneMatch(finding -> finding.code().isDataDifference());
+if (refresh != null && !refresh.schedule().endsWith(" APPEND")) {
+// Each refresh replaces the whole target, so no damage outlasts one that is verified.
+return cleared ? NONE : this;
+}
+if (refresh != null && verification.method() == Method.NONE) {
+return cleared && code == FindingCode.SURPLUS_ROWS && wereCounted(verification.slices()) ? NONE : this;
+}
+if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
+return cleared && verification.coverage() > 0 ? NONE : this;
+}
+if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
 return this;
 }
 List<TimeRange> comparable = new ArrayList<>();
@@ -109,7 +120,12 @@ List<TimeRange> comparable = new ArrayList<>();
         return ranges.stream().anyMatch(range::overlaps);
     }
 
-    /** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
+    /** Counting an APPEND view's recent snapshots shows repeats among them, but not what an older one lacks. */
+private boolean wereCounted(List<SliceReport> slices) {
+return ranges.stream().allMatch(range -> slices.stream().anyMatch(slice -> !Ranges.of(slice).from().isAfter(range.from())));
+}
+
+/** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
 private static Optional<TimeRange> forgotten(TimeRange range, FindingCode code, List<SliceReport> all) {
 if (code == FindingCode.SURPLUS_ROWS && !all.isEmpty()) {
 // Where the target holds nothing, it holds nothing too much.

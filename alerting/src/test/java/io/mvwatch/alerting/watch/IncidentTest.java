@@ -18,6 +18,7 @@ import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
@@ -29,7 +30,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -147,26 +147,25 @@ void slicesOfAWithdrawnVerificationResolveNothing() {
         assertThat(agent.daily().findings()).isEmpty();
     }
 
-    @Test
-    void refreshableViewResolvesOnlyByAComparison() {
-        Pipeline pipeline =
-                new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
-        BiFunction<Method, List<Finding>, ViewReport> view = (method, findings) -> new ViewReport(
-                "shop",
-                "daily_mv",
-                pipeline,
-                new Verification(
-                        method, null, null, null, method == Method.NONE ? 0 : 1, 0, 0, null, List.of(), List.of()),
-                findings,
-                List.of(),
-                null,
-                null);
-        agent.round(view.apply(Method.SERVER, List.of(difference(FindingCode.MISSING_ROWS, null, 3))));
-        agent.round(view.apply(Method.NONE, List.of()));
-        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
-        agent.round(view.apply(Method.SERVER, List.of()));
-        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
-    }
+    @ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+                    EVERY 1 DAY        | MISSING_ROWS | '=x' |                | HEALTHY
+                    EVERY 1 DAY        | MISSING_ROWS | ''   |                | HEALTHY
+                    EVERY 1 DAY        | MISSING_ROWS | '=x' | NO_ROWS        | FAILING
+                    EVERY 1 DAY        | MISSING_ROWS | '==' | NOT_REPEATABLE | FAILING
+                    EVERY 1 DAY APPEND | SURPLUS_ROWS | 'tt' |                | HEALTHY
+                    EVERY 1 DAY APPEND | SURPLUS_ROWS | '  t'|                | FAILING
+                    EVERY 1 DAY APPEND | MISSING_ROWS | 'tt' |                | FAILING
+                    """)
+void refreshableViewResolvesOnlyByEvidence(String schedule, FindingCode code, String slices, ReasonCode doubt, Status status) {
+Pipeline pipeline = new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
+Verification counted = new Verification(Method.NONE, null, null, null, 0, 1, 0, null, daily(slices).verification().slices(), List.of());
+ViewReport view = new ViewReport("shop", "daily_mv", pipeline, counted, List.of(), List.of(), null, new RefreshState(schedule, "Scheduled", null, null, null, null, false));
+agent.round(view.withFindings(List.of(difference(code, days(2, 2), 3))));
+agent.round(doubt == null ? view : view.withVerification(counted.withReason(doubt, "unknown")));
+
+assertThat(agent.daily().status()).isEqualTo(status);
+}
 
     @Test
     void oneFaultIsOneIncidentWhateverItsCodeAndRange() {
