@@ -2,6 +2,9 @@ package io.mvwatch.web.page;
 
 import static java.util.Comparator.comparing;
 
+import io.mvwatch.alerting.difference.Ranges;
+import io.mvwatch.alerting.snapshot.OpenFinding;
+import io.mvwatch.alerting.snapshot.WatchedView;
 import io.mvwatch.alerting.store.Json;
 import io.mvwatch.alerting.store.Page;
 import io.mvwatch.checks.finding.SliceReport;
@@ -10,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A view's slices, prepared for the chart and the strip below it. */
@@ -40,9 +44,8 @@ public final class SliceChart {
 
     private final List<SliceReport> slices;
 
-    SliceChart(List<SliceReport> slices) {
-        this.slices = slices.stream()
-                .sorted(comparing(slice ->
+    SliceChart(WatchedView view) {
+this.slices = view.report().verification().slices().stream().map(slice -> withFindings(slice, view.findings())).sorted(comparing(slice ->
                         slice.range() == null ? Instant.MAX : slice.range().from()))
                 .toList();
     }
@@ -103,4 +106,16 @@ public final class SliceChart {
         }
         return points.stream().allMatch(point -> point.expected() == null) ? null : Json.write(points);
     }
+
+/** A slice agrees in the columns that are compared, while a finding may show that another is wrong there. */
+private static SliceReport withFindings(SliceReport slice, List<OpenFinding> findings) {
+if (slice.state() != SliceReport.State.AGREES && slice.state() != SliceReport.State.TOTALS_AGREE) {
+return slice;
+}
+List<String> columns = findings.stream()
+.filter(open -> !open.held() && !open.finding().code().isDataDifference() && open.tracked().differing().ranges().stream().anyMatch(Ranges.of(slice)::overlaps))
+.flatMap(open -> Stream.ofNullable(open.finding().evidence().difference()))
+.flatMap(difference -> difference.columns().stream()).distinct().toList();
+return columns.isEmpty() ? slice : new SliceReport(slice.range(), SliceReport.State.DIFFERS, slice.sourceRows(), slice.expectedRows(), slice.actualRows(), slice.checkedAt(), columns);
+}
 }

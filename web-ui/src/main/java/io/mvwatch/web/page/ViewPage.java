@@ -37,7 +37,7 @@ public record ViewPage(
     static ViewPage of(WatchedView view, Snapshot snapshot, Store store) {
         return new ViewPage(
                 ViewDetail.of(view, store),
-                new SliceChart(view.report().verification().slices()),
+                new SliceChart(view),
                 new FindingHistory(store).page(FindingHistory.Filter.of(view.id(), false), 0, PAST_FINDINGS),
                 new Lineage(snapshot.viewsOf(view.id().server()))
                         .viewsBelow(Lineage.name(view.id())).stream()
