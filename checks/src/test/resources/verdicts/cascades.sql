@@ -1,6 +1,6 @@
 -- case: a gap at the top of a diamond
 -- expect: failing/missing-rows
--- says: Its source is written by a failing view
+-- says: It reads what a failing view writes
 DAILY;
 CREATE TABLE weekly (week Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY week;
 CREATE MATERIALIZED VIEW weekly_mv TO weekly AS SELECT toMonday(day) AS week, sum(sales) AS sales FROM daily GROUP BY week;

@@ -78,7 +78,7 @@ LOAD toDate(ts) = '2026-03-04';
 
 -- case: a source partition dropped in the middle of history
 -- expect: failing/surplus-rows
--- says: No repair is offered
+-- says: the only record
 DAILY;
 HALVES;
 ALTER TABLE src DROP PARTITION '2026-03-04';
@@ -159,7 +159,7 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT day, count() AS buyers FROM (SELECT t
 HALVES;
 
 -- case: a self-join sees only its insert
--- expect: failing/block-dependent
+-- expect: failing/block-dependent/missing-rows
 CREATE TABLE t (id UInt64, next UInt64) ENGINE = MergeTree ORDER BY id;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT a.id AS id, b.id AS next FROM src AS a JOIN src AS b ON a.id + 1 = b.id;
 HALVES;

@@ -163,8 +163,8 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT toYYYYMMDD(ts) AS day, count() AS sal
 HALVES;
 INSERT INTO t VALUES (20260304, 2);
 
--- case: a TTL from the clock cannot explain a loss in the middle, nor rule itself out
--- expect: unverified
+-- case: a TTL from the clock that has removed nothing excuses no loss
+-- expect: failing/missing-rows
 DAILY;
 ALTER TABLE daily ADD COLUMN loaded DateTime DEFAULT now(), MODIFY TTL loaded + INTERVAL 30 DAY;
 LOAD id != 333;

@@ -22,8 +22,8 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT id, ts, shop, buyer, cents FROM src;
 HALVES;
 OPTIMIZE TABLE src FINAL;
 
--- case: a Replacing source into a Replacing target with another key
--- expect: healthy
+-- case: a Replacing source into a Replacing target with another key keeps rows under their old keys
+-- expect: at-risk/surplus-rows
 SOURCE ReplacingMergeTree(ts) ORDER BY buyer;
 CREATE TABLE t (shop String, buyer UInt32, ts DateTime('UTC'), cents UInt32) ENGINE = ReplacingMergeTree(ts) ORDER BY (shop, buyer);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, buyer, ts, cents FROM src;
@@ -147,7 +147,7 @@ LOAD id != 333;
 LOSE id = 333;
 
 -- case: a joined row that arrived late
--- expect: failing/stale-join
+-- expect: failing/missing-rows/stale-join
 CREATE TABLE shops (shop String, town String) ENGINE = MergeTree ORDER BY shop;
 INSERT INTO shops VALUES ('a', 'x');
 CREATE TABLE t (day Date, town String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, town);
@@ -192,7 +192,7 @@ LOAD id >= 300;
 
 -- case: a last sighting that never arrived from a Replacing source
 -- expect: failing/value-mismatch
--- says: has replaced
+-- says: differs from the source in 1 key (last)
 SOURCE ReplacingMergeTree(ts) ORDER BY buyer;
 CREATE TABLE t (buyer UInt32, last SimpleAggregateFunction(max, DateTime('UTC'))) ENGINE = AggregatingMergeTree ORDER BY buyer;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, max(ts) AS last FROM src GROUP BY buyer;
@@ -200,8 +200,7 @@ LOAD id < 599;
 LOSE id = 599;
 
 -- case: a view that skips what its target already has
--- expect: unverified
--- says: reads its own target
+-- expect: healthy
 CREATE TABLE seen (shop String) ENGINE = ReplacingMergeTree ORDER BY shop;
 CREATE MATERIALIZED VIEW mv TO seen AS SELECT shop FROM src WHERE shop NOT IN (SELECT shop FROM seen);
 HALVES;

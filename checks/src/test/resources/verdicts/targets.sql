@@ -9,7 +9,7 @@ LOSE id = 333;
 
 -- case: a target that a view of a Null table writes too
 -- expect: unverified other=unverified
--- says: only missing rows count
+-- says: other writes the target too
 DAILY;
 CREATE TABLE stream AS made ENGINE = Null;
 CREATE MATERIALIZED VIEW other TO daily AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents) AS total FROM stream GROUP BY day, shop;

@@ -60,7 +60,7 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--view", paramLabel = "D.V", description = "Audit this view. May be repeated.")
     private List<String> views = new ArrayList<>();
 
-    @Option(names = "--full", description = "Compare all history, not a sample.")
+    @Option(names = "--full", description = "Compare all history key by key, and not only its totals and a sample.")
     private boolean full;
 
     @Option(
@@ -76,6 +76,16 @@ final class AuditCommand implements Callable<Integer> {
             converter = Converters.Rows.class,
             description = "Source rows to compare for each target. The default is 1,000,000.")
     private @Nullable Long budget;
+
+    @Option(
+            names = "--totals-time",
+            paramLabel = "TIME",
+            converter = Converters.Span.class,
+            description = "How long the totals of one target's history may take. The default is 2m.")
+    private @Nullable Duration totalsTime;
+
+    @Option(names = "--verbose", description = "Also list the notes, and each column and time range that was left out.")
+    private boolean verbose;
 
     @Option(
             names = "--kafka-stall-after",
@@ -183,6 +193,10 @@ final class AuditCommand implements Callable<Integer> {
                         full,
                         Objects.requireNonNullElse(method, configured.method()),
                         Objects.requireNonNullElse(budget, configured.budget()))
+                .withHistory(new AuditOptions.History(
+                        Objects.requireNonNullElse(
+                                totalsTime, configured.history().totalsTime()),
+                        configured.history().dailyShare()))
                 .withSystemChecks(configured
                         .systemChecks()
                         .withKafka(
@@ -191,7 +205,9 @@ final class AuditCommand implements Callable<Integer> {
 
     private String render(AuditReport report) {
         return switch (format) {
-            case TEXT -> new TextReport(Terminal.wantsColour(), showRepair).of(report);
+            case TEXT ->
+                new TextReport(Terminal.wantsColour(), showRepair)
+                        .of(report, verbose || report.views().size() == 1);
             case JSON -> Json.write(AuditDocument.of(report)) + "\n";
             case MARKDOWN -> MarkdownReport.of(report, showRepair);
             case HTML -> HtmlReport.render(report);

@@ -1,6 +1,7 @@
 package io.mvwatch.agent.cli;
 
 import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Status;
 
 /** The exit codes of every command. They are part of the public contract. */
@@ -12,10 +13,13 @@ final class ExitCode {
 
     private ExitCode() {}
 
-    /** Whether some view has the status {@code failOn}, or a worse one. */
+    /** Failing if some view has the status {@code failOn} or a worse one. Else an error that kept a view from being checked counts. */
     static int of(AuditReport report, Status failOn) {
-        return report.views().stream().anyMatch(view -> view.status().compareTo(failOn) <= 0)
-                ? FAILING
+        if (report.views().stream().anyMatch(view -> view.status().compareTo(failOn) <= 0)) {
+            return FAILING;
+        }
+        return report.views().stream().anyMatch(view -> view.verification().reasonCode() == ReasonCode.ERROR)
+                ? COULD_NOT_RUN
                 : NOTHING_FAILING;
     }
 }

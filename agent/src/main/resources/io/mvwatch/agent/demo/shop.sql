@@ -13,7 +13,7 @@ SELECT number AS id, toStartOfDay(now('UTC')) - INTERVAL 14 DAY + number * 20 AS
     intDiv(number, 2160) AS half_day
 FROM numbers(60480);
 
--- Healthy: hourly states, rolled up to months by a second view.
+-- Healthy: hourly states, rolled up to days by a second view and to months by a third.
 CREATE TABLE shop.hourly (
     hour DateTime('UTC'), country LowCardinality(String), orders AggregateFunction(count),
     customers AggregateFunction(uniq, UInt32), basket AggregateFunction(avg, UInt32)
@@ -23,12 +23,28 @@ SELECT toStartOfHour(placed) AS hour, country, countState() AS orders, uniqState
     avgState(cents) AS basket
 FROM shop.orders GROUP BY hour, country;
 
+CREATE TABLE shop.daily (
+    day Date, orders AggregateFunction(count), customers AggregateFunction(uniq, UInt32)
+) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW shop.daily_mv TO shop.daily AS
+SELECT toDate(hour) AS day, countMergeState(orders) AS orders, uniqMergeState(customers) AS customers
+FROM shop.hourly GROUP BY day;
+
 CREATE TABLE shop.monthly (
     month Date, orders AggregateFunction(count), customers AggregateFunction(uniq, UInt32)
 ) ENGINE = AggregatingMergeTree ORDER BY month;
 CREATE MATERIALIZED VIEW shop.monthly_mv TO shop.monthly AS
-SELECT toStartOfMonth(hour) AS month, countMergeState(orders) AS orders, uniqMergeState(customers) AS customers
-FROM shop.hourly GROUP BY month;
+SELECT toStartOfMonth(day) AS month, countMergeState(orders) AS orders, uniqMergeState(customers) AS customers
+FROM shop.daily GROUP BY month;
+
+-- Healthy: clicks arrive in a Null table, which keeps nothing. The two views on it are compared with each other.
+CREATE TABLE shop.click_feed (at DateTime('UTC'), page String, robot Bool) ENGINE = Null;
+CREATE TABLE shop.clicks (at DateTime('UTC'), page String) ENGINE = MergeTree ORDER BY at;
+CREATE MATERIALIZED VIEW shop.clicks_mv TO shop.clicks AS SELECT at, page FROM shop.click_feed WHERE NOT robot;
+CREATE TABLE shop.daily_clicks (day Date, clicks UInt64) ENGINE = SummingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW shop.daily_clicks_mv TO shop.daily_clicks AS
+SELECT toDate(at) AS day, count() AS clicks FROM shop.click_feed WHERE NOT robot GROUP BY day;
+INSERT INTO shop.click_feed SELECT placed, concat('/', product), id % 9 = 0 FROM shop.generated;
 
 -- Healthy: the last order of each customer.
 CREATE TABLE shop.last_order (customer UInt32, placed DateTime('UTC'), product LowCardinality(String))

@@ -25,6 +25,9 @@ class DemoCommandTest {
                         "refresh-failed",
                         "FAILING shop.product_sales_mv",
                         "surplus-rows",
+                        "HEALTHY shop.clicks_mv",
+                        "HEALTHY shop.daily_clicks_mv",
+                        "HEALTHY shop.daily_mv",
                         "HEALTHY shop.hourly_mv",
                         "HEALTHY shop.last_order_mv",
                         "HEALTHY shop.monthly_mv");

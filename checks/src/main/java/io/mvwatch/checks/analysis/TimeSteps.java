@@ -23,7 +23,7 @@ public final class TimeSteps {
                     + "|fromUnixTimestamp64\\w+|toU?Int(32|64)|toLowCardinality|toNullable|floor|plus|minus");
     private static final Pattern SCALES = Pattern.compile("intDiv|divide|multiply");
     private static final Pattern TRUNCATES = Pattern.compile("date_?trunc", Pattern.CASE_INSENSITIVE);
-    private static final Pattern CAST_TO_TIME = Pattern.compile("(Nullable\\()?Date.*");
+    private static final Pattern CAST_TO_TIME = Pattern.compile("(Nullable\\()?(Date.*|U?Int(32|64)\\)?)");
 
     /** Searched in this order for a word that the function's name, or its unit, contains. */
     private static final List<Map.Entry<String, Long>> STEPS = List.of(

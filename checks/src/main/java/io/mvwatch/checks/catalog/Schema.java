@@ -34,6 +34,7 @@ public final class Schema implements NameResolver {
     private final Instant now;
     private final ZoneId zone;
     private boolean showsEveryView = true;
+    private Set<String> replicatedDatabases = Set.of();
 
     /** What is unchanged since {@code previous} is not parsed again; {@code aggregates} knows names without combinators. */
     public Schema(
@@ -66,6 +67,15 @@ public final class Schema implements NameResolver {
 
     void markPartial() {
         showsEveryView = false;
+    }
+
+    /** Whether a database has the Replicated or Shared engine, and so runs each DDL statement on all its nodes. */
+    public boolean replicatesDdl(String database) {
+        return replicatedDatabases.contains(database);
+    }
+
+    void markReplicated(Set<String> databases) {
+        replicatedDatabases = databases;
     }
 
     public ZoneId zone() {

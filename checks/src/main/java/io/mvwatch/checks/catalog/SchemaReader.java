@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaReader {
     /** Databases of other engines proxy other systems, and listing their tables can hang. */
     private static final String OWN_DATABASES = """
-            SELECT name, engine != 'Overlay' AS lists_detached, toUnixTimestamp(now()) AS now FROM system.databases
+            SELECT name, engine != 'Overlay' AS lists_detached, engine IN ('Replicated', 'Shared') AS replicated, toUnixTimestamp(now()) AS now FROM system.databases
             WHERE engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory', 'Overlay')""";
 
     private static final Set<String> SYSTEM_DATABASES = Set.of("system", "INFORMATION_SCHEMA", "information_schema");
@@ -43,7 +43,7 @@ public final class SchemaReader {
 
     private static final int DATABASES_AT_ONCE = 1_000;
 
-    private record Database(String name, boolean listsDetached, long now) {}
+    private record Database(String name, boolean listsDetached, boolean replicated, long now) {}
 
     private record Named(String name) {}
 
@@ -93,6 +93,8 @@ public final class SchemaReader {
             leftOut.accept(new Omission(Omission.Kind.CHECK, "detached views", failure.getMessage()));
         }
         Schema schema = new Schema(rows, this::isAggregate, now, connection.zone(), previous);
+        schema.markReplicated(
+                own.stream().filter(Database::replicated).map(Database::name).collect(Collectors.toSet()));
         if (!mayListEveryTable()) {
             schema.markPartial();
             leftOut.accept(new Omission(

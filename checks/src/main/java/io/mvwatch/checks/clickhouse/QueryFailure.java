@@ -29,8 +29,8 @@ public final class QueryFailure extends RuntimeException {
         INVALID_QUERY(8, 10, 16, 42, 43, 44, 46, 47, 53, 62, 184, 215, 386),
         /** A function refused a value. */
         BAD_VALUE(
-                6, 25, 26, 27, 32, 38, 41, 69, 70, 72, 117, 128, 131, 153, 190, 321, 349, 376, 395, 407, 441, 467, 675, 676,
-                691),
+                6, 25, 26, 27, 32, 38, 41, 69, 70, 72, 117, 128, 131, 153, 190, 321, 349, 376, 395, 407, 441, 467, 675,
+                676, 691),
         /** The result ended early. */
         CUT(),
         OTHER();

@@ -5,6 +5,7 @@ import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
@@ -22,8 +23,11 @@ public record AuditDocument(
             String name,
             Status status,
             @Nullable String reason,
+            @Nullable ReasonCode reasonCode,
+            @Nullable String nextStep,
             Method method,
             double coverage,
+            double totalled,
             long sourceRows,
             ViewKind kind,
             List<String> sources,
@@ -51,8 +55,11 @@ public record AuditDocument(
                 view.name(),
                 view.status(),
                 verification.reason(),
+                verification.reasonCode(),
+                verification.nextStep(),
                 verification.method(),
                 verification.coverage(),
+                verification.totalled(),
                 verification.sourceRows(),
                 view.pipeline().kind(),
                 view.pipeline().sources(),

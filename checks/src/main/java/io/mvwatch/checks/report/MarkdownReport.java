@@ -9,6 +9,7 @@ import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.ViewReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** An audit as Markdown, for a ticket or a pull request. */
 public final class MarkdownReport {
@@ -31,11 +32,11 @@ public final class MarkdownReport {
                         .toList())));
         report.leftOut().forEach(omission -> blocks.add(Markdown.text(Phrases.leftOut(omission))));
         for (ViewReport view : report.views()) {
-            List<String> remarks = Phrases.remarks(view);
+            List<String> remarks = Phrases.remarks(view, true);
             if (!view.findings().isEmpty() || !remarks.isEmpty()) {
                 blocks.add("## " + Markdown.text(view.qualifiedName()) + ": "
                         + view.status().label());
-                remarks.forEach(remark -> blocks.add(Markdown.text(remark)));
+                remarks.forEach(remark -> blocks.addAll(withStatements(remark)));
                 view.findings().forEach(finding -> blocks.addAll(finding(finding, showRepair)));
             }
         }
@@ -56,11 +57,8 @@ public final class MarkdownReport {
                     .forEach((caption, table) -> blocks.addAll(List.of(caption + ":", Markdown.table(table))));
         }
         evidence.facts().forEach(fact -> blocks.add("- " + Markdown.text(fact.name() + ": " + fact.value())));
-        String[] advice = finding.advice().split("\n", 2);
-        blocks.add(Markdown.text(advice[0]));
-        if (advice.length > 1) {
-            blocks.add(Markdown.code(advice[1]));
-        }
+        blocks.addAll(withStatements(finding.advice()));
+        Optional.ofNullable(finding.repairCommand()).map(Markdown::code).ifPresent(blocks::add);
         if (!finding.repair().isEmpty()) {
             blocks.add(
                     showRepair
@@ -74,5 +72,12 @@ public final class MarkdownReport {
                     "</details>"));
         }
         return blocks;
+    }
+
+    private static List<String> withStatements(String text) {
+        String[] parts = text.split("\n", 2);
+        return parts.length == 1
+                ? List.of(Markdown.text(text))
+                : List.of(Markdown.text(parts[0]), Markdown.code(parts[1]));
     }
 }

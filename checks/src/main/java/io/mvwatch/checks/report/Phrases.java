@@ -8,6 +8,7 @@ import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Counterexample;
 import io.mvwatch.checks.finding.Figures;
+import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Status;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The sentences that every rendering of an audit shares. */
@@ -33,25 +35,32 @@ final class Phrases {
     static String compared(Verification verification) {
         String rows = Figures.count(verification.sourceRows(), "row");
         String share = " (" + Figures.percent(verification.coverage()) + ")";
-        return switch (verification.method()) {
-            case REPLAY -> "replayed " + rows + share;
-            case SERVER -> "compared " + rows + " on the server" + share;
-            case NONE -> "data not compared";
-        };
+        String totals = "totalled " + Figures.percent(verification.totalled());
+        if (verification.method() == Method.NONE || (verification.sourceRows() == 0 && verification.totalled() > 0)) {
+            return verification.totalled() > 0 ? totals : "data not compared";
+        }
+        return (verification.totalled() > verification.coverage() ? totals + ", " : "")
+                + (verification.method() == Method.REPLAY ? "replayed " + rows : "compared " + rows + " on the server")
+                + share;
     }
 
-    /** What a reader should know of a view besides its findings. */
-    static List<String> remarks(ViewReport view) {
+    /** What a reader should know of a view besides its findings. Unless {@code verbose}, only what calls for action. */
+    static List<String> remarks(ViewReport view, boolean verbose) {
         List<String> remarks = new ArrayList<>();
         if (view.verification().reason() != null) {
             remarks.add("Not verified: " + view.verification().reason() + ".");
+            if (view.status() != Status.FAILING) {
+                Optional.ofNullable(view.verification().nextStep()).ifPresent(remarks::add);
+            }
         }
         if (!view.failingUpstream().isEmpty()) {
-            remarks.add("Its source is written by a failing view, so its rows are wrong even where they agree with it: "
-                    + String.join(", ", view.failingUpstream()) + ".");
+            remarks.add(
+                    "It reads what a failing view writes, so its rows may be wrong even where they agree with its source: "
+                            + String.join(", ", view.failingUpstream()) + ".");
         }
         ConsumerState consumer = view.consumer();
-        if (consumer != null) {
+        boolean brief = !verbose && view.status() == Status.HEALTHY;
+        if (consumer != null && !brief) {
             remarks.add("Kafka: " + Figures.count(consumer.consumers(), "consumer") + " of " + consumer.table()
                     + " read " + Figures.count(consumer.messagesRead(), "message") + "; "
                     + (consumer.lastCommit() == null
@@ -59,13 +68,15 @@ final class Phrases {
                             : "last commit at " + consumer.lastCommit() + "."));
         }
         RefreshState refresh = view.refresh();
-        if (refresh != null) {
+        if (refresh != null && !brief) {
             remarks.add("Refresh " + refresh.schedule() + ": "
                     + (refresh.lastSuccess() == null
                             ? "no success is known."
                             : "last success at " + refresh.lastSuccess() + "."));
         }
-        view.verification().leftOut().forEach(omission -> remarks.add(leftOut(omission)));
+        view.verification().leftOut().stream()
+                .filter(omission -> verbose || LeftOutSummary.isAlwaysListed(omission))
+                .forEach(omission -> remarks.add(leftOut(omission)));
         return remarks;
     }
 

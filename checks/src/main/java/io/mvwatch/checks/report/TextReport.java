@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 
 /** An audit for the terminal, worst first. */
 public final class TextReport {
@@ -28,10 +29,15 @@ public final class TextReport {
         this.showRepair = showRepair;
     }
 
+    /** The short form: one line for a healthy view, and one note for all that was left out. */
     public String of(AuditReport report) {
+        return of(report, report.views().size() == 1);
+    }
+
+    public String of(AuditReport report, boolean verbose) {
         List<String> lines = new ArrayList<>();
         for (ViewReport view : report.views()) {
-            List<String> details = details(view);
+            List<String> details = details(view, verbose);
             lines.add(heading(view));
             lines.addAll(details);
             if (!details.isEmpty()) {
@@ -41,6 +47,7 @@ public final class TextReport {
         if (!lines.isEmpty() && !lines.get(lines.size() - 1).isEmpty()) {
             lines.add("");
         }
+        LeftOutSummary.of(verbose ? List.of() : report.views()).ifPresent(note -> lines.addAll(wrapped("", note)));
         report.leftOut().forEach(omission -> lines.addAll(wrapped("", Phrases.leftOut(omission))));
         lines.add(Phrases.totals(report));
         return String.join("\n", lines) + "\n";
@@ -48,13 +55,29 @@ public final class TextReport {
 
     /** The lines under a view's heading. */
     public List<String> details(ViewReport view) {
+        return details(view, true);
+    }
+
+    private List<String> details(ViewReport view, boolean verbose) {
         List<String> lines = new ArrayList<>();
-        view.findings().forEach(finding -> lines.addAll(finding(finding)));
-        Phrases.remarks(view).forEach(remark -> wrapped("  ", remark).forEach(line -> lines.add(painted("2", line))));
+        view.findings().stream()
+                .filter(finding -> verbose || finding.severity() != Severity.INFO)
+                .forEach(finding -> lines.addAll(finding(finding)));
+        Phrases.remarks(view, verbose)
+                .forEach(remark -> withStatements("  ", remark).forEach(line -> lines.add(painted("2", line))));
         return lines;
     }
 
-    /** One finding: what is wrong, the evidence, then the mend. */
+    /** A sentence may go on with SQL, which stays in one piece so that it can be copied. */
+    private static List<String> withStatements(String indent, String text) {
+        List<String> lines = TextTables.printable(text).lines().toList();
+        return Stream.concat(
+                        lines.stream().limit(1).flatMap(first -> wrapped(indent, first).stream()),
+                        lines.stream().skip(1).map(line -> indent + INDENT + line))
+                .toList();
+    }
+
+    /** One finding: what is wrong, the evidence, then the fix. */
     public List<String> finding(Finding finding) {
         String code = "  " + finding.code().label() + "  ";
         String indent = " ".repeat(Math.min(code.length(), 16));
@@ -78,15 +101,14 @@ public final class TextReport {
         }
         Optional.ofNullable(finding.cause()).ifPresent(cause -> lines.addAll(wrapped(indent, cause)));
         evidence(finding.evidence()).forEach(line -> lines.add(indent + line));
-        // Advice may go on with DDL, which stays in one piece so that it can be copied.
-        List<String> advice = TextTables.printable(finding.advice()).lines().toList();
-        if (finding.repair().isEmpty() || showRepair) {
-            advice.stream().limit(1).forEach(first -> lines.addAll(wrapped(indent, first)));
-            advice.stream().skip(1).forEach(line -> lines.add(indent + INDENT + line));
+        lines.addAll(withStatements(indent, finding.advice()));
+        Optional.ofNullable(finding.repairCommand())
+                .ifPresent(command -> lines.add(indent + INDENT + TextTables.printable(command)));
+        if (showRepair) {
             finding.repair().forEach(statement -> lines.add(indent + INDENT + TextTables.printable(statement) + ";"));
-        } else {
-            lines.add(indent + "Repair: " + Figures.count(finding.repair().size(), "statement")
-                    + "; print them with --show-repair.");
+        } else if (!finding.repair().isEmpty()) {
+            lines.add(indent + "To read the repair's "
+                    + Figures.count(finding.repair().size(), "statement") + ", add --show-repair or --format sql.");
         }
         if (showRepair && finding.evidence().query() != null) {
             lines.add(indent + "To see it:");

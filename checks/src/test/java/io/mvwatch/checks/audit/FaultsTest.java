@@ -142,8 +142,9 @@ class FaultsTest {
                 Auditor auditor = Audits.open(proxy.url(), Audits.of(database))) {
             ClusterSnapshot snapshot = auditor.snapshot();
             TargetVerdict first = auditor.check(snapshot, snapshot.targets().get(0), null, null);
+            ClusterSnapshot later = auditor.snapshot();
             proxy.on(sql -> sql.contains("system.parts"), Fault.cutMidResult());
-            ViewReport view = snapshot.report(List.of(auditor.check(snapshot, first.target(), first, null)))
+            ViewReport view = later.report(List.of(auditor.check(later, first.target(), first, null)))
                     .views()
                     .get(0);
             assertThat(Audits.verdict(view)).isEqualTo("failing/missing-rows");

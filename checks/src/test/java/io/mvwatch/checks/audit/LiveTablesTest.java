@@ -12,6 +12,7 @@ import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -53,24 +54,41 @@ class LiveTablesTest {
     }
 
     @Test
-    void aSliceThatNeverSettlesIsLeftOutOfCoverage(TestDatabase database) {
+    void aKeyThatMovedOnceAndThenStoodStillIsFound(TestDatabase database) {
         Sales.create(database, "DAILY;\nLOAD id != 333;\nLOSE id = 333;\n");
-        ViewReport view = auditWhile(
-                database,
-                MethodChoice.SERVER,
-                AFTER_THE_WAIT,
-                "INSERT INTO daily SELECT toDate(ts), shop, 1, cents FROM made WHERE id = 333;\nLOSE id = 333;");
-        assertThat(Audits.verdict(view)).isEqualTo("healthy");
-        assertThat(view.verification().coverage()).isCloseTo(5.0 / 6, within(0.01));
-        assertThat(Audits.describe(view)).contains("its rows kept changing");
+        assertThat(Audits.verdict(auditWhile(database, MethodChoice.SERVER, AFTER_THE_WAIT, "LOAD id = 333;")))
+                .isEqualTo("failing/missing-rows");
     }
 
     @Test
-    void keysThatNeverStandStillAreUnverified(TestDatabase database) {
+    void aSliceWhoseTargetOnlyEverTrailsIsLeftOutOfCoverage(TestDatabase database) {
+        Sales.create(database, "DAILY;\nLOAD id != 333;\nLOSE id = 333;\n");
+        AtomicInteger behind = new AtomicInteger(1);
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(
+                    FIRST_LOOK_AT_KEYS,
+                    Fault.runFirst(() -> database.execute(Sales.expand(
+                            "INSERT INTO daily SELECT toDate(ts), shop, %d, %<d * cents FROM made WHERE id = 333;\n"
+                                            .formatted(behind.get())
+                                    + "LOSE id = 333;\n".repeat(behind.updateAndGet(rows -> rows % 2 + 1))))));
+            ViewReport view =
+                    Audits.view(Audits.run(proxy.url(), Audits.by(MethodChoice.SERVER, Audits.of(database))), "mv");
+            assertThat(Audits.verdict(view)).isEqualTo("healthy");
+            assertThat(view.verification().coverage()).isCloseTo(5.0 / 6, within(0.01));
+            assertThat(Audits.describe(view)).contains("its rows kept changing");
+        }
+    }
+
+    @Test
+    void aSmallLossInKeysThatNeverStandStillIsUnverified(TestDatabase database) {
         Sales.create(database, TOTALS + "LOAD id != 333;\nLOSE id = 333;\n");
-        ViewReport view = auditWhile(database, MethodChoice.SERVER, AFTER_THE_WAIT, "LOAD id < 9;");
-        assertThat(Audits.verdict(view)).isEqualTo("unverified");
-        assertThat(view.verification().reason()).contains("did not settle");
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(FIRST_LOOK_AT_KEYS, Fault.runFirst(() -> database.execute(Sales.expand("LOAD id < 9;"))));
+            ViewReport view =
+                    Audits.view(Audits.run(proxy.url(), Audits.by(MethodChoice.SERVER, Audits.of(database))), "mv");
+            assertThat(Audits.verdict(view)).isEqualTo("unverified");
+            assertThat(view.verification().reason()).contains("off by the same amount in every read");
+        }
     }
 
     @Test
@@ -84,10 +102,16 @@ class LiveTablesTest {
     @Test
     void aStillKeyBesideMovingOnesIsFound(TestDatabase database) {
         Sales.create(database, "DAILY;\nLOAD id NOT IN (333, 334);\nLOSE id IN (333, 334);\n");
-        ViewReport view = auditWhile(database, MethodChoice.SERVER, AFTER_THE_WAIT, "LOAD id = 334;");
-        assertThat(view.findings())
-                .singleElement()
-                .satisfies(finding -> assertThat(finding.summary()).startsWith("1 source row of 2026-03-04"));
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            proxy.on(
+                    FIRST_LOOK_AT_KEYS,
+                    Fault.runFirst(() -> database.execute(Sales.expand("LOAD id = 334;\nLOAD id = 334;"))));
+            assertThat(Audits.view(Audits.run(proxy.url(), Audits.by(MethodChoice.SERVER, Audits.of(database))), "mv")
+                            .findings())
+                    .singleElement()
+                    .satisfies(
+                            finding -> assertThat(finding.summary()).startsWith("At least 1 source row of 2026-03-04"));
+        }
     }
 
     @Test

@@ -34,6 +34,8 @@ final class Sales {
                 .replaceAll(
                         "(?m)^\\s*RECENT;",
                         "CREATE OR REPLACE VIEW made AS SELECT number AS id, toStartOfDay(now('UTC')) - 6 * 86400 + number * 864 AS ts, ['a', 'b', 'c'][number % 3 + 1] AS shop, toUInt32(number % 17) AS buyer, toUInt32(100 + number % 7 * 25) AS cents FROM numbers(600);")
-                .replaceAll("(?m)^(\\s*ALTER TABLE .* (UPDATE|DELETE) .*);", "$1 SETTINGS mutations_sync = 2;");
+                .replaceAll(
+                        "(?m)^(?!.* SETTINGS )(\\s*ALTER TABLE .* (UPDATE|DELETE) .*);",
+                        "$1 SETTINGS mutations_sync = 2;");
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.Finding;
-import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
@@ -15,6 +14,7 @@ import io.mvwatch.sandbox.testing.Fault;
 import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +40,8 @@ class SamplingTest {
                 .extracting(SliceReport::state)
                 .startsWith(SliceReport.State.AGREES)
                 .endsWith(SliceReport.State.AGREES)
-                .contains(SliceReport.State.NOT_CHECKED);
+                .containsOnly(SliceReport.State.AGREES, SliceReport.State.TOTALS_AGREE);
+        assertThat(sample.totalled()).isEqualTo(1);
     }
 
     @Test
@@ -53,7 +54,10 @@ class SamplingTest {
         Verification sample = Audits.view(Audits.run(database.url(), budget(database, 400)), "mv")
                 .verification();
         assertThat(sample.sourceRows()).isEqualTo(400);
-        assertThat(sample.slices().stream().mapToLong(SliceReport::expectedRows).sum())
+        assertThat(sample.slices().stream()
+                        .filter(slice -> slice.state() == SliceReport.State.AGREES)
+                        .mapToLong(SliceReport::expectedRows)
+                        .sum())
                 .isEqualTo(400);
     }
 
@@ -62,7 +66,44 @@ class SamplingTest {
         Sales.create(database, "DAILY;\nLOAD toDate(ts) != '2026-03-03';\nLOSE toDate(ts) = '2026-03-03';\n");
         ViewReport view = Audits.view(Audits.run(database.url(), budget(database, 100)), "mv");
         assertThat(Audits.verdict(view)).isEqualTo("failing/missing-rows");
-        assertThat(view.findings().get(0).advice()).contains("--full");
+        assertThat(view.findings().get(0).summary()).startsWith("100 source rows of 2026-03-03");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "count() AS total FROM src",
+                "count() AS total FROM src WHERE shop = 'a'",
+                "sum(cents) AS total FROM src",
+                "max(id) AS total FROM src"
+            })
+    void theTotalsFindALossOutsideTheSample(String value, TestDatabase database) {
+        Sales.create(
+                database,
+                "CREATE TABLE t (day Date, total SimpleAggregateFunction(" + (value.startsWith("max") ? "max" : "sum")
+                        + ", UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;\n"
+                        + "CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, " + value
+                        + " GROUP BY day;\nLOAD id != 399;\n");
+        assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), budget(database, 100)), "mv")))
+                .isEqualTo("healthy");
+        database.execute(Sales.expand("LOSE id = 399;"));
+        ViewReport view = Audits.view(Audits.run(database.url(), budget(database, 100)), "mv");
+        assertThat(view.findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.summary()).contains("of 2026-03-04"));
+    }
+
+    @Test
+    void withoutTimeForTheTotalsAViewIsUnverified(TestDatabase database) {
+        Sales.create(database, "DAILY;\nHALVES;\n");
+        Verification verification = Audits.view(
+                        Audits.run(
+                                database.url(),
+                                budget(database, 300).withHistory(new AuditOptions.History(Duration.ZERO, 0))),
+                        "mv")
+                .verification();
+        assertThat(verification.reason()).contains("the totals of 50% of its history");
+        assertThat(verification.nextStep()).contains("--totals-time");
     }
 
     @ParameterizedTest
@@ -92,7 +133,10 @@ class SamplingTest {
                     .singleElement()
                     .satisfies(finding -> assertThat(finding.summary()).startsWith("1 source row"));
 
-            database.execute(view.equals(COPY) ? "INSERT INTO t SELECT id, cents FROM made WHERE id = 333" : "INSERT INTO daily SELECT toDate(ts), shop, 1, cents FROM made WHERE id = 333");
+            database.execute(
+                    view.equals(COPY)
+                            ? "INSERT INTO t SELECT id, cents FROM made WHERE id = 333"
+                            : "INSERT INTO daily SELECT toDate(ts), shop, 1, cents FROM made WHERE id = 333");
             assertThat(sweep(auditor, round(auditor, verdict)).views().get(0).findings())
                     .isEmpty();
         }
@@ -170,26 +214,26 @@ class SamplingTest {
                         + "INSERT INTO src SELECT number, toDateTime('2026-03-01'), 'a', 1, 1 FROM numbers(250000);\nINSERT INTO t VALUES (7, 1);\n");
         try (FaultyProxy proxy = FaultyProxy.before(database)) {
             proxy.on(
-                    sql -> sql.contains("AS expected_rows") && !sql.contains(" % 2 = "),
+                    sql -> sql.contains("AS expected_rows") && !sql.contains(" % 2) = "),
                     Fault.error(241, "MEMORY_LIMIT_EXCEEDED", "Memory limit exceeded"));
             ViewReport view = Audits.view(
                     Audits.run(proxy.url(), Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000)), "mv");
-            assertThat(Audits.verdict(view)).isEqualTo("failing/surplus-rows");
+            assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("failing/surplus-rows");
             assertThat(view.verification().coverage()).isEqualTo(1);
         }
     }
 
     @Test
-    void aQueryThatTheParserRefusesIsComparedOnTheServer(TestDatabase database) {
+    void aQueryThatTheParserRefusesIsUnverified(TestDatabase database) {
         String unparsed = "shop LIKE 'a!%' ESCAPE '!' AS odd";
         assertThatThrownBy(() -> Sql.expression(unparsed)).isInstanceOf(UnsupportedException.class);
         Sales.create(
                 database,
                 "CREATE TABLE t (id UInt64, odd UInt8) ENGINE = MergeTree ORDER BY id;\nCREATE MATERIALIZED VIEW mv TO t AS SELECT id, "
-                        + unparsed + " FROM src;\nHALVES;\nINSERT INTO t VALUES (1, 1);\n");
+                        + unparsed + " FROM src;\nHALVES;\n");
         ViewReport view = Audits.view(Audits.run(database.url(), Audits.of(database)), "mv");
-        assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("failing/surplus-rows");
-        assertThat(view.verification().method()).isEqualTo(Method.SERVER);
+        assertThat(Audits.verdict(view)).isEqualTo("unverified");
+        assertThat(view.verification().reason()).contains("cannot parse its query");
     }
 
     private static AuditOptions budget(TestDatabase database, long rows) {

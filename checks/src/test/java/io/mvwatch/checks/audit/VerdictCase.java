@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A history of real SQL, with what an audit must say of it. */
-record VerdictCase(String title, Map<String, String> verdicts, List<String> says,  String script) {
+record VerdictCase(String title, Map<String, String> verdicts, List<String> says, String script) {
     static List<VerdictCase> in(String file) {
         try (InputStream text = requireNonNull(VerdictCase.class.getResourceAsStream("/verdicts/" + file))) {
             return Arrays.stream(new String(text.readAllBytes(), UTF_8).split("(?m)^-- case: "))
@@ -39,7 +39,6 @@ record VerdictCase(String title, Map<String, String> verdicts, List<String> says
                 text.lines().findFirst().orElseThrow(),
                 verdicts,
                 header.apply("says"),
-                
                 text.lines().skip(1).filter(line -> !line.startsWith("--")).collect(joining("\n")));
     }
 }

@@ -25,8 +25,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Each case is a real history on ClickHouse. Both methods must give its verdict. */
 @ExtendWith(SandboxExtension.class)
 class VerdictCasesTest {
-    private static final List<String> FILES =
-            List.of("sources.sql", "targets.sql", "columns.sql", "ranges.sql", "causes.sql", "cascades.sql");
+    private static final List<String> FILES = List.of(
+            "sources.sql",
+            "targets.sql",
+            "columns.sql",
+            "ranges.sql",
+            "causes.sql",
+            "cascades.sql",
+            "evidence.sql",
+            "reach.sql");
 
     /** The cases of one file share their audits, which is several times quicker than one each. */
     @TestFactory
@@ -69,9 +76,10 @@ class VerdictCasesTest {
                 .collect(joining("\n"))
                 .replaceAll("\\s+", " ");
         each.verdicts()
-                .forEach((view, verdict) ->
-                        assertThat(Audits.verdict(views.get(view))).as(text).isEqualTo(verdict));
-        each.says().forEach(words -> assertThat(text).contains(words));
+                .forEach((view, verdict) -> assertThat(Audits.verdict(views.get(view)))
+                        .as("%s: %s", each.title(), text)
+                        .isEqualTo(verdict));
+        each.says().forEach(words -> assertThat(text).as(each.title()).contains(words));
         assertThat(text).doesNotContain("one of them has a bug");
     }
 
@@ -83,6 +91,5 @@ class VerdictCasesTest {
                 .forEach(evidence -> assertThat(database.query(evidence.query()))
                         .as("the query that shows it")
                         .isNotEmpty());
-        
     }
 }

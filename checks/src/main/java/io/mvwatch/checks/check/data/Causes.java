@@ -42,10 +42,11 @@ record Causes(ComparedTarget compared, DifferenceClassifier classifier, Lineage 
                         : switch (difference.code()) {
                             case POPULATE_GAP ->
                                 text(
-                                        classifier.opensHistory(difference.first())
-                                                        || compared.plan().timeKey() == null
-                                                ? "They are older than the view, so they were probably never backfilled."
-                                                : "They date from when the view was made, so they probably arrived during POPULATE, or between a backfill and the view's start.");
+                                        compared.plan().timeKey() == null
+                                                ? "The source has parts that are older than the view, so these rows were probably never backfilled."
+                                                : classifier.opensHistory(difference.first())
+                                                        ? "They are older than the view, so they were probably never backfilled."
+                                                        : "They date from when the view was made, so they probably arrived during POPULATE, or between a backfill and the view's start.");
                             case MISSING_ROWS -> missing(difference, input, source);
                             case SURPLUS_ROWS -> surplus(difference, input, source);
                             default -> otherValues(difference, input, source);

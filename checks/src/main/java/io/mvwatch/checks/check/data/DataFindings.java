@@ -2,6 +2,7 @@ package io.mvwatch.checks.check.data;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.mvwatch.checks.catalog.DdlScope;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.DefinitionIssue;
@@ -60,7 +61,7 @@ public final class DataFindings {
                 .toList();
         text = new DifferenceText(compared, target);
         causes = new Causes(compared, classifier, lineage);
-        headroom = level == 0 ? Headroom.of(compared, target) : List.of();
+        headroom = level == 0 ? Headroom.of(compared, target, new DdlScope(lineage)) : List.of();
     }
 
     public boolean isEmpty() {
@@ -96,7 +97,7 @@ public final class DataFindings {
                     .ifPresent(rest -> {
                         Optional<DefinitionIssue> cause = attribution.possibleCause();
                         Finding finding = observation(
-                                rest,
+                                cause.isPresent() ? withoutClaimedCause(rest) : rest,
                                 inputs.stream()
                                         .filter(rest.mismatch()::involves)
                                         .findFirst()
@@ -114,6 +115,15 @@ public final class DataFindings {
                 .map(DefinitionIssue::finding)
                 .forEach(findings::add);
         return new OfView(findings, discrepancies);
+    }
+
+    /** Beside a flaw that loses rows, only a start of history that is wholly absent still points to a missing backfill. */
+    private DifferingSlices withoutClaimedCause(DifferingSlices difference) {
+        return difference.code() == FindingCode.POPULATE_GAP
+                        && (compared.plan().timeKey() == null
+                                || difference.first().targetRows() > 0)
+                ? new DifferingSlices(FindingCode.MISSING_ROWS, difference.slices())
+                : difference;
     }
 
     private Set<String> narrowSums() {

@@ -134,16 +134,15 @@ record DifferenceClassifier(ComparedTarget compared) {
             return false;
         }
         boolean olderParts = IntStream.range(0, inputs.size())
-                .anyMatch(input -> mismatch.involves(input)
-                        && ranges.sources()
-                                .get(input)
-                                .history()
-                                .hasPartFrom(inputs.get(input).view().changedAt()));
+                .anyMatch(input -> mismatch.involves(input) && lacksOlderPart(run, input));
         boolean deleted = ranges.target().history().mutations().stream()
                 .anyMatch(mutation -> mutation.deletedRows().isPresent());
         TimeKey timeKey = compared.plan().timeKey();
         if (timeKey == null) {
-            return olderParts && !deleted;
+            return olderParts
+                    && !deleted
+                    && ranges.sources().stream()
+                            .noneMatch(source -> source.history().lostParts());
         }
         boolean fromTheStart = opensHistory(first)
                 && !deleted
@@ -155,5 +154,21 @@ record DifferenceClassifier(ComparedTarget compared) {
                 .anyMatch(change -> run.slices().keySet().stream()
                         .anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
         return fromTheStart || (olderParts && aroundCreation);
+    }
+
+    /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
+    private boolean lacksOlderPart(DifferingSlices run, int index) {
+        ViewInput input = compared.plan().inputs().get(index);
+        boolean countsAllRows = compared.query().countsRows()
+                && input.analysis().filters().isEmpty()
+                && compared.plan().timeKey() == null;
+        return compared
+                .ranges()
+                .sources()
+                .get(index)
+                .history()
+                .firstRowsBy(input.view().changedAt())
+                .stream()
+                .anyMatch(rows -> !countsAllRows || run.mismatch().missingRows() >= rows);
     }
 }

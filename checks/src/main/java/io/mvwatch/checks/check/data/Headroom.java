@@ -1,6 +1,6 @@
 package io.mvwatch.checks.check.data;
 
-import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.catalog.DdlScope;
 import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.Comparison;
@@ -24,7 +24,7 @@ final class Headroom {
 
     private Headroom() {}
 
-    static List<DefinitionIssue> of(ComparedTarget compared, String target) {
+    static List<DefinitionIssue> of(ComparedTarget compared, String target, DdlScope scope) {
         SliceTracker tracker = compared.tracker();
         AuditPlan plan = compared.plan();
         if (!(plan.comparison() instanceof Comparison.Groups groups)
@@ -44,13 +44,14 @@ final class Headroom {
             Measure measure = narrow.get(index);
             double share = peaks.get(index) / measure.limit().orElseThrow();
             if (share > NEARLY_FULL) {
-                found.add(issue(plan.target(), target, measure.column(), share));
+                found.add(
+                        issue(scope.on(scope.lineage().local(plan.target().name())), target, measure.column(), share));
             }
         }
         return found;
     }
 
-    private static DefinitionIssue issue(TableInfo table, String target, PlannedColumn column, double share) {
+    private static DefinitionIssue issue(String table, String target, PlannedColumn column, double share) {
         IntegerType type = (IntegerType) column.storedType().unwrapped();
         String wider = column.storedType()
                 .toString()
@@ -71,8 +72,8 @@ final class Headroom {
                                 over
                                         ? "so merges wrap it around"
                                         : "and a larger one would wrap around without an error"),
-                "Widen the column" + (over ? ", then audit again for the repair" : "") + ":\nALTER TABLE "
-                        + table.name().sql() + " MODIFY COLUMN " + Quoting.identifier(column.name()) + " " + wider);
+                "Widen the column" + (over ? ", then audit again for the repair" : "") + ":\nALTER TABLE " + table
+                        + " MODIFY COLUMN " + Quoting.identifier(column.name()) + " " + wider);
         return over
                 ? DefinitionIssue.ofColumns(finding, Set.of(column.name()))
                 : DefinitionIssue.of(finding, DefinitionIssue.Damage.NONE);

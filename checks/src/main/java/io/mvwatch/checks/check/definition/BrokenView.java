@@ -103,7 +103,7 @@ final class BrokenView {
         return replacedSource(source).or(() -> subscription(view, source)).or(() -> cycle(view));
     }
 
-    private static Optional<Finding> readsView(MaterializedView view, MaterializedView upstream) {
+    private Optional<Finding> readsView(MaterializedView view, MaterializedView upstream) {
         Query query = view.query();
         String advice = "Drop the view, create it again on " + upstream.target() + " and reload its target";
         if (query == null) {
@@ -117,7 +117,7 @@ final class BrokenView {
                             : table);
             advice += view.hasInnerTable()
                     ? ". Its query becomes:\n" + Sql.print(corrected)
-                    : ":\n" + CorrectedDdl.recreate(view, corrected);
+                    : ":\n" + CorrectedDdl.recreate(lineage, view, corrected);
         }
         return broken(
                 "source",
@@ -150,9 +150,8 @@ final class BrokenView {
         return broken(
                         "subscription",
                         "Inserts into " + source.name() + " do not trigger the view.",
-                        "Detach and attach the view, and reload the rows that arrived in between. Swap tables with EXCHANGE TABLES, which keeps views on the name.\nDETACH TABLE "
-                                + view.name().sql() + ";\nATTACH TABLE "
-                                + view.name().sql())
+                        "Detach and attach the view, and reload the rows that arrived in between. Swap tables with EXCHANGE TABLES, which keeps views on the name.\n"
+                                + CorrectedDdl.reattach(lineage, view))
                 .map(
                         finding -> finding.withEvidence(Evidence.of(query))
                                 .withCause(

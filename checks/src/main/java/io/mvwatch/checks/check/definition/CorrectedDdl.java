@@ -2,33 +2,51 @@ package io.mvwatch.checks.check.definition;
 
 import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.analysis.ViewAnalysis;
+import io.mvwatch.checks.catalog.DdlScope;
+import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
+import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.OrderItem;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.engine.sql.TtlRule;
 import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes the statements that mend a definition, separated by semicolons. */
+/** Writes the statements that fix a definition, separated by semicolons. */
 final class CorrectedDdl {
     private static final Set<String> SIMPLE = Set.of("sum", "min", "max", "any", "anyLast");
 
+    private static final Pattern SECURITY = Pattern.compile("(?s)((?:DEFINER = .+? )?SQL SECURITY \\w+ )AS ");
+
     private CorrectedDdl() {}
 
-    static String recreate(MaterializedView view, Query query) {
-        return "DROP VIEW " + view.name().sql() + ";\n" + createView(view.name(), view.target(), query);
+    static String recreate(Lineage lineage, MaterializedView view, Query query) {
+        return "DROP VIEW " + new DdlScope(lineage).on(view.name()) + ";\n"
+                + createView(lineage, view, "", view.target(), query);
+    }
+
+    /** A Replicated database detaches only permanently. */
+    static String reattach(Lineage lineage, MaterializedView view) {
+        return "DETACH TABLE " + view.name().sql()
+                + (new DdlScope(lineage).isReplicatedByDatabase(view.name()) ? " PERMANENTLY" : "") + ";\nATTACH TABLE "
+                + view.name().sql();
     }
 
     /** A view for each branch of a UNION but the first, which the existing view keeps. */
@@ -36,7 +54,8 @@ final class CorrectedDdl {
         List<Select> branches = Queries.branches(context.query());
         List<Output> outputs = context.analysis().outputs();
         List<String> statements = new ArrayList<>();
-        statements.add("ALTER TABLE " + context.view().name().sql() + " MODIFY QUERY " + Sql.print(branches.get(0)));
+        statements.add("ALTER TABLE " + context.scope().on(context.view().name()) + " MODIFY QUERY "
+                + Sql.print(branches.get(0)));
         for (int index = 1; index < branches.size(); index++) {
             Select branch = branches.get(index).toBuilder()
                     .with(Stream.concat(branches.get(0).with().stream(), branches.get(index).with().stream())
@@ -56,7 +75,9 @@ final class CorrectedDdl {
                     .toList()
                     .equals(outputs.stream().map(Output::name).toList());
             statements.add(createView(
-                    suffixed(context.view().name(), "_" + (index + 1)),
+                    context.lineage(),
+                    context.view(),
+                    "_" + (index + 1),
                     context.view().target(),
                     sameNames ? branch : Select.of(renamed, new Relation.Derived(branch, "branch"))));
         }
@@ -71,20 +92,37 @@ final class CorrectedDdl {
         }
         List<Expression> key = new ArrayList<>(engine.sortingKey());
         columns.forEach(column -> key.add(Expression.Identifier.of(column)));
-        EngineClause unsorted = new EngineClause(
-                engine.name(), engine.baseArguments(), engine.partitionBy(), null, null, null, List.of(), List.of());
+
         boolean nullable = context.target().columns().stream()
                 .anyMatch(column -> column.typeName().contains("Nullable(")
                         && key.stream()
                                 .anyMatch(part -> Expressions.freeNames(part).contains(column.name())));
         TableName table = context.target().name();
-        return Optional.of("CREATE TABLE " + suffixed(table, "_v2").sql() + " AS " + table.sql() + " ENGINE = "
-                + Sql.print(unsorted).replaceFirst("^ENGINE = ", "") + orderBy(key, nullable));
+        EngineClause longer = new EngineClause(
+                engine.name(),
+                arguments(context, engine, "_v2", engine.baseArguments()),
+                engine.partitionBy(),
+                engine.primaryKey(),
+                Stream.concat(
+                                engine.orderBy() == null
+                                        ? engine.sortingKey().stream().map(OrderItem::ascending)
+                                        : engine.orderBy().stream(),
+                                columns.stream().map(Expression.Identifier::of).map(OrderItem::ascending))
+                        .toList(),
+                engine.sampleBy(),
+                engine.ttl(),
+                settings(engine, nullable));
+        return Optional.of("CREATE TABLE " + context.scope().on(suffixed(table, "_v2"), table) + " AS " + table.sql()
+                + " ENGINE = " + Sql.print(longer));
     }
 
     /** A new target and view that keep states; possible if each aggregated output is one call in the outermost SELECT. */
     static Optional<String> withStates(ViewContext context) {
-        if (!(context.query() instanceof Select select) || select.groupBy() == null || select.having() != null) {
+        EngineClause engine = context.target().engine();
+        if (engine == null
+                || !(context.query() instanceof Select select)
+                || select.groupBy() == null
+                || select.having() != null) {
             return Optional.empty();
         }
         List<Expression> items = new ArrayList<>();
@@ -119,18 +157,31 @@ final class CorrectedDdl {
         boolean nullable = keys.stream()
                 .anyMatch(
                         key -> context.typeOf(key).filter(DataType::isNullable).isPresent());
-        return Optional.of("CREATE TABLE " + table.sql() + " ENGINE = "
-                + (context.target().isReplicated() ? "Replicated" : "")
-                + "AggregatingMergeTree"
-                + (partitioned ? " PARTITION BY " + Sql.print(Expressions.tuple(partition)) : "")
-                + orderBy(
-                        keys.stream().<Expression>map(Expression.Identifier::of).toList(), nullable)
-                + " EMPTY AS " + Sql.print(query) + ";\n"
-                + createView(suffixed(context.view().name(), "_v2"), table, query));
+        // A TTL that rolls rows up, or reads a column that becomes a state, has no equal in the new table.
+        List<TtlRule> ttl = engine.ttl().stream()
+                .filter(rule -> !(rule.action() instanceof TtlRule.GroupBy)
+                        && keys.containsAll(Expressions.freeNames(rule.expiry()))
+                        && (rule.where() == null || keys.containsAll(Expressions.freeNames(rule.where()))))
+                .toList();
+        EngineClause states = new EngineClause(
+                engine.name().replace(engine.baseName(), "") + "AggregatingMergeTree",
+                arguments(context, engine, "_states", List.of()),
+                partitioned ? engine.partitionBy() : null,
+                null,
+                keys.stream()
+                        .map(Expression.Identifier::of)
+                        .map(OrderItem::ascending)
+                        .toList(),
+                null,
+                ttl,
+                settings(engine, nullable));
+        return Optional.of("CREATE TABLE "
+                + context.scope().on(table, context.target().name()) + " ENGINE = " + Sql.print(states) + " EMPTY AS "
+                + Sql.print(query) + ";\n" + createView(context.lineage(), context.view(), "_v2", table, query));
     }
 
     static String alter(ViewContext context, String command) {
-        return "ALTER TABLE " + context.target().name().sql() + " " + command;
+        return "ALTER TABLE " + context.scope().on(context.target().name()) + " " + command;
     }
 
     private static Expression state(Expression.Call aggregate) {
@@ -141,12 +192,32 @@ final class CorrectedDdl {
         return aggregate.withName(name + (SIMPLE.contains(name) ? "SimpleState" : "State"));
     }
 
-    private static String orderBy(List<Expression> key, boolean nullable) {
-        return " ORDER BY " + Sql.print(Expressions.tuple(key)) + (nullable ? " SETTINGS allow_nullable_key = 1" : "");
+    /** A replicated table needs a Keeper path of its own, which one with {uuid} or {table} in it gives by itself. */
+    private static List<Expression> arguments(
+            ViewContext context, EngineClause old, String suffix, List<Expression> columns) {
+        if (old.arguments().size() == old.baseArguments().size()
+                || context.scope().isReplicatedByDatabase(context.target().name())) {
+            return columns;
+        }
+        String path = ((Literal.Text) old.arguments().get(0)).value();
+        String own = path.contains("{uuid}") || path.contains("{table}") ? path : path.replaceFirst("/*$", suffix);
+        return Stream.concat(Stream.of(Literal.of(own), old.arguments().get(1)), columns.stream())
+                .toList();
     }
 
-    private static String createView(TableName name, TableName target, Query query) {
-        return "CREATE MATERIALIZED VIEW " + name.sql() + " TO " + target.sql() + " AS " + Sql.print(query);
+    private static List<Setting> settings(EngineClause old, boolean nullableKey) {
+        return nullableKey && old.setting("allow_nullable_key").isEmpty()
+                ? Stream.concat(old.settings().stream(), Stream.of(new Setting("allow_nullable_key", Literal.of(1))))
+                        .toList()
+                : old.settings();
+    }
+
+    /** A view beside {@code like}, with its definer. */
+    private static String createView(
+            Lineage lineage, MaterializedView like, String suffix, TableName target, Query query) {
+        Matcher security = SECURITY.matcher(like.definition());
+        return "CREATE MATERIALIZED VIEW " + new DdlScope(lineage).on(suffixed(like.name(), suffix), like.name())
+                + " TO " + target.sql() + " " + (security.find() ? security.group(1) : "") + "AS " + Sql.print(query);
     }
 
     private static TableName suffixed(TableName table, String suffix) {

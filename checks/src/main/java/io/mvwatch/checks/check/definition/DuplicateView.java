@@ -88,7 +88,7 @@ final class DuplicateView implements DefinitionRule {
                                 other,
                                 summary + ", so they count twice.",
                                 "Drop one of the two, then rebuild the period in which both ran:\nDROP VIEW "
-                                        + older.name().sql())
+                                        + context.scope().on(older.name()))
                         : issue(
                                 Severity.WARNING,
                                 other,

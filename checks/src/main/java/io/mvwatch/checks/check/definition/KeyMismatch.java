@@ -112,7 +112,7 @@ final class KeyMismatch implements DefinitionRule {
                 + ", write any(…) into a SimpleAggregateFunction(any, …) column instead.";
         return CorrectedDdl.withLongerKey(context, columns)
                 .map(ddl -> advice
-                        + " Create this table with the old one's TTL, fill it from the source, and swap the two with EXCHANGE TABLES:\n"
+                        + " Create this table, fill it from the source, and swap the two with EXCHANGE TABLES:\n"
                         + ddl)
                 .orElse(advice);
     }

@@ -32,6 +32,9 @@ final class PartialRows implements DefinitionRule {
         if (source.kind() == TableKind.REPLACING) {
             return countsVersions(context, source);
         }
+        if (source.kind() == TableKind.COLLAPSING) {
+            return ignoresSign(context, source);
+        }
         if (!source.kind().combines()
                 || context.lineage().writers(source.name()).isEmpty()) {
             return List.of();
@@ -126,10 +129,7 @@ final class PartialRows implements DefinitionRule {
 
     /** Only a note: the totals are right for as long as no row is ever replaced. */
     private static List<DefinitionIssue> countsVersions(ViewContext context, TableInfo source) {
-        boolean adds = context.analysis().outputs().stream()
-                .flatMap(output -> output.aggregates().stream())
-                .anyMatch(call -> Combination.ofFunction(call.name()).equals(Combination.SUM));
-        return !adds
+        return !adds(context)
                 ? List.of()
                 : List.of(DefinitionIssue.of(
                         Finding.of(
@@ -140,6 +140,30 @@ final class PartialRows implements DefinitionRule {
                                         + " later replaces; FINAL in a view does not change that.",
                                 "If rows are ever sent again, use a refreshable view that reads the source with FINAL."),
                         DefinitionIssue.Damage.NONE));
+    }
+
+    /** Only a note: the totals are right for as long as no row is ever cancelled. */
+    private static List<DefinitionIssue> ignoresSign(ViewContext context, TableInfo source) {
+        return source.engineColumns().stream()
+                .limit(1)
+                .filter(sign ->
+                        adds(context) && !context.analysis().sourceColumns().contains(sign))
+                .map(sign -> DefinitionIssue.of(
+                        Finding.of(
+                                FindingCode.BLOCK_DEPENDENT,
+                                Severity.INFO,
+                                "collapsing-source",
+                                "The view does not read " + sign + ", so it adds up the rows that cancel others in "
+                                        + source.name() + " too.",
+                                "Multiply each sum by " + sign + ", and write sum(" + sign + ") for a count."),
+                        DefinitionIssue.Damage.NONE))
+                .toList();
+    }
+
+    private static boolean adds(ViewContext context) {
+        return context.analysis().outputs().stream()
+                .flatMap(output -> output.aggregates().stream())
+                .anyMatch(call -> Combination.ofFunction(call.name()).equals(Combination.SUM));
     }
 
     private static Finding finding(String subject, String summary) {

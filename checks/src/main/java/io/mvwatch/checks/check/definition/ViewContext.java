@@ -3,6 +3,7 @@ package io.mvwatch.checks.check.definition;
 import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.DdlScope;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
@@ -32,6 +33,10 @@ record ViewContext(
 
     ViewAnalysis analysis() {
         return analyses.apply(view);
+    }
+
+    DdlScope scope() {
+        return new DdlScope(lineage);
     }
 
     boolean isGrouped() {

@@ -4,6 +4,7 @@ import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 
+import com.google.common.collect.Streams;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
@@ -27,7 +28,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Warns of a dictionary that is older than the table behind it and differs from it, so that a view looks up old values. */
 public record DictionaryCheck(Connection connection, Lineage lineage, long mostRows) implements Check {
@@ -35,7 +35,13 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
     private static final long GRACE_SECONDS = 120;
 
     private record Loaded(
-            String source, String type, long loadedAt, long lifetime, List<String> keys, List<String> attributes) {}
+            String source,
+            String type,
+            long loadedAt,
+            long lifetime,
+            List<String> keys,
+            List<String> columns,
+            List<String> types) {}
 
     private record Counted(long found) {}
 
@@ -56,7 +62,8 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
                             Sql.print(select(
                                     """
                             SELECT source, type, toUnixTimestamp(last_successful_update_time) AS loaded_at, lifetime_max AS lifetime,
-                                `key.names` AS keys, `attribute.names` AS attributes
+                                `key.names` AS keys, arrayConcat(`key.names`, `attribute.names`) AS columns,
+                                        arrayConcat(`key.types`, `attribute.types`) AS types
                             FROM system.dictionaries WHERE database = _1 AND name = _2 AND status = 'LOADED'""",
                                     dictionary.name().database(),
                                     dictionary.name().name())),
@@ -90,16 +97,13 @@ public record DictionaryCheck(Connection connection, Lineage lineage, long mostR
                 || !history.hasPartAfter(Instant.ofEpochSecond(loaded.loadedAt() - 1))) {
             return Optional.empty();
         }
-        List<String> columns = Stream.concat(loaded.keys().stream(), loaded.attributes().stream())
-                .distinct()
-                .toList();
+
         Expression row = expression(
                 "cityHash64(toString(tuple(_1)))",
-                columns.stream()
-                        .map(column -> expression(
-                                "CAST(_1, _2)",
-                                name(column),
-                                select("SELECT toTypeName(any(_1)) FROM _2 WHERE 0", name(column), dictionary)))
+                Streams.zip(
+                                loaded.columns().stream(),
+                                loaded.types().stream(),
+                                (column, type) -> expression("CAST(_1, _2)", name(column), type))
                         .toList());
         Query differing = select(
                 "SELECT _1 FROM _2 GROUP BY _1 HAVING NOT max(_3 IN _4)",

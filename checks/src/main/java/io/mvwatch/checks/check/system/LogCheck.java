@@ -1,5 +1,6 @@
 package io.mvwatch.checks.check.system;
 
+import com.google.common.collect.Maps;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.MessageParts;
 import io.mvwatch.checks.check.SystemTables;
@@ -62,7 +63,8 @@ public final class LogCheck {
         if (views.isEmpty()) {
             return;
         }
-        String since = "toDateTime(" + tables.now().minus(options.logWindow()).getEpochSecond() + ")";
+        Instant start = tables.now().minus(options.logWindow());
+        String since = "toDateTime(" + start.getEpochSecond() + ")";
         String recent = "event_date >= toDate(" + since + ") AND event_time >= " + since;
         Map<TableName, Runs> runs = byView(
                 tables.read(
@@ -81,6 +83,7 @@ public final class LogCheck {
                                 Inserts.class,
                                 FindingCode.INSERT_OVERHEAD),
                         Inserts::viewName);
+        SkippedInserts.run(tables, Maps.transformValues(runs, Runs::viewName), start, recent);
         for (MaterializedView view : views) {
             Runs own = runs.get(view.name());
             if (own != null && own.failures() > 0) {
@@ -102,7 +105,7 @@ public final class LogCheck {
                         "The view threw in " + runs.failures() + " of "
                                 + Figures.count(runs.failures() + runs.runs(), "insert") + " in the last "
                                 + MessageParts.duration(window) + MessageParts.errorCode(runs.error()) + ".",
-                        "Mend what the exception names, then reload the rows of those inserts.")
+                        "Fix what the exception names, then reload the rows of those inserts.")
                 .withCause(
                         "The source may keep the rows of such an insert while the target does not, and a retry then repeats them in the source.")
                 .withEvidence(Evidence.of(

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -126,9 +127,14 @@ public final class PartHistory {
                         : followsParts && left > Math.max(DAY, expiries.getMax() - expiries.getMin()));
     }
 
-    /** Whether some part was written no later than the given time. */
-    public boolean hasPartFrom(Instant time) {
-        return parts.stream().anyMatch(part -> part.modifiedAt() <= time.getEpochSecond());
+    /** The rows of the oldest part among those that were written no later than the given time. */
+    public OptionalLong firstRowsBy(Instant time) {
+        return parts.stream()
+                .filter(part -> part.modifiedAt() <= time.getEpochSecond())
+                .min(Comparator.comparingLong(part -> part.parsed().firstBlock()))
+                .stream()
+                .mapToLong(StoredPart::rows)
+                .findFirst();
     }
 
     /** Whether an insert, a merge or a mutation has written a part after the given time. */

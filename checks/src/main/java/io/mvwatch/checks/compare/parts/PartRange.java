@@ -28,6 +28,11 @@ record PartRange(PartName part, long first, long last, long step, long rows, Opt
         return new PartRange(merged, first, last, step, rows, weight, changedAt);
     }
 
+    /** The same rows, spread up to the last key before a position. */
+    PartRange upTo(long position) {
+        return new PartRange(part, first, Math.max(last, position - step), step, rows, weight, changedAt);
+    }
+
     PartRange unchangedSince(long block) {
         return new PartRange(part, first, last, step, rows, weight, block);
     }

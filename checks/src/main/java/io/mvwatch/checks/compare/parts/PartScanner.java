@@ -7,6 +7,7 @@ import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.clickhouse.Connection;
@@ -23,12 +24,14 @@ import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.IntegerType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,12 +88,26 @@ record PartScanner(
                         Literal.of(table.name().name())),
                 null,
                 false);
-        return scan(
-                name("part_name"),
-                expression("greatest(sum(rows_in_granule), 1)"),
-                Optional.empty(),
-                index,
-                expression("part_name NOT IN tuple('', _1)", known));
+        return Maps.transformValues(
+                scan(
+                        name("part_name"),
+                        expression("greatest(sum(rows_in_granule), 1)"),
+                        Optional.empty(),
+                        index,
+                        expression("part_name NOT IN tuple('', _1)", known)),
+                PartScanner::upToNextMark);
+    }
+
+    /** The index holds the first key of each granule, whose rows may lie anywhere before the next. */
+    private static List<PartRange> upToNextMark(List<PartRange> marks) {
+        List<PartRange> ordered = marks.stream()
+                .sorted(Comparator.comparingLong(PartRange::first))
+                .toList();
+        return IntStream.range(0, ordered.size())
+                .mapToObj(index -> index + 1 < ordered.size()
+                        ? ordered.get(index).upTo(ordered.get(index + 1).first())
+                        : ordered.get(index))
+                .toList();
     }
 
     List<PartRange> partFrom(String part, long position) {

@@ -14,6 +14,7 @@ import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
+import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -229,7 +230,13 @@ public final class TableRangeReader {
 
     private static Optional<Map<String, List<PartRange>>> fromIndex(PartScanner scanner, List<String> known) {
         List<Expression> sortingKey = scanner.table().sortingKey();
+        // Without adaptive granularity a part has no final mark, so nothing tells where its last granule ends.
+        boolean endsWithMark = Optional.ofNullable(scanner.table().engine())
+                .flatMap(engine -> engine.setting("index_granularity_bytes"))
+                .filter(Literal.of(0)::equals)
+                .isEmpty();
         if (sortingKey.isEmpty()
+                || !endsWithMark
                 || TimeSteps.orderedBy(requireNonNull(scanner.key()))
                         .map(Identifier::of)
                         .filter(sortingKey.get(0)::equals)

@@ -88,9 +88,11 @@ final class RowExpiry {
                 .filter(time -> !new SourceExpression(time).isVolatile() && input.acceptsOutput(time));
     }
 
-/** A time that comes from another table may have been another when the row was written. */
-private static boolean joinsOnlyItsSource(ViewInput input) {
-    List<Relation.Table> tables = Queries.tables(input.query());
-    return tables.size() > 1 && tables.stream().allMatch(table -> table.name().equals(input.source().name()));
-}
+    /** A time that comes from another table may have been another when the row was written. */
+    private static boolean joinsOnlyItsSource(ViewInput input) {
+        List<Relation.Table> tables = Queries.tables(input.query());
+        return tables.size() > 1
+                && tables.stream()
+                        .allMatch(table -> table.name().equals(input.source().name()));
+    }
 }

@@ -63,8 +63,11 @@ final class SourceRetention {
             if (source.history().lostParts() || source.history().canLosePartsUnseen()) {
                 found.add(unknown(
                         Range.ALL,
-                        "parts of " + name + " may have been dropped, and no time key of the target tells which")); }
-if (replacesTimes(groupedTimes(), true)) { found.add(onlyLatestRows()); }
+                        "parts of " + name + " may have been dropped, and no time key of the target tells which"));
+            }
+            if (replacesTimes(groupedTimes(), true)) {
+                found.add(onlyLatestRows());
+            }
         } else {
             addDroppedHistory(first.getAsLong(), source.timeKey());
         }
@@ -91,8 +94,10 @@ if (replacesTimes(groupedTimes(), true)) { found.add(onlyLatestRows()); }
         boolean oldestOfAll =
                 ranges.sources().stream().allMatch(other -> other.first().orElse(first) >= first);
         boolean targetIsOlder = oldestOfAll && ranges.target().first().orElse(first) < first;
-        if (replacesTimes(source.keyColumns(), targetIsOlder)) { found.add(onlyLatestRows()); }
-String why = name + " no longer holds its oldest rows";
+        if (replacesTimes(source.keyColumns(), targetIsOlder)) {
+            found.add(onlyLatestRows());
+        }
+        String why = name + " no longer holds its oldest rows";
         boolean cutsKeys = !dropped || !partitionsHoldWholeKeys(timeKey);
         if (targetIsOlder || dropped) {
             // Without a trace of a drop the table was loaded with only some history, and that can start anywhere.
@@ -130,23 +135,36 @@ String why = name + " no longer holds its oldest rows";
 
     /** Whether an update moves a row to another time, so that the target counts events and the source holds a state. */
     private boolean replacesTimes(Set<String> times, boolean targetMayBeOlder) {
-    TableInfo table = source.table();
-    return table.kind() == TableKind.REPLACING && !times.isEmpty()
-        && Collections.disjoint(times, table.sortingKey().stream().flatMap(key -> Expressions.freeNames(key).stream()).toList())
-        && !(ranges.plan().comparison() instanceof Comparison.Latest)
-        && (targetMayBeOlder || !Collections.disjoint(times, table.engineColumns()));
-}
+        TableInfo table = source.table();
+        return table.kind() == TableKind.REPLACING
+                && !times.isEmpty()
+                && Collections.disjoint(
+                        times,
+                        table.sortingKey().stream()
+                                .flatMap(key -> Expressions.freeNames(key).stream())
+                                .toList())
+                && !(ranges.plan().comparison() instanceof Comparison.Latest)
+                && (targetMayBeOlder || !Collections.disjoint(times, table.engineColumns()));
+    }
 
-/** The source's date and time columns that a view groups by, in a way that gives no time key. */
-private Set<String> groupedTimes() {
-    return ranges.plan().inputs().stream().filter(input -> input.source().name().equals(name))
-        .flatMap(input -> input.analysis().groupKeys().stream())
-        .flatMap(key -> key.sourceColumns().stream()).filter(source::isTime).collect(toSet());
-}
+    /** The source's date and time columns that a view groups by, in a way that gives no time key. */
+    private Set<String> groupedTimes() {
+        return ranges.plan().inputs().stream()
+                .filter(input -> input.source().name().equals(name))
+                .flatMap(input -> input.analysis().groupKeys().stream())
+                .flatMap(key -> key.sourceColumns().stream())
+                .filter(source::isTime)
+                .collect(toSet());
+    }
 
-private RetentionRange onlyLatestRows() {
-    return RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.NOT_STORED, name + " keeps only the latest row of each key, so the target may be the only record of the earlier ones");
-}
+    private RetentionRange onlyLatestRows() {
+        return RetentionRange.unknown(
+                Range.ALL,
+                Side.SOURCE,
+                ReasonCode.NOT_STORED,
+                name
+                        + " keeps only the latest row of each key, so the target may be the only record of the earlier ones");
+    }
 
     /** Days in another time zone, and weeks in months, are cut by the end of a partition. */
     private boolean partitionsHoldWholeKeys(TimeKey timeKey) {

@@ -46,6 +46,7 @@ import java.util.stream.Stream;
 /** Compares one plan: the totals of all history, the slices where they differ key by key, and a sample of the others. */
 public final class TargetComparison {
     private static final int BUDGETS_READ = 3;
+    private static final int FURTHER_SAMPLES = 8;
     /** One difference that may be no fault already keeps a view from being verified. */
     private static final int DOUBTS_FOLLOWED = 3;
     /** The totals of a large slice that keeps changing are read again only once this rate has paid for them. */
@@ -141,11 +142,14 @@ public final class TargetComparison {
                 keyLimit(false),
                 inTime,
                 share -> {});
-        Map<Chunk, Outcome> outcomes = detail.confirmed();
-        for (Chunk chunk : Iterables.concat(chunks, aimed)) {
-            Optional.ofNullable(outcomes.get(chunk))
-                    .ifPresent(outcome ->
-                            tracker.record(chunk, options.hideRowValues() ? outcome.withoutExamples() : outcome));
+        record(detail, Iterables.concat(chunks, aimed));
+        // A hash bucket of a few keys, or a range that the view filters out, can be empty, and then shows nothing.
+        for (int more = 0;
+                more < FURTHER_SAMPLES && options.samples() && !chunks.isEmpty() && tracker.hasComparedNoKey();
+                more++) {
+            chunks = sampler.sample(options.budget(), now);
+            detail.read(chunks, true, keyLimit(true), () -> true, share -> {});
+            record(detail, chunks);
         }
         detail.handedOver()
                 .ifPresent(reason -> notes.add(new Omission(
@@ -155,6 +159,15 @@ public final class TargetComparison {
                                 ? "the reference engine declined"
                                 : reason.replaceFirst("^The ", "the "))));
         return new ComparedTarget(query, tracker, retention, scope, notes, tracker.checkpoint(digest), now);
+    }
+
+    private void record(DetailComparison detail, Iterable<Chunk> chunks) {
+        Map<Chunk, Outcome> outcomes = detail.confirmed();
+        for (Chunk chunk : chunks) {
+            Optional.ofNullable(outcomes.get(chunk))
+                    .ifPresent(outcome ->
+                            tracker.record(chunk, options.hideRowValues() ? outcome.withoutExamples() : outcome));
+        }
     }
 
     /** The slices of which nothing would be known as a whole, even after the sample. */

@@ -162,6 +162,16 @@ public final class SliceTracker {
                 .isPresent();
     }
 
+    /** Whether no slice in which a fault could show has had a key to compare so far. */
+    public boolean hasComparedNoKey() {
+        return comparable.stream()
+                .filter(Slice::isRequired)
+                .flatMap(slice -> latest(slice).stream())
+                .allMatch(known -> known.agreedAt() == null
+                        && !known.differs()
+                        && known.outcome().unsettled() == null);
+    }
+
     /** Whether another audit at once would read nothing. */
     public boolean isComplete() {
         return comparable.stream()

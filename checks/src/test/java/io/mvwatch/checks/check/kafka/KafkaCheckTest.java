@@ -201,11 +201,12 @@ class KafkaCheckTest {
     }
 
     private void recovers(int ids) {
-        watcher.until(systemChecks -> systemChecks.findings().get(watcher.name("pump")).isEmpty()
-                && systemChecks.consumers().get(watcher.name("pump")).lastCommit() != null
-                && Integer.parseInt(database.query("SELECT uniqExact(id) FROM stored")
-                                .strip())
-                        == ids);
+        watcher.until(systemChecks ->
+                systemChecks.findings().get(watcher.name("pump")).isEmpty()
+                        && systemChecks.consumers().get(watcher.name("pump")).lastCommit() != null
+                        && Integer.parseInt(database.query("SELECT uniqExact(id) FROM stored")
+                                        .strip())
+                                == ids);
     }
 
     /** A member that commits nothing, and whose name sorts first, so that the partition goes to it. */

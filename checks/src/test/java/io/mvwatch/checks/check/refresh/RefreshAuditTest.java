@@ -2,11 +2,11 @@ package io.mvwatch.checks.check.refresh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mvwatch.checks.check.system.Watcher;
 import io.mvwatch.checks.check.system.WholeAudit;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Method;
-import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
@@ -26,17 +26,19 @@ class RefreshAuditTest {
 
     @ParameterizedTest(name = "{2}: {0}")
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            healthy                | SERVER | SELECT 1
-            healthy                | NONE   | INSERT INTO rides VALUES (7, 7)
-            healthy                | NONE   | ALTER TABLE rides DROP PARTITION 1
-            failing missing-rows   | SERVER | ALTER TABLE totals DROP PARTITION 1
-            failing surplus-rows   | SERVER | INSERT INTO totals (dock, trips) VALUES (1, 5)
-            failing value-mismatch | SERVER | ALTER TABLE totals UPDATE cents = 1 WHERE dock = 1 SETTINGS mutations_sync = 1
+            healthy                | REPLAY | SELECT 1
+                    healthy                | NONE   | INSERT INTO rides VALUES (7, 7)
+                    healthy                | REPLAY | ALTER TABLE rides DROP PARTITION 1
+                    failing missing-rows   | REPLAY | ALTER TABLE totals DROP PARTITION 1
+                    failing missing-rows   | NONE   | SELECT sleep(1); INSERT INTO rides VALUES (7, 7); TRUNCATE TABLE totals
+                    failing surplus-rows   | REPLAY | INSERT INTO totals (dock, trips) VALUES (1, 5)
+                    failing value-mismatch | REPLAY | ALTER TABLE totals UPDATE cents = 1 WHERE dock = 1 SETTINGS mutations_sync = 1
             """)
     void comparesAReplacingRefreshWhileItsSourcesStandStill(
             String verdict, Method method, String change, TestDatabase database) {
         database.execute(RIDES + """
                 CREATE TABLE totals (dock UInt8, trips UInt64, cents UInt64, loaded DateTime64(6)) ENGINE = MergeTree PARTITION BY dock ORDER BY dock;
+                SELECT sleep(1);
                 CREATE MATERIALIZED VIEW mv REFRESH AFTER 1 DAY TO totals AS
                 SELECT dock, count() AS trips, sum(cents) AS cents, now64(6) AS loaded FROM rides GROUP BY dock;
                 SYSTEM WAIT VIEW mv;""" + change);
@@ -45,23 +47,26 @@ class RefreshAuditTest {
 
         assertThat(WholeAudit.verdict(report)).isEqualTo(verdict);
         assertThat(report.verification().method()).isEqualTo(method);
-        report.findings().forEach(finding -> database.execute(finding.repair().get(0) + "; SYSTEM WAIT VIEW mv"));
+        report.findings()
+                .forEach(finding -> database.execute(Watcher.advisedStatement(finding) + "; SYSTEM WAIT VIEW mv"));
         assertThat(WholeAudit.of(database, "mv", WholeAudit.QUICK).status()).isEqualTo(Status.HEALTHY);
     }
 
     @Test
-    void aQueryThatReadsTheClockIsJudgedByItsScheduleAlone(TestDatabase database) {
-        database.execute(RIDES + "CREATE MATERIALIZED VIEW mv REFRESH AFTER 1 DAY ENGINE = MergeTree ORDER BY cents AS "
-                + "SELECT cents FROM rides WHERE cents < toSecond(now()); SYSTEM WAIT VIEW mv");
-
+    void aQueryThatReadsTheClockIsComparedAsOfItsRefresh(TestDatabase database) {
+        database.execute("""
+                CREATE TABLE rides (ts DateTime) ENGINE = MergeTree ORDER BY ts;
+                INSERT INTO rides SELECT now() - 1800 - number * 3600 FROM numbers(48);
+                SELECT sleep(1);
+                CREATE TABLE recent AS rides;
+                CREATE MATERIALIZED VIEW mv REFRESH AFTER 1 DAY TO recent AS SELECT ts FROM rides WHERE ts > now() - INTERVAL 1 DAY;
+                SYSTEM WAIT VIEW mv""");
         ViewReport report = WholeAudit.of(database, "mv", WholeAudit.QUICK);
-
         assertThat(report.status()).isEqualTo(Status.HEALTHY);
-        assertThat(report.verification().leftOut())
-                .singleElement()
-                .extracting(Omission::why)
-                .asString()
-                .contains("clock");
+        assertThat(report.verification().sourceRows()).isBetween(23L, 25L);
+        database.execute("ALTER TABLE recent DELETE WHERE ts > now() - 3600 SETTINGS mutations_sync = 1");
+        assertThat(WholeAudit.verdict(WholeAudit.of(database, "mv", WholeAudit.QUICK)))
+                .isEqualTo("failing missing-rows");
     }
 
     @Test

@@ -3,12 +3,21 @@ package io.mvwatch.checks.check.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.Schema;
+import io.mvwatch.checks.catalog.SchemaReader;
+import io.mvwatch.checks.check.SystemTables;
+import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,6 +63,48 @@ class LogCheckTest {
         log("`odd view`", 1, 5, 1, 0, "");
         assertThat(watcher.findings("odd view")).extracting(Finding::severity).containsExactly(Severity.WARNING);
         assertThat(within(Duration.ofSeconds(30)).findings("odd view")).isEmpty();
+    }
+
+    @Test
+    void aViewOfANullTableThatSatOutAnInsertHasLostItsRows() {
+        String ran =
+                "INSERT INTO system.query_views_log (event_time, initial_query_id, view_name, read_rows, status) SELECT now() - 600, concat(currentDatabase(), '%s'), currentDatabase() || '.' || arrayJoin([%s]), 40, 'QueryFinish'";
+        database.execute(
+                ran.formatted("first", "'`odd view`', 'sibling'") + ";" + ran.formatted("second", "'sibling'"));
+        assertThat(watcher.findings("odd view"))
+                .as("the view is newer than those inserts")
+                .isEmpty();
+        assertThat(skippedSince(Instant.EPOCH, "sibling")).isEmpty();
+        assertThat(skippedSince(Instant.EPOCH, "odd view")).singleElement().satisfies(finding -> {
+            assertThat(finding.code()).isEqualTo(FindingCode.MISSING_ROWS);
+            assertThat(finding.summary()).startsWith("40 rows that").contains("in 1 insert from");
+            assertThat(database.query(finding.evidence().query())).contains("second");
+        });
+    }
+
+    /** The findings of a view as if it had been made at that time. */
+    private List<Finding> skippedSince(Instant made, String name) {
+        try (Connection connection = Connection.open(ConnectionSettings.of(database.url(), null, null))) {
+            Schema schema = new SchemaReader(connection).read(omission -> {});
+            MaterializedView view = schema.view(watcher.name(name)).orElseThrow();
+            SystemTables tables = new SystemTables(
+                    connection,
+                    new Lineage(schema),
+                    List.of(new MaterializedView(
+                            view.name(),
+                            view.definition(),
+                            view.queryText(),
+                            view.query(),
+                            view.source(),
+                            view.target(),
+                            true,
+                            null,
+                            view.columns(),
+                            made,
+                            false)));
+            LogCheck.run(tables, ActivityOptions.DEFAULT);
+            return tables.findings(view.name());
+        }
     }
 
     @Test

@@ -84,7 +84,11 @@ public final class Watcher {
         Predicate<Finding> wanted = finding -> finding.code() == code
                 && finding.severity() == severity
                 && finding.summary().contains(inSummary);
-        return until(systemChecks -> systemChecks.findings().get(name(view)).stream().anyMatch(wanted)).findings().get(name(view)).stream()
+        return until(systemChecks ->
+                        systemChecks.findings().get(name(view)).stream().anyMatch(wanted))
+                .findings()
+                .get(name(view))
+                .stream()
                 .filter(wanted)
                 .findFirst()
                 .orElseThrow();
