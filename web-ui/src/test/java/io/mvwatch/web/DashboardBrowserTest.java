@@ -103,22 +103,37 @@ class DashboardBrowserTest {
     }
 
     @Test
-void slicesShowAColumnThatIsNeverFilledAndHowFarTheyWereCompared() {
-Difference empty = new Difference(Samples.day(1), 4, 1000L, List.of("items_sold"), new TextTable(List.of(), List.of()));
-List<SliceReport> slices = IntStream.range(0, 4).mapToObj(day -> new SliceReport(Samples.day(day), day < 2 ? SliceReport.State.AGREES : SliceReport.State.TOTALS_AGREE, 1000, 1000, 1000, null, List.of())).toList();
-served.round(healthy.withVerification(new Verification(Method.SERVER, null, null, null, 0.5, 1, 2000, null, slices, List.of()))
-.withFindings(List.of(Finding.of(FindingCode.SCHEMA_DRIFT, Severity.CRITICAL, "", "items_sold stays empty", "Rename it").withEvidence(new Evidence(List.of(), empty, null, null)))));
-openDaily();
+    void slicesShowAColumnThatIsNeverFilledAndHowFarTheyWereCompared() {
+        Difference empty =
+                new Difference(Samples.day(1), 4, 1000L, List.of("items_sold"), new TextTable(List.of(), List.of()));
+        List<SliceReport> slices = IntStream.range(0, 4)
+                .mapToObj(day -> new SliceReport(
+                        Samples.day(day),
+                        day < 2 ? SliceReport.State.AGREES : SliceReport.State.TOTALS_AGREE,
+                        1000,
+                        1000,
+                        1000,
+                        null,
+                        List.of()))
+                .toList();
+        served.round(healthy.withVerification(
+                        new Verification(Method.SERVER, null, null, null, 0.5, 1, 2000, null, slices, List.of()))
+                .withFindings(List.of(Finding.of(
+                                FindingCode.SCHEMA_DRIFT, Severity.CRITICAL, "", "items_sold stays empty", "Rename it")
+                        .withEvidence(new Evidence(List.of(), empty, null, null)))));
+        openDaily();
 
-assertThat(browser.texts(".impact dd")).containsExactly("2026-01-02", "1,000", "4", "items_sold");
-assertThat(browser.text("#slices")).contains("Agrees: 1 slice", "Differs: 1 slice", "Totals agree: 2 slices", "1,000 1,000 items_sold");
-assertThat(browser.find(".strip .totals-agree").getCssValue("background-color")).isNotIn("rgba(0, 0, 0, 0)", browser.find(".strip .agrees").getCssValue("background-color"));
-browser.open(served, "");
-assertThat(browser.texts(".coverage")).containsExactly("totals 100% by key 50%");
-}
+        assertThat(browser.texts(".impact dd")).containsExactly("2026-01-02", "1,000", "4", "items_sold");
+        assertThat(browser.text("#slices"))
+                .contains("Agrees: 1 slice", "Differs: 1 slice", "Totals agree: 2 slices", "1,000 1,000 items_sold");
+        assertThat(browser.find(".strip .totals-agree").getCssValue("background-color"))
+                .isNotIn("rgba(0, 0, 0, 0)", browser.find(".strip .agrees").getCssValue("background-color"));
+        browser.open(served, "");
+        assertThat(browser.texts(".coverage")).containsExactly("totals 100% by key 50%");
+    }
 
-@Test
-void resultOfAnAuditCarriesItsTimeAndGoesWithTheStatus() {
+    @Test
+    void resultOfAnAuditCarriesItsTimeAndGoesWithTheStatus() {
         served.round(healthy);
         openDaily();
         auditNow();

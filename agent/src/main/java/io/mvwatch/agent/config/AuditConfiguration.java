@@ -15,7 +15,15 @@ public record AuditConfiguration(List<ServerEntry> servers, ViewRules views, Aud
     public static AuditConfiguration read(ConfigurationFile file, ServerEntry.Overrides overrides) {
         Value root = file.root();
         Value audit = root.get("audit")
-                .allowing("budget", "totals-time", "daily-share", "method", "settle-time", "query-time", "query-memory", "query-threads");
+                .allowing(
+                        "budget",
+                        "totals-time",
+                        "daily-share",
+                        "method",
+                        "settle-time",
+                        "query-time",
+                        "query-memory",
+                        "query-threads");
         QueryLimits limits = new QueryLimits(
                 audit.get("query-time").or(QueryLimits.DEFAULT.time(), Value::positiveDuration),
                 audit.get("query-memory").or(QueryLimits.DEFAULT.memoryBytes(), Value::bytes),
@@ -30,9 +38,9 @@ public record AuditConfiguration(List<ServerEntry> servers, ViewRules views, Aud
                         audit.get("method").or(usual.method(), value -> value.choice(MethodChoice.class)),
                         audit.get("budget").or(usual.budget(), value -> value.number(1, 1_000_000_000_000_000L)))
                 .withHistory(new AuditOptions.History(
- audit.get("totals-time").or(usual.history().totalsTime(), Value::positiveDuration),
- audit.get("daily-share").or(usual.history().dailyShare(), Value::share)))
-.withSettleTime(audit.get("settle-time").or(usual.settleTime(), Value::duration))
+                        audit.get("totals-time").or(usual.history().totalsTime(), Value::positiveDuration),
+                        audit.get("daily-share").or(usual.history().dailyShare(), Value::share)))
+                .withSettleTime(audit.get("settle-time").or(usual.settleTime(), Value::duration))
                 .withViews(root.get("hide-row-values").or(false, Value::flag), usual.perView())
                 .withSystemChecks(SystemCheckSections.read(root));
         return new AuditConfiguration(servers, views, options);

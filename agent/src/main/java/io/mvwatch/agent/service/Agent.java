@@ -217,7 +217,8 @@ public final class Agent implements AutoCloseable {
                 configuration.blindAfter(),
                 view -> {
                     ViewRules.Overrides overrides = audits.views().of(view.server(), view.qualifiedName());
-                    return new ViewPolicy(overrides.labels(), overrides.ignored(), overrides.accepted(), overrides.since());
+                    return new ViewPolicy(
+                            overrides.labels(), overrides.ignored(), overrides.accepted(), overrides.since());
                 });
     }
 

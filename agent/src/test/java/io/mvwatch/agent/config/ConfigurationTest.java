@@ -126,14 +126,16 @@ class ConfigurationTest {
     }
 
     @Test
-void historyLimitsReachTheAuditsOfEachServer() throws IOException {
-AuditConfiguration audits = read(URL + "audit: {totals-time: 10m, daily-share: 0.25}").audits();
+    void historyLimitsReachTheAuditsOfEachServer() throws IOException {
+        AuditConfiguration audits =
+                read(URL + "audit: {totals-time: 10m, daily-share: 0.25}").audits();
 
-assertThat(audits.optionsFor(audits.server(null)).history()).isEqualTo(new AuditOptions.History(Duration.ofMinutes(10), 0.25));
-}
+        assertThat(audits.optionsFor(audits.server(null)).history())
+                .isEqualTo(new AuditOptions.History(Duration.ofMinutes(10), 0.25));
+    }
 
-@Test
-void composeStacksFileIsValid() {
+    @Test
+    void composeStacksFileIsValid() {
         environment.put("CLICKHOUSE_PASSWORD", "secret");
         assertThat(AgentConfiguration.read(
                                 ConfigurationFile.read(Path.of("../docker/mvwatch.yaml"), environment), NO_FLAGS)

@@ -98,24 +98,31 @@ class AgentTest {
     }
 
     @Test
-void idleRoundSendsNoQueryForAView(TestDatabase database) throws Exception {
-database.execute("CREATE TABLE notes (n UInt64) ENGINE = MergeTree ORDER BY n");
-IntStream.range(0, 25).forEach(view -> database.execute("CREATE MATERIALIZED VIEW v" + view + " ENGINE = MergeTree ORDER BY n AS SELECT n FROM notes"));
-database.execute("INSERT INTO notes VALUES (1)");
-try (FaultyProxy proxy = FaultyProxy.before(database);
-Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
-Dashboard dashboard = new Dashboard(agent.address());
-eventually(() -> assertThat(dashboard.json("status").at("/views/healthy").asInt()).isEqualTo(25));
-int rounds = dashboard.json("rounds").get("total").asInt();
-int sent = proxy.queries().size();
-eventually(() -> assertThat(dashboard.json("rounds").get("total").asInt()).isGreaterThanOrEqualTo(rounds + 2));
+    void idleRoundSendsNoQueryForAView(TestDatabase database) throws Exception {
+        database.execute("CREATE TABLE notes (n UInt64) ENGINE = MergeTree ORDER BY n");
+        IntStream.range(0, 25)
+                .forEach(view -> database.execute(
+                        "CREATE MATERIALIZED VIEW v" + view + " ENGINE = MergeTree ORDER BY n AS SELECT n FROM notes"));
+        database.execute("INSERT INTO notes VALUES (1)");
+        try (FaultyProxy proxy = FaultyProxy.before(database);
+                Agent agent = Dashboard.start(directory, proxy.url(), "include: " + database.name())) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            eventually(() -> assertThat(
+                            dashboard.json("status").at("/views/healthy").asInt())
+                    .isEqualTo(25));
+            int rounds = dashboard.json("rounds").get("total").asInt();
+            int sent = proxy.queries().size();
+            eventually(() ->
+                    assertThat(dashboard.json("rounds").get("total").asInt()).isGreaterThanOrEqualTo(rounds + 2));
 
-assertThat(List.copyOf(proxy.queries()).stream().skip(sent)).hasSizeLessThanOrEqualTo(20 * (dashboard.json("rounds").get("total").asInt() - rounds));
-}
-}
+            assertThat(List.copyOf(proxy.queries()).stream().skip(sent))
+                    .hasSizeLessThanOrEqualTo(
+                            20 * (dashboard.json("rounds").get("total").asInt() - rounds));
+        }
+    }
 
-@Test
-void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
+    @Test
+    void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
         Trips.create(database);
         ShiftedClock clock = new ShiftedClock();
         LocalTime start = LocalTime.now(clock).plusHours(2).truncatedTo(ChronoUnit.MINUTES);
@@ -184,9 +191,9 @@ void sendsNoQueryOutsideItsHours(TestDatabase database) throws Exception {
     }
 
     @Test
-void surplusResolvesOnceItIsRemoved(TestDatabase database) throws Exception {
-Trips.create(database);
-database.execute("""
+    void surplusResolvesOnceItIsRemoved(TestDatabase database) throws Exception {
+        Trips.create(database);
+        database.execute("""
                 INSERT INTO daily VALUES ('2026-03-01', 'east', 5);
                 CREATE TABLE counts (day Date, dock String, trips UInt64) ENGINE = MergeTree ORDER BY day;
                 CREATE MATERIALIZED VIEW counts_rv REFRESH EVERY 1 DAY APPEND TO counts EMPTY AS SELECT today() AS day, dock, count() AS trips FROM trips GROUP BY dock;
@@ -194,20 +201,20 @@ database.execute("""
                 SYSTEM WAIT VIEW counts_rv;
                 INSERT INTO counts SELECT * FROM counts;
                 """);
-try (Agent agent = Dashboard.start(directory, database.url(), "include: " + database.name())) {
-Dashboard dashboard = new Dashboard(agent.address());
-dashboard.awaitStatus("daily_mv", "failing");
-dashboard.awaitStatus("counts_rv", "failing");
+        try (Agent agent = Dashboard.start(directory, database.url(), "include: " + database.name())) {
+            Dashboard dashboard = new Dashboard(agent.address());
+            dashboard.awaitStatus("daily_mv", "failing");
+            dashboard.awaitStatus("counts_rv", "failing");
 
-database.execute("ALTER TABLE daily DELETE WHERE day = '2026-03-01' SETTINGS mutations_sync = 2");
-database.execute("OPTIMIZE TABLE counts FINAL DEDUPLICATE");
-dashboard.awaitStatus("daily_mv", "healthy");
-dashboard.awaitStatus("counts_rv", "healthy");
-}
-}
+            database.execute("ALTER TABLE daily DELETE WHERE day = '2026-03-01' SETTINGS mutations_sync = 2");
+            database.execute("OPTIMIZE TABLE counts FINAL DEDUPLICATE");
+            dashboard.awaitStatus("daily_mv", "healthy");
+            dashboard.awaitStatus("counts_rv", "healthy");
+        }
+    }
 
-@Test
-void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
+    @Test
+    void checkAndAuditSayWhatMatchesNothing(TestDatabase database) throws Exception {
         Trips.create(database);
         String file = Dashboard.configure(directory, database.url(), "include: " + database.name() + "s")
                 .toString();

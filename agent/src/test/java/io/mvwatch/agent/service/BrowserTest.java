@@ -162,12 +162,12 @@ class BrowserTest {
             dashboard.awaitStatus("docks_rv", "failing");
             database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
             browser.get(agent.address() + "view?name=docks_rv&database=" + database.name());
-click("[data-open=audit]");
-click("#audit .primary");
-eventually(() -> assertThat(text("#job")).endsWith("the view is failing."));
-database.execute("SYSTEM REFRESH VIEW docks_rv;\nSYSTEM WAIT VIEW docks_rv;");
-database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
-awaitFresh("h1 .badge", "Healthy");
+            click("[data-open=audit]");
+            click("#audit .primary");
+            eventually(() -> assertThat(text("#job")).endsWith("the view is failing."));
+            database.execute("SYSTEM REFRESH VIEW docks_rv;\nSYSTEM WAIT VIEW docks_rv;");
+            database.execute("INSERT INTO trips VALUES ('2026-01-03 12:00:00', 'east')");
+            awaitFresh("h1 .badge", "Healthy");
 
             dashboard.awaitStatus("daily_mv", "healthy");
             proxy.on(sql -> sql.matches("(?s).*FROM `?" + database.name() + "`?\\.`?daily\\b.*"), Fault.hang());

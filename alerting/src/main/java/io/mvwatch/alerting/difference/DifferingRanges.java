@@ -36,7 +36,7 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
 
     private static final Set<ReasonCode> PASSING_DOUBTS = EnumSet.of(ReasonCode.UNSETTLED, ReasonCode.LIMIT);
 
-/** None, unless the finding states a difference in the data. */
+    /** None, unless the finding states a difference in the data. */
     public static DifferingRanges of(Finding finding, List<SliceReport> slices) {
         if (finding.evidence().difference() == null && !finding.code().isDataDifference()) {
             return NONE;
@@ -67,21 +67,22 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
             return this;
         }
         RefreshState refresh = view.refresh();
-boolean cleared = verification.reason() == null && view.findings().stream().noneMatch(finding -> finding.code().isDataDifference());
-if (refresh != null && !refresh.schedule().endsWith(" APPEND")) {
-// Each refresh replaces the whole target, so no damage outlasts one that is verified.
-return cleared ? NONE : this;
-}
-if (refresh != null && verification.method() == Method.NONE) {
-return cleared && code == FindingCode.SURPLUS_ROWS && wereCounted(verification.slices()) ? NONE : this;
-}
-if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
-return cleared && verification.coverage() > 0 ? NONE : this;
-}
-if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
-return this;
-}
-List<TimeRange> comparable = new ArrayList<>();
+        boolean cleared = verification.reason() == null
+                && view.findings().stream().noneMatch(finding -> finding.code().isDataDifference());
+        if (refresh != null && !refresh.schedule().endsWith(" APPEND")) {
+            // Each refresh replaces the whole target, so no damage outlasts one that is verified.
+            return cleared ? NONE : this;
+        }
+        if (refresh != null && verification.method() == Method.NONE) {
+            return cleared && code == FindingCode.SURPLUS_ROWS && wereCounted(verification.slices()) ? NONE : this;
+        }
+        if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
+            return cleared && verification.coverage() > 0 ? NONE : this;
+        }
+        if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
+            return this;
+        }
+        List<TimeRange> comparable = new ArrayList<>();
         List<TimeRange> lost = new ArrayList<>();
         for (TimeRange range : ranges) {
             List<SliceReport> slices = Ranges.slicesOver(range, verification.slices());
@@ -121,26 +122,34 @@ List<TimeRange> comparable = new ArrayList<>();
     }
 
     /** Counting an APPEND view's recent snapshots shows repeats among them, but not what an older one lacks. */
-private boolean wereCounted(List<SliceReport> slices) {
-return ranges.stream().allMatch(range -> slices.stream().anyMatch(slice -> !Ranges.of(slice).from().isAfter(range.from())));
-}
+    private boolean wereCounted(List<SliceReport> slices) {
+        return ranges.stream()
+                .allMatch(range -> slices.stream()
+                        .anyMatch(slice -> !Ranges.of(slice).from().isAfter(range.from())));
+    }
 
-/** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
-private static Optional<TimeRange> forgotten(TimeRange range, FindingCode code, List<SliceReport> all) {
-if (code == FindingCode.SURPLUS_ROWS && !all.isEmpty()) {
-// Where the target holds nothing, it holds nothing too much.
-return Optional.empty();
-}
-Optional<Instant> firstSlice = Ranges.slicesOver(range, all).stream().map(slice -> Ranges.of(slice).from()).min(Comparator.naturalOrder());
-if (firstSlice.isEmpty()) {
-return Optional.of(range);
-}
-// Rows expire from the oldest on, so a gap after older rows is a time without any.
-boolean olderRows = all.stream().anyMatch(slice -> slice.sourceRows() > 0 && Ranges.of(slice).from().isBefore(firstSlice.get()));
-return firstSlice.filter(first -> range.from().isBefore(first) && !olderRows && !range.equals(Ranges.ALL)).map(first -> new TimeRange(range.from(), first));
-}
+    /** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
+    private static Optional<TimeRange> forgotten(TimeRange range, FindingCode code, List<SliceReport> all) {
+        if (code == FindingCode.SURPLUS_ROWS && !all.isEmpty()) {
+            // Where the target holds nothing, it holds nothing too much.
+            return Optional.empty();
+        }
+        Optional<Instant> firstSlice = Ranges.slicesOver(range, all).stream()
+                .map(slice -> Ranges.of(slice).from())
+                .min(Comparator.naturalOrder());
+        if (firstSlice.isEmpty()) {
+            return Optional.of(range);
+        }
+        // Rows expire from the oldest on, so a gap after older rows is a time without any.
+        boolean olderRows = all.stream()
+                .anyMatch(slice ->
+                        slice.sourceRows() > 0 && Ranges.of(slice).from().isBefore(firstSlice.get()));
+        return firstSlice
+                .filter(first -> range.from().isBefore(first) && !olderRows && !range.equals(Ranges.ALL))
+                .map(first -> new TimeRange(range.from(), first));
+    }
 
-/** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */
+    /** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */
     private static boolean canDisprove(SliceReport slice, FindingCode code) {
         return code == FindingCode.SURPLUS_ROWS || slice.sourceRows() > 0 || slice.expectedRows() > 0;
     }

@@ -10,7 +10,7 @@ public enum Resolution implements Labelled {
     /** The same ranges still differ, and another finding now tells of them. */
     SUPERSEDED,
     /** The configuration ignores its code, or all time before its ranges end. */
-IGNORED,
+    IGNORED,
     /** Its view was dropped, renamed, hidden or excluded, or its server left the configuration. */
     UNWATCHED
 }

@@ -25,10 +25,11 @@ public record TrackedFinding(
         DifferingRanges differing,
         @Nullable Notified notified,
         @Nullable End end) {
-    private static final String EXPIRED_ADVICE = "Accept the difference, or load the source's rows again from a backup and repair the target.";
+    private static final String EXPIRED_ADVICE =
+            "Accept the difference, or load the source's rows again from a backup and repair the target.";
 
-/**
-* What receivers were told.
+    /**
+     * What receivers were told.
      *
      * @param severity the worst so far
      * @param labels those that chose the receivers; absent if they were not recorded
@@ -67,11 +68,12 @@ public record TrackedFinding(
     }
 
     /** Without the ranges that now agree. A repair that was planned while the source held the rest could remove its only copy. */
-public TrackedFinding rechecked(ViewReport report) {
-// A surplus is the easiest to disprove, and a fault that has had two codes may be more than one.
-DifferingRanges ranges = differing.recheck(alertCode == finding.code() ? alertCode : FindingCode.VALUE_MISMATCH, report);
-Finding current = ranges.expired() ? finding.withRepair(EXPIRED_ADVICE, List.of(), null) : finding;
-return new TrackedFinding(id, view, current, alertCode, since, ranges, notified, end);
+    public TrackedFinding rechecked(ViewReport report) {
+        // A surplus is the easiest to disprove, and a fault that has had two codes may be more than one.
+        DifferingRanges ranges =
+                differing.recheck(alertCode == finding.code() ? alertCode : FindingCode.VALUE_MISMATCH, report);
+        Finding current = ranges.expired() ? finding.withRepair(EXPIRED_ADVICE, List.of(), null) : finding;
+        return new TrackedFinding(id, view, current, alertCode, since, ranges, notified, end);
     }
 
     public TrackedFinding with(Notified told) {

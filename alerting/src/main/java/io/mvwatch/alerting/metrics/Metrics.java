@@ -44,9 +44,10 @@ public final class Metrics {
             "alertname",
             "reason_code");
 
-    private static final Set<SliceReport.State> COMPARED = EnumSet.of(SliceReport.State.AGREES, SliceReport.State.TOTALS_AGREE, SliceReport.State.DIFFERS);
+    private static final Set<SliceReport.State> COMPARED =
+            EnumSet.of(SliceReport.State.AGREES, SliceReport.State.TOTALS_AGREE, SliceReport.State.DIFFERS);
 
-private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Gauges gauges = new Gauges(registry);
     private final Supplier<Snapshot> snapshots;
     private final Outbox outbox;
@@ -151,8 +152,7 @@ private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(Pro
 
         gauges.addAge(Metric.VIEW_VERIFICATION_AGE_SECONDS, tags, verification.verifiedAt(), now);
         List<SliceReport> compared = verification.slices().stream()
-                .filter(slice ->
-                        COMPARED.contains(slice.state()))
+                .filter(slice -> COMPARED.contains(slice.state()))
                 .toList();
         if (!compared.isEmpty()) {
             gauges.add(

@@ -89,7 +89,7 @@ final class Announcer {
         unsaved.clear();
     }
 
-    /** A second finding on ranges that are known to differ is another side of the same fault. */
+    /** Another code on ranges that are known to differ is another side of the same fault. The same code is elsewhere: on another node, say. */
     private static boolean isNews(TrackedFinding tracked, List<TrackedFinding> announced) {
         Severity severity = tracked.finding().severity();
         if (tracked.notified() != null) {
@@ -97,6 +97,7 @@ final class Announcer {
         }
         return announced.stream()
                 .noneMatch(other -> other.finding().severity().compareTo(severity) <= 0
+                        && other.finding().code() != tracked.finding().code()
                         && !other.differing().expired()
                         && tracked.differing().isWithin(other.differing()));
     }

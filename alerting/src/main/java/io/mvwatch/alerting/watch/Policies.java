@@ -52,7 +52,8 @@ final class Policies {
         return new ViewPolicy(
                 configured.labels(),
                 configured.ignored(),
-                Stream.concat(configured.accepted().stream(), stored).toList(), configured.since());
+                Stream.concat(configured.accepted().stream(), stored).toList(),
+                configured.since());
     }
 
     Acceptances.Entry accept(TrackedFinding tracked, Acceptance acceptance, Instant now) {

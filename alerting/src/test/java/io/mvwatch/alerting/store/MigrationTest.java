@@ -64,11 +64,18 @@ class MigrationTest {
                             .of(agent.daily().report()))
                     .singleElement()
                     .satisfies(change -> assertThat(change.diff()).contains("+    `rider` String"));
-            TargetVerdict verdict = new Memories<>(agent.store, "main", "verdict", TargetVerdict.class).get("127.0.0.1:18471/shop.daily").orElseThrow();
-assertThat(verdict.views().get(0).findings()).extracting(Finding::summary).containsExactly("72 source rows of 2026-01-03 never reached shop.daily.");
-assertThat(verdict.checkpoints()).as("the old slices are compared again").isEmpty();
-assertThat(agent.daily().findings().get(0).tracked().differing().ranges()).containsExactly(days(3, 3));
-try (Stream<Path> files = Files.list(directory)) {
+            TargetVerdict verdict = new Memories<>(agent.store, "main", "verdict", TargetVerdict.class)
+                    .get("127.0.0.1:18471/shop.daily")
+                    .orElseThrow();
+            assertThat(verdict.views().get(0).findings())
+                    .extracting(Finding::summary)
+                    .containsExactly("72 source rows of 2026-01-03 never reached shop.daily.");
+            assertThat(verdict.checkpoints())
+                    .as("the old slices are compared again")
+                    .isEmpty();
+            assertThat(agent.daily().findings().get(0).tracked().differing().ranges())
+                    .containsExactly(days(3, 3));
+            try (Stream<Path> files = Files.list(directory)) {
                 assertThat(files)
                         .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("sample-key"));
             }

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,55 +90,62 @@ class IncidentTest {
     }
 
     @Test
-void expiredFindingOffersNoRepair() {
-agent.round(daily("3=", missing(1, 1, 3).withRepair("Run it", List.of("DELETE"), "mvwatch repair")));
-agent.round(daily("?="));
-assertThat(agent.history().get(0).finding().repair()).containsExactly("DELETE");
+    void expiredFindingOffersNoRepair() {
+        agent.round(daily("3=", missing(1, 1, 3).withRepair("Run it", List.of("DELETE"), "mvwatch repair")));
+        agent.round(daily("?="));
+        assertThat(agent.history().get(0).finding().repair()).containsExactly("DELETE");
 
-agent.round(daily("x="));
-assertThat(agent.history().get(0).finding()).extracting(Finding::repair, Finding::repairCommand).containsExactly(List.of(), null);
-}
+        agent.round(daily("x="));
+        assertThat(agent.history().get(0).finding())
+                .extracting(Finding::repair, Finding::repairCommand)
+                .containsExactly(List.of(), null);
+    }
 
-@ParameterizedTest
-@CsvSource({"SURPLUS_ROWS, HEALTHY", "MISSING_ROWS, FAILING"})
-void dayThatNeitherTableHoldsDisprovesOnlyASurplus(FindingCode code, Status status) {
-agent.round(daily("==3", difference(code, days(3, 3), 3)));
-agent.round(daily("=="));
+    @ParameterizedTest
+    @CsvSource({"SURPLUS_ROWS, HEALTHY", "MISSING_ROWS, FAILING"})
+    void dayThatNeitherTableHoldsDisprovesOnlyASurplus(FindingCode code, Status status) {
+        agent.round(daily("==3", difference(code, days(3, 3), 3)));
+        agent.round(daily("=="));
 
-assertThat(agent.daily().status()).isEqualTo(status);
-}
+        assertThat(agent.daily().status()).isEqualTo(status);
+    }
 
-@ParameterizedTest
-@CsvSource({"'= =', HEALTHY", "'  =', FAILING"})
-void finerSlicesMayLeaveOutTimeWithoutRows(String slices, Status status) {
-SliceReport twoDays = new SliceReport(days(2, 3), SliceReport.State.DIFFERS, 10, 10, 7, null, List.of());
-agent.round(view("daily_mv", new Verification(Method.SERVER, null, null, null, 1, 1, 10, null, List.of(twoDays), List.of()), missing(2, 3, 3)));
-agent.round(daily(slices));
+    @ParameterizedTest
+    @CsvSource({"'= =', HEALTHY", "'  =', FAILING"})
+    void finerSlicesMayLeaveOutTimeWithoutRows(String slices, Status status) {
+        SliceReport twoDays = new SliceReport(days(2, 3), SliceReport.State.DIFFERS, 10, 10, 7, null, List.of());
+        agent.round(view(
+                "daily_mv",
+                new Verification(Method.SERVER, null, null, null, 1, 1, 10, null, List.of(twoDays), List.of()),
+                missing(2, 3, 3)));
+        agent.round(daily(slices));
 
-assertThat(agent.daily().status()).isEqualTo(status);
-}
+        assertThat(agent.daily().status()).isEqualTo(status);
+    }
 
-@Test
-void comparisonThatRanOutOfTimeExpiresNothing() {
-agent.round(daily("3=", missing(1, 1, 3)));
-agent.round(view("daily_mv", Verification.none(ReasonCode.LIMIT, "the time ran out")));
+    @Test
+    void comparisonThatRanOutOfTimeExpiresNothing() {
+        agent.round(daily("3=", missing(1, 1, 3)));
+        agent.round(view("daily_mv", Verification.none(ReasonCode.LIMIT, "the time ran out")));
 
-assertThat(agent.daily().findings()).singleElement().matches(open -> open.held() && !open.expired());
-}
+        assertThat(agent.daily().findings()).singleElement().matches(open -> open.held() && !open.expired());
+    }
 
-@Test
-void sinceEndsAFindingOnlyIfAllOfItLiesBefore() {
-agent.round(daily("34=", missing(1, 2, 7)));
-agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(), days(2, 2).from()));
-agent.round(daily("x?="));
-assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+    @Test
+    void sinceEndsAFindingOnlyIfAllOfItLiesBefore() {
+        agent.round(daily("34=", missing(1, 2, 7)));
+        agent.policies.put(
+                Watching.DAILY,
+                new ViewPolicy(Map.of(), Set.of(), List.of(), days(2, 2).from()));
+        agent.round(daily("x?="));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
 
-agent.round(daily("x=="));
-assertThat(agent.announced()).containsExactly("opened 1", "ignored 1");
-}
+        agent.round(daily("x=="));
+        assertThat(agent.announced()).containsExactly("opened 1", "ignored 1");
+    }
 
-@Test
-void slicesOfAWithdrawnVerificationResolveNothing() {
+    @Test
+    void slicesOfAWithdrawnVerificationResolveNothing() {
         agent.round(daily("3=", missing(1, 1, 3)));
         ViewReport agreeing = daily("==");
         agent.round(agreeing.withVerification(
@@ -148,7 +156,7 @@ void slicesOfAWithdrawnVerificationResolveNothing() {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     EVERY 1 DAY        | MISSING_ROWS | '=x' |                | HEALTHY
                     EVERY 1 DAY        | MISSING_ROWS | ''   |                | HEALTHY
                     EVERY 1 DAY        | MISSING_ROWS | '=x' | NO_ROWS        | FAILING
@@ -157,15 +165,35 @@ void slicesOfAWithdrawnVerificationResolveNothing() {
                     EVERY 1 DAY APPEND | SURPLUS_ROWS | '  t'|                | FAILING
                     EVERY 1 DAY APPEND | MISSING_ROWS | 'tt' |                | FAILING
                     """)
-void refreshableViewResolvesOnlyByEvidence(String schedule, FindingCode code, String slices, ReasonCode doubt, Status status) {
-Pipeline pipeline = new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
-Verification counted = new Verification(Method.NONE, null, null, null, 0, 1, 0, null, daily(slices).verification().slices(), List.of());
-ViewReport view = new ViewReport("shop", "daily_mv", pipeline, counted, List.of(), List.of(), null, new RefreshState(schedule, "Scheduled", null, null, null, null, false));
-agent.round(view.withFindings(List.of(difference(code, days(2, 2), 3))));
-agent.round(doubt == null ? view : view.withVerification(counted.withReason(doubt, "unknown")));
+    void refreshableViewResolvesOnlyByEvidence(
+            String schedule, FindingCode code, String slices, ReasonCode doubt, Status status) {
+        Pipeline pipeline =
+                new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
+        Verification counted = new Verification(
+                Method.NONE,
+                null,
+                null,
+                null,
+                0,
+                1,
+                0,
+                null,
+                daily(slices).verification().slices(),
+                List.of());
+        ViewReport view = new ViewReport(
+                "shop",
+                "daily_mv",
+                pipeline,
+                counted,
+                List.of(),
+                List.of(),
+                null,
+                new RefreshState(schedule, "Scheduled", null, null, null, null, false));
+        agent.round(view.withFindings(List.of(difference(code, days(2, 2), 3))));
+        agent.round(doubt == null ? view : view.withVerification(counted.withReason(doubt, "unknown")));
 
-assertThat(agent.daily().status()).isEqualTo(status);
-}
+        assertThat(agent.daily().status()).isEqualTo(status);
+    }
 
     @Test
     void oneFaultIsOneIncidentWhateverItsCodeAndRange() {
@@ -204,6 +232,18 @@ assertThat(agent.daily().status()).isEqualTo(status);
     void differenceOfAnotherKindElsewhereIsNews() {
         agent.round(daily("3==", missing(1, 1, 3)));
         agent.round(daily("3=4", missing(1, 1, 3), difference(FindingCode.SURPLUS_ROWS, days(3, 3), 4)));
+        assertThat(agent.announced()).containsExactly("opened 1", "opened 2");
+    }
+
+    @Test
+    void sameLossOnAnotherNodeIsNews() {
+        Finding[] onNodes = Stream.of("@one", "@two")
+                .map(node -> Finding.of(FindingCode.MISSING_ROWS, Severity.CRITICAL, node, "Lost", "Load")
+                        .withEvidence(missing(1, 1, 3).evidence()))
+                .toArray(Finding[]::new);
+        agent.round(daily("3=", onNodes[0]));
+        agent.round(daily("6=", onNodes));
+
         assertThat(agent.announced()).containsExactly("opened 1", "opened 2");
     }
 

@@ -45,7 +45,9 @@ public final class SliceChart {
     private final List<SliceReport> slices;
 
     SliceChart(WatchedView view) {
-this.slices = view.report().verification().slices().stream().map(slice -> withFindings(slice, view.findings())).sorted(comparing(slice ->
+        this.slices = view.report().verification().slices().stream()
+                .map(slice -> withFindings(slice, view.findings()))
+                .sorted(comparing(slice ->
                         slice.range() == null ? Instant.MAX : slice.range().from()))
                 .toList();
     }
@@ -107,15 +109,28 @@ this.slices = view.report().verification().slices().stream().map(slice -> withFi
         return points.stream().allMatch(point -> point.expected() == null) ? null : Json.write(points);
     }
 
-/** A slice agrees in the columns that are compared, while a finding may show that another is wrong there. */
-private static SliceReport withFindings(SliceReport slice, List<OpenFinding> findings) {
-if (slice.state() != SliceReport.State.AGREES && slice.state() != SliceReport.State.TOTALS_AGREE) {
-return slice;
-}
-List<String> columns = findings.stream()
-.filter(open -> !open.held() && !open.finding().code().isDataDifference() && open.tracked().differing().ranges().stream().anyMatch(Ranges.of(slice)::overlaps))
-.flatMap(open -> Stream.ofNullable(open.finding().evidence().difference()))
-.flatMap(difference -> difference.columns().stream()).distinct().toList();
-return columns.isEmpty() ? slice : new SliceReport(slice.range(), SliceReport.State.DIFFERS, slice.sourceRows(), slice.expectedRows(), slice.actualRows(), slice.checkedAt(), columns);
-}
+    /** A slice agrees in the columns that are compared, while a finding may show that another is wrong there. */
+    private static SliceReport withFindings(SliceReport slice, List<OpenFinding> findings) {
+        if (slice.state() != SliceReport.State.AGREES && slice.state() != SliceReport.State.TOTALS_AGREE) {
+            return slice;
+        }
+        List<String> columns = findings.stream()
+                .filter(open -> !open.held()
+                        && !open.finding().code().isDataDifference()
+                        && open.tracked().differing().ranges().stream().anyMatch(Ranges.of(slice)::overlaps))
+                .flatMap(open -> Stream.ofNullable(open.finding().evidence().difference()))
+                .flatMap(difference -> difference.columns().stream())
+                .distinct()
+                .toList();
+        return columns.isEmpty()
+                ? slice
+                : new SliceReport(
+                        slice.range(),
+                        SliceReport.State.DIFFERS,
+                        slice.sourceRows(),
+                        slice.expectedRows(),
+                        slice.actualRows(),
+                        slice.checkedAt(),
+                        columns);
+    }
 }
