@@ -20,7 +20,7 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, sum(multiIf(shop = 'a', nan, sh
 HALVES;
 
 -- case: the same mean of more rows
--- expect: failing/value-mismatch
+-- expect: failing/surplus-rows
 CREATE TABLE t (day Date, mean AggregateFunction(avg, UInt32)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, avgState(cents) AS mean FROM src GROUP BY day;
 HALVES;
@@ -159,7 +159,7 @@ LOAD id % 2 = 1;
 LOAD id % 2 = 0;
 
 -- case: quantiles that a lost row does not move
--- expect: failing/value-mismatch
+-- expect: failing/missing-rows
 -- says: (sampled, steady, digest)
 -- says: (of more or fewer values)
 CREATE TABLE t (day Date, sampled AggregateFunction(quantiles(0.5, 0.9), UInt32), steady AggregateFunction(quantileDeterministic(0.5), UInt32, UInt64), digest AggregateFunction(quantilesTDigestIf(0.5), UInt32, UInt8)) ENGINE = AggregatingMergeTree ORDER BY day;

@@ -2,11 +2,13 @@ package io.mvwatch.checks.check.data;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mvwatch.checks.compare.parts.TableRange;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.Comparison;
 import io.mvwatch.checks.compare.plan.Measure;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.checks.compare.plan.ViewInput;
+import io.mvwatch.checks.compare.query.ComparisonCounts;
 import io.mvwatch.checks.compare.query.Mismatch;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.retention.Retention;
@@ -57,15 +59,10 @@ record DifferenceClassifier(ComparedTarget compared) {
                         && groups.monotonicValue().filter(Measure::isAdditive).isPresent());
     }
 
-    /** Whether no older slice in which the source has keys is known to agree, or may. */
+    /** Whether no older slice has rows in the target, or is known to have keys in the source. */
     boolean opensHistory(Slice slice) {
         return compared.tracker().comparable().stream()
-                .filter(each -> each.isWhole() || each.equals(slice))
-                .filter(each -> each.equals(slice)
-                        || compared.tracker()
-                                .latest(each)
-                                .map(known -> known.outcome().counts().keys() > 0)
-                                .orElse(each.targetRows() > 0))
+                .filter(each -> each.equals(slice) || each.targetRows() > 0 || (each.isWhole() && compared.tracker().latest(each).filter(known -> known.outcome().counts().keys() > 0).isPresent()))
                 .findFirst()
                 .filter(slice::equals)
                 .isPresent();
@@ -159,16 +156,9 @@ record DifferenceClassifier(ComparedTarget compared) {
     /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
     private boolean lacksOlderPart(DifferingSlices run, int index) {
         ViewInput input = compared.plan().inputs().get(index);
-        boolean countsAllRows = compared.query().countsRows()
-                && input.analysis().filters().isEmpty()
-                && compared.plan().timeKey() == null;
-        return compared
-                .ranges()
-                .sources()
-                .get(index)
-                .history()
-                .firstRowsBy(input.view().changedAt())
-                .stream()
-                .anyMatch(rows -> !countsAllRows || run.mismatch().missingRows() >= rows);
-    }
+        TableRange source = compared.ranges().sources().get(index);
+ComparisonCounts all = compared.tracker().latest(run.first()).orElseThrow().outcome().counts();
+double missing = compared.query().countsRows() ? (double) run.mismatch().missingRows() / all.expectedRows() : (double) run.mismatch().lacking() / all.keys();
+// Half, since the view's filter need not take as much of that part as of the others.
+return source.history().firstRowsBy(input.view().changedAt()).stream().anyMatch(rows -> compared.plan().timeKey() != null || missing >= 0.5 * rows / source.rows()); }
 }

@@ -37,7 +37,7 @@ public sealed interface Comparison {
                             ? groups.measures()
                             : groups
                                     .monotonicValue()
-                                    .or(() -> groups.measures().stream().findFirst())
+                                    .or(() -> groups.measures().stream().min(Comparator.comparing(measure -> measure.match() != Measure.Match.MEAN && measure.match() != Measure.Match.QUANTILE)))
                                     .stream()
                                     .toList(),
                     groups.dropsZeroRows(),

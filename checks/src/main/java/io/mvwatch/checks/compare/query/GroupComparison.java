@@ -31,8 +31,8 @@ final class GroupComparison {
         boolean countsRows = groups.monotonicValue()
                 .filter(measure -> measure.tallies() == Measure.Tallies.ROWS)
                 .isPresent();
-        KeyComparison.Side expected = side(measure -> measure.expected, KeyComparison.EXPECTED_ROWS, countsRows);
-        KeyComparison.Side actual = side(measure -> measure.actual, KeyComparison.ACTUAL_ROWS, countsRows);
+        KeyComparison.Side expected = side(true, countsRows);
+        KeyComparison.Side actual = side(false, countsRows);
         List<KeyComparison.Shown> columns = measures.values().stream()
                 .map(measure ->
                         measure.shown(groups.keepsReplacedRows() ? measure.lacks() : measure.differs(expected.rows())))
@@ -60,12 +60,11 @@ final class GroupComparison {
                         .toList());
     }
 
-    private KeyComparison.Side side(
-            Function<MeasureComparison, Expression> result, Expression rows, boolean countsRows) {
-        Expression exists = expression("_1 > 0", rows);
-        Expression monotonic = groups.monotonicValue()
-                .map(measure -> expression("ifNull(_1, 0)", result.apply(of(measure))))
-                .orElse(exists);
+    private KeyComparison.Side side(boolean expected, boolean countsRows) {
+  Expression exists = expression("_1 > 0", expected ? KeyComparison.EXPECTED_ROWS : KeyComparison.ACTUAL_ROWS);
+  Expression monotonic = groups.monotonicValue().map(measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual))
+     .or(() -> measures.values().stream().flatMap(measure -> measure.counted(expected).stream()).findFirst())
+     .orElse(exists);
         return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists);
     }
 

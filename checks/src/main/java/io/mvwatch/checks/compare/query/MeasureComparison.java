@@ -30,7 +30,10 @@ final class MeasureComparison {
     private static final double RANK_ERROR = 0.05;
     private static final double SKETCH_ERROR = 0.05;
 
-    private final Measure measure;
+    /** Below this size every sketch gives the same estimate for the same members, however it was merged. */
+private static final int EXACT_SKETCH = 1_000;
+
+private final Measure measure;
     private final CompareOptions options;
     private final String name;
     private final Expression value;
@@ -112,11 +115,7 @@ final class MeasureComparison {
                                 part("_union"));
             case SKETCHED_MEMBERS ->
                 expression(
-                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= 1 + _4 * least(_1, _2), isNull(_1) AND isNull(_2))",
-                        expected,
-                        actual,
-                        part("_union"),
-                        1 + SKETCH_ERROR);
+                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= if(_3 < _5, 1, _4) * least(_1, _2), isNull(_1) AND isNull(_2))", expected, actual, part("_union"), 1 + SKETCH_ERROR, EXACT_SKETCH);
             // An empty state gives NaN or NULL, which is neither below nor above anything.
             case QUANTILE ->
                 expression(
@@ -144,7 +143,12 @@ final class MeasureComparison {
         return all(List.of(judged, expression("NOT _1", all(List.of(same, sameCount)))));
     }
 
-    Expression isZero(Expression side) {
+    /** The number of values in the expected and the actual state, where the state keeps it. */
+Optional<Expression> counted(boolean expectedSide) {
+  return count().map(unused -> part(expectedSide ? "_e_count" : "_a_count"));
+}
+
+Expression isZero(Expression side) {
         return measure.resultType().unwrapped().isFloat()
                 ? expression("ifNull(abs(_1) <= _2 * _3, 1)", side, tolerance, floor())
                 : expression("ifNull(_1 = 0, 1)", side);
