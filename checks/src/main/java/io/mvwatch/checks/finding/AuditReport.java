@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param server host and port, never credentials
  * @param views worst first
- * @param leftOut the checks that could not run on this server, each with what would mend that
+ * @param leftOut the checks that could not run on this server, each with what would fix that
  */
 public record AuditReport(
         String server,

@@ -95,7 +95,7 @@ record RefreshJudge(
                                 + (history == null
                                         ? "; no success is known."
                                         : "; readers still get the result of " + history.lastSuccess() + "."),
-                        "Mend what the exception names, then run:\nSYSTEM REFRESH VIEW "
+                        "Fix what the exception names, then run:\nSYSTEM REFRESH VIEW "
                                 + view.name().sql())
                 .withEvidence(Evidence.of(query(), MessageParts.exception(row.error())));
     }
@@ -129,7 +129,7 @@ record RefreshJudge(
                 isOverdue() ? Severity.CRITICAL : Severity.WARNING,
                 "The refresh waits for " + names + (absent ? ", which is not a refreshable view on this server" : "")
                         + (isOverdue() ? ", and is " + lateness() + " overdue." : "."),
-                "Mend that view, or change DEPENDS ON with ALTER TABLE "
+                "Fix that view, or change DEPENDS ON with ALTER TABLE "
                         + view.name().sql() + " MODIFY REFRESH."));
     }
 

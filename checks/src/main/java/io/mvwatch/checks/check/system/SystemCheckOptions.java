@@ -12,11 +12,5 @@ public record SystemCheckOptions(KafkaOptions kafka, Duration refreshGrace, Acti
         return new SystemCheckOptions(options, refreshGrace, activity);
     }
 
-    public SystemCheckOptions withRefreshGrace(Duration grace) {
-        return new SystemCheckOptions(kafka, grace, activity);
-    }
-
-    public SystemCheckOptions withActivity(ActivityOptions options) {
-        return new SystemCheckOptions(kafka, refreshGrace, options);
-    }
+    
 }

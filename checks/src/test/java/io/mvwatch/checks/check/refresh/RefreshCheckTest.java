@@ -3,6 +3,8 @@ package io.mvwatch.checks.check.refresh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.mvwatch.checks.check.kafka.KafkaOptions;
+import io.mvwatch.checks.check.system.ActivityOptions;
 import io.mvwatch.checks.check.system.SystemCheckOptions;
 import io.mvwatch.checks.check.system.SystemCheckResults;
 import io.mvwatch.checks.check.system.Watcher;
@@ -26,7 +28,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SandboxExtension.class)
 class RefreshCheckTest {
-    private static final SystemCheckOptions HASTY = SystemCheckOptions.DEFAULT.withRefreshGrace(Duration.ofSeconds(1));
+    private static final SystemCheckOptions HASTY = new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ofSeconds(1), ActivityOptions.DEFAULT);
     private static final String FARES =
             "CREATE TABLE fares (cents UInt32) ENGINE = MergeTree ORDER BY cents; INSERT INTO fares VALUES (5);";
 

@@ -8,6 +8,7 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.Schema;
 import io.mvwatch.checks.catalog.SchemaReader;
 import io.mvwatch.checks.check.SystemTables;
+import io.mvwatch.checks.check.kafka.KafkaOptions;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.finding.Finding;
@@ -139,7 +140,7 @@ class LogCheckTest {
 
     private Watcher within(Duration window) {
         return new Watcher(
-                database, SystemCheckOptions.DEFAULT.withActivity(new ActivityOptions(window, window, window, 1, 0)));
+                database, new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO,new ActivityOptions(window, window, window, 1, 0)));
     }
 
     private void log(String view, int runs, int secondsAgo, int millis, int code, String exception) {

@@ -2,6 +2,7 @@ package io.mvwatch.checks.check.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mvwatch.checks.check.kafka.KafkaOptions;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
@@ -96,6 +97,6 @@ class PartsCheckTest {
     }
 
     private Watcher watcher(ActivityOptions options) {
-        return new Watcher(database, SystemCheckOptions.DEFAULT.withActivity(options));
+        return new Watcher(database, new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO,options));
     }
 }
