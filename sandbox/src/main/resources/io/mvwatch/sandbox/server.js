@@ -36,6 +36,9 @@ const { Sessions } = require('./sessions');
 process.chdir(directory);
 fs.copyFileSync(path.join(__dirname, 'config.xml'), 'config.xml');
 fs.mkdirSync('config.d', { recursive: true });
+// All sandboxes of a machine have one host name, and none has a server UUID.
+fs.writeFileSync('config.d/display-name.xml',
+  `<clickhouse><display_name>${path.basename(directory)}</display_name></clickhouse>`);
 if (config) fs.writeFileSync('config.d/given.xml', config);
 fs.writeFileSync('users.xml', users);
 
@@ -43,6 +46,7 @@ const open = () => new Sessions(path.join(directory, 'data'));
 let opened = Promise.resolve(open());
 let version;
 let timeZone;
+let displayName;
 const log = [];
 
 /** ClickHouse reads users.xml only when it opens its data. Queries wait meanwhile. */
@@ -122,6 +126,7 @@ async function serve(request, response) {
     return response.end();
   }
   if (pathname === '/ping' || !sql) return response.end('Ok.\n');
+  response.setHeader('X-ClickHouse-Server-Display-Name', displayName);
   response.setHeader('X-ClickHouse-Timezone', timeZone);
   response.setHeader('X-ClickHouse-Query-Id',
     request.headers['x-clickhouse-query-id'] ?? parameters.get('query_id') ?? randomUUID());
@@ -136,7 +141,7 @@ const server = http.createServer({ maxHeaderSize: 1 << 20 },
   (request, response) => serve(request, response).catch((error) => sendError(response, error)));
 server.keepAliveTimeout = 0;
 opened.then(async (sessions) => {
-  const about = await sessions.run('SELECT version(), serverTimezone()', 'TSV', []);
-  [version, timeZone] = Buffer.from(about.bytes()).toString().trim().split('\t');
+  const about = await sessions.run('SELECT version(), serverTimezone(), displayName()', 'TSV', []);
+  [version, timeZone, displayName] = Buffer.from(about.bytes()).toString().trim().split('\t');
   server.listen(Number(port), '127.0.0.1', () => process.send(server.address().port));
 });

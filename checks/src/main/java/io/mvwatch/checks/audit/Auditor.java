@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.engine.sql.Quoting;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
@@ -30,14 +34,15 @@ public final class Auditor implements AutoCloseable {
 
     private static final int BUSY_QUERIES = 50;
 
-    private record Host(String host) {}
+    private record Host(String host, long ports) {}
 
     private record Load(long queries) {}
 
-    private final List<Node> given;
+    private final List<Address> given;
     private final @Nullable String cluster;
     private final AuditOptions options;
-    private final Map<String, Node> members = new ConcurrentHashMap<>();
+    private final Map<String, Address> members = new ConcurrentHashMap<>();
+private final Set<Target> differing = ConcurrentHashMap.newKeySet();
 
     /**
      * Connects on first use.
@@ -45,10 +50,10 @@ public final class Auditor implements AutoCloseable {
      * @param cluster if given, its hosts are audited, reached with the port and credentials of the first node
      */
     public static Auditor open(List<ConnectionSettings> nodes, @Nullable String cluster, AuditOptions options) {
-        return new Auditor(nodes.stream().map(Node::new).toList(), cluster, options);
+        return new Auditor(nodes.stream().map(node -> new Address(node, Clock.systemUTC())).toList(), cluster, options);
     }
 
-    private Auditor(List<Node> given, @Nullable String cluster, AuditOptions options) {
+    private Auditor(List<Address> given, @Nullable String cluster, AuditOptions options) {
         this.given = given;
         this.cluster = cluster;
         this.options = options;
@@ -90,26 +95,28 @@ public final class Auditor implements AutoCloseable {
     /** The same, going on from the {@link ClusterSnapshot#memory} of the round before. */
     public ClusterSnapshot snapshot(Map<String, SystemCheckState> memory) {
         Instant startedAt = Instant.now();
-        List<Node> nodes = nodes();
-        Map<String, QueryFailure> failures = new ConcurrentHashMap<>();
-        List<NodeSnapshot> snapshots = Parallel.map(nodes, TARGETS_AT_ONCE, node -> {
-                    try {
-                        return Optional.of(
-                                node.snapshot(options, memory.getOrDefault(node.name(), SystemCheckState.NONE)));
-                    } catch (QueryFailure failure) {
-                        failures.put(node.name(), failure);
-                        return Optional.<NodeSnapshot>empty();
-                    }
-                })
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
-        if (snapshots.isEmpty()) {
-            throw requireNonNull(failures.get(nodes.get(0).name()));
-        }
-        Map<String, String> dead = new TreeMap<>();
-        failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
-        return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, dead);
+        List<Address.Servers> found = Parallel.map(addresses(), TARGETS_AT_ONCE, address -> address.look(memory.keySet(), this::hasDifferences));
+Map<String, Node> nodes = new LinkedHashMap<>();
+Map<String, QueryFailure> failures = new ConcurrentSkipListMap<>();
+for (Address.Servers servers : found) {
+    nodes.putAll(servers.nodes());
+    failures.putAll(servers.dead());
+}
+boolean alone = nodes.size() + failures.size() == 1;
+List<NodeSnapshot> snapshots = Parallel.map(List.copyOf(nodes.entrySet()), TARGETS_AT_ONCE, node -> {
+    try {
+        return Optional.of(node.getValue().snapshot(node.getKey(), alone, options, memory.getOrDefault(node.getKey(), SystemCheckState.NONE)));
+    } catch (QueryFailure failure) {
+        failures.put(node.getKey(), failure);
+        return Optional.<NodeSnapshot>empty();
+    }
+}).stream().flatMap(Optional::stream).toList();
+if (snapshots.isEmpty()) {
+    throw failures.getOrDefault(given.get(0).name(), failures.values().iterator().next());
+}
+Map<String, String> dead = new TreeMap<>();
+failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
+return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, standbys(found), dead);
     }
 
     /** Compares what has changed since {@code previous}, within the budget; or, with {@code forced}, all of that range. It never throws. */
@@ -125,7 +132,13 @@ public final class Auditor implements AutoCloseable {
             @Nullable TargetVerdict previous,
             @Nullable TimeRange forced,
             DoubleConsumer progress) {
-        return new TargetAudit(snapshot, target, options, previous, forced).run(progress);
+        TargetVerdict verdict = new TargetAudit(snapshot, target, options, previous, forced).run(progress);
+if (verdict.views().stream().flatMap(view -> view.findings().stream()).anyMatch(finding -> finding.code().isDataDifference())) {
+    differing.add(target);
+} else {
+    differing.remove(target);
+}
+return verdict;
     }
 
     /** What an audit would compare and how, from the definitions alone. */
@@ -137,11 +150,11 @@ public final class Auditor implements AutoCloseable {
 
     /** The databases that this user can see on the first node. */
     public Set<String> databases() {
-        return given.get(0).databases();
+        return given.get(0).askAny(Node::databases);
     }
 
     public long rowsRead() {
-        return members.values().stream().mapToLong(Node::rowsRead).sum();
+        return members.values().stream().mapToLong(Address::rowsRead).sum();
     }
 
     /** Whether some node runs so many queries that comparisons should wait. */
@@ -164,15 +177,31 @@ public final class Auditor implements AutoCloseable {
     /** Cancels running queries too. */
     @Override
     public void close() {
-        members.values().forEach(Node::close);
+        members.values().forEach(Address::close);
     }
 
-    private List<Node> nodes() {
+    /** A finding ends only when its range is compared again, so its node is waited for. */
+private boolean hasDifferences(String node) {
+    return differing.stream().anyMatch(target -> target.node().equals(node));
+}
+
+private static List<Connection> standbys(List<Address.Servers> found) {
+    return found.stream().flatMap(servers -> servers.standbys().stream()).flatMap(node -> {
+        try {
+            return Stream.of(node.connection());
+        } catch (QueryFailure stopped) {
+            // It was asked only for its running inserts, and a server that has just stopped runs none.
+            return Stream.empty();
+        }
+    }).toList();
+}
+
+private List<Address> addresses() {
         if (cluster == null) {
             return given;
         }
         QueryFailure last = null;
-        for (Node entry : Stream.concat(given.stream(), members.values().stream())
+        for (Address entry : Stream.concat(given.stream(), members.values().stream())
                 .distinct()
                 .toList()) {
             try {
@@ -184,19 +213,27 @@ public final class Auditor implements AutoCloseable {
         throw requireNonNull(last);
     }
 
-    private List<Node> hosts(Node entry, String name) {
-        List<Host> hosts = entry.connection()
-                .rows(
-                        "SELECT host_name AS host FROM system.clusters WHERE cluster = " + Quoting.string(name)
-                                + " ORDER BY shard_num, replica_num",
-                        Host.class);
+    private List<Address> hosts(Address entry, String name) {
+    // The hosts of ClickHouse Cloud have internal names, and one of them stands for all.
+    if (entry.askAny(node -> node.connection().sharesStorage())) {
+        return List.of(entry);
+    }
+    List<Host> hosts = entry.askAny(node -> node.connection().rows(
+        "SELECT host_name AS host, uniqExact(port) AS ports FROM system.clusters WHERE cluster = " + Quoting.string(name)
+            + " GROUP BY host ORDER BY min((shard_num, replica_num))", Host.class));
+    for (Host host : hosts) {
+        if (host.ports() > 1) {
+            throw new QueryFailure(QueryFailure.Kind.OTHER, "The cluster " + name + " has several servers on " + host.host()
+                + ", whose HTTP ports ClickHouse does not tell: list their URLs under nodes.");
+        }
+    }
         if (hosts.isEmpty()) {
             throw new QueryFailure(
                     QueryFailure.Kind.OTHER,
                     entry.name() + " knows no cluster named " + name + ": see system.clusters.");
         }
         return hosts.stream()
-                .map(host -> new Node(given.get(0).settings().withHost(host.host())))
+                .map(host -> new Address(given.get(0).settings().withHost(host.host()), Clock.systemUTC()))
                 .map(node -> members.computeIfAbsent(node.name(), unused -> node))
                 .distinct()
                 .toList();

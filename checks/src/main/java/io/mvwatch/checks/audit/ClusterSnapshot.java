@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.system.SystemCheckState;
+import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.compare.run.NodeAccess;
 import io.mvwatch.checks.finding.AuditReport;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
@@ -25,15 +27,16 @@ public final class ClusterSnapshot {
     private final Instant startedAt;
     private final AuditOptions options;
     private final List<NodeSnapshot> nodes;
-    private final Map<String, String> deadNodes;
+    private final List<Connection> standbys;
+private final Map<String, String> deadNodes;
     private final ReplicaAssignment assignment;
 
     ClusterSnapshot(
             String server,
             Instant startedAt,
             AuditOptions options,
-            List<NodeSnapshot> nodes,
-            Map<String, String> deadNodes) {
+            List<NodeSnapshot> nodes, List<Connection> standbys, Map<String, String> deadNodes) {
+this.standbys = standbys;
         this.server = server;
         this.startedAt = startedAt;
         this.options = options;
@@ -103,11 +106,18 @@ public final class ClusterSnapshot {
                 startedAt,
                 Duration.between(startedAt, Instant.now()),
                 new ClusterReport(byNode, deadNodes).views(),
-                nodes.stream()
-                        .flatMap(node -> node.leftOut().stream())
-                        .distinct()
-                        .toList());
-    }
+                Stream.concat(nodes.stream().flatMap(node -> node.leftOut().stream()), unauditedServers()).distinct().toList());
+}
+
+/** A balancer may send so few queries to a server that it shows only in the course of an audit. */
+private Stream<Omission> unauditedServers() {
+    return nodes.stream()
+        .filter(node -> node.connection().hasMetOthers() && !node.connection().sharesStorage())
+        .map(NodeSnapshot::name)
+        .filter(name -> !name.contains("/"))
+        .map(name -> new Omission(Omission.Kind.CHECK, "other servers behind " + name,
+            "another server answered some queries, and was not audited: list the URL of each under nodes"));
+}
 
     public AuditOptions options() {
         return options;
@@ -118,7 +128,7 @@ public final class ClusterSnapshot {
                 node.connection(),
                 node.lineage(),
                 node.rangeReader(),
-                nodes.stream().map(NodeSnapshot::connection).toList(),
+                Stream.concat(nodes.stream().map(NodeSnapshot::connection), standbys.stream()).toList(),
                 node.permits());
     }
 

@@ -11,16 +11,17 @@ import io.mvwatch.checks.check.definition.DefinitionEvidence;
 import io.mvwatch.checks.check.system.SystemCheckResults;
 import io.mvwatch.checks.check.system.SystemCheckState;
 import io.mvwatch.checks.clickhouse.Connection;
-import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.parts.TableRangeReader;
 import io.mvwatch.checks.compare.parts.TableVersions;
 import io.mvwatch.checks.compare.plan.Planner;
 import io.mvwatch.checks.finding.Omission;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One server of an audit. It connects on first use, and again after that has failed. */
@@ -35,23 +36,28 @@ final class Node implements AutoCloseable {
             TableRangeReader rangeReader,
             DefinitionEvidence evidence) {}
 
-    private final ConnectionSettings settings;
+    private final Supplier<Connection> connector;
     private final Semaphore permits = new Semaphore(COMPARISONS_AT_ONCE, true);
     private volatile @Nullable Link link;
 
-    Node(ConnectionSettings settings) {
-        this.settings = settings;
-    }
+    private volatile int servers = 1;
 
-    String name() {
-        return settings.endpoint().toString();
-    }
+Node(Supplier<Connection> connector) {
+    this.connector = connector;
+}
 
-    ConnectionSettings settings() {
-        return settings;
-    }
+/** Tells how many servers its URL leads to. */
+void expectServers(int count) {
+    servers = count;
+    Optional.ofNullable(link).ifPresent(open -> open.connection().expectServers(count));
+}
 
-    Connection connection() {
+boolean hasMetOthers() {
+    Link open = link;
+    return open != null && open.connection().hasMetOthers();
+}
+
+Connection connection() {
         return link().connection();
     }
 
@@ -64,7 +70,8 @@ final class Node implements AutoCloseable {
         return open == null ? 0 : open.connection().rowsRead();
     }
 
-    NodeSnapshot snapshot(AuditOptions options, SystemCheckState memory) {
+    /** {@code alone} is whether the audit has no other node, whose logs would be read there. */
+NodeSnapshot snapshot(String name, boolean alone, AuditOptions options, SystemCheckState memory) {
         Link open = link();
         List<Omission> leftOut = new CopyOnWriteArrayList<>();
         Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
@@ -80,10 +87,9 @@ final class Node implements AutoCloseable {
                 .toList();
         Parallel.map(writers, DESCRIBES_AT_ONCE, checks::issues);
         SystemCheckResults systemChecks =
-                SystemCheckResults.read(open.connection(), lineage, views, options.systemChecks(), memory);
+                SystemCheckResults.read(open.connection(), lineage, views, options.systemChecks(), memory, alone);
         leftOut.addAll(systemChecks.leftOut());
-        return new NodeSnapshot(
-                name(),
+        return new NodeSnapshot(name,
                 open.connection(),
                 lineage,
                 new Planner(lineage, open.describer()),
@@ -108,7 +114,8 @@ final class Node implements AutoCloseable {
     private synchronized Link link() {
         Link open = link;
         if (open == null) {
-            Connection connection = Connection.open(settings);
+            Connection connection = connector.get();
+connection.expectServers(servers);
             try {
                 open = new Link(
                         connection,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.engine.sql.TableName;
 import java.util.HashMap;
@@ -13,7 +14,12 @@ import java.util.Map;
 
 /** Decides on which node each target's data is compared: on one replica of every shard, or once for the whole cluster. */
 final class ReplicaAssignment {
-    private record Replica(String database, String table, String path) {}
+    /** A replica that has stopped or fallen behind does not hold what the others do. The bound is ClickHouse's own for stale replicas. */
+private static final String CURRENT_REPLICAS = """
+        SELECT database, table, concat(zookeeper_name, ':', zookeeper_path) AS path FROM system.replicas
+        WHERE NOT is_readonly AND absolute_delay < 300""";
+
+private record Replica(String database, String table, String path) {}
 
     private final Map<Target, Target> auditedAs = new LinkedHashMap<>();
 
@@ -23,7 +29,7 @@ final class ReplicaAssignment {
             Map<TableName, String> paths = nodes.size() == 1 ? Map.of() : paths(node);
             for (MaterializedView view : node.views()) {
                 TableName table = node.lineage().local(view.target());
-                String data = node.lineage().isClusterWide(table) ? table.sql() : paths.get(table);
+                String data = node.lineage().isClusterWide(table) ? table.sql() : hasOnlySharedInputs(node, table, paths) ? paths.get(table) : null;
                 Target own = new Target(node.name(), table.database(), table.name());
                 auditedAs.computeIfAbsent(
                         own, unused -> byData.computeIfAbsent(requireNonNullElse(data, own.id()), none -> own));
@@ -40,12 +46,19 @@ final class ReplicaAssignment {
         return auditedAs.getOrDefault(own, own);
     }
 
-    /** Without the grant to see which tables are replicas of each other, each is audited. */
+    /** Rows that lie on one replica alone can be compared only there. */
+private static boolean hasOnlySharedInputs(NodeSnapshot node, TableName target, Map<TableName, String> paths) {
+    return node.lineage().writers(target).stream()
+        .flatMap(view -> node.lineage().source(view).stream())
+        .allMatch(source -> source.kind() == TableKind.NULL || paths.containsKey(source.name()));
+}
+
+/** Without the grant to see which tables are replicas of each other, each is audited. */
     private static Map<TableName, String> paths(NodeSnapshot node) {
         try {
             return node
                     .connection()
-                    .rows("SELECT database, table, zookeeper_path AS path FROM system.replicas", Replica.class)
+                    .rows(CURRENT_REPLICAS, Replica.class)
                     .stream()
                     .collect(toMap(replica -> new TableName(replica.database(), replica.table()), Replica::path));
         } catch (QueryFailure failure) {

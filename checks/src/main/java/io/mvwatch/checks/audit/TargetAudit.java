@@ -112,7 +112,7 @@ final class TargetAudit {
                 node.planner(),
                 audit.systemChecks().kafka(),
                 options,
-                node.systemChecks().consumers(),
+                
                 issues,
                 this::earlier);
         Check dictionaries = new DictionaryCheck(node.connection(), node.lineage(), 10 * options.budget());
@@ -230,7 +230,7 @@ final class TargetAudit {
 
     private Optional<CheckResult> earlier(MaterializedView view) {
         return Optional.ofNullable(previous)
-                .filter(unused -> options.forced() == null)
+                
                 .flatMap(verdict -> verdict.view(view.name()))
                 .map(known ->
                         new CheckResult(known.findings(), known.verification().assurance()));

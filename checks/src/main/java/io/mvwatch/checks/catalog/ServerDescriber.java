@@ -2,6 +2,7 @@ package io.mvwatch.checks.catalog;
 
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.clickhouse.UnpinnedSetting;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Aliased;
@@ -76,7 +77,11 @@ public final class ServerDescriber implements Describer {
             return new Description.Unknown(
                     ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
         }
-        if (source != null && fromQueue) {
+        Optional<UnpinnedSetting> unpinned = SettingEffects.on(view, lineage, connection.unpinnedSettings());
+if (unpinned.isPresent()) {
+    return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
+}
+if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));
         }
         Optional<String> refusal = ViewQueries.whyNotRun(query, view.name().database(), lineage);

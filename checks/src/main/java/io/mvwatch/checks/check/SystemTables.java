@@ -2,8 +2,10 @@ package io.mvwatch.checks.check;
 
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
+import io.mvwatch.checks.clickhouse.AllReplicas;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Omission;
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class SystemTables {
     private static final String COLUMNS = """
             SELECT table, groupArray(name) AS names FROM system.columns
-            WHERE database = 'system' AND table IN ('view_refreshes', 'kafka_consumers',  'query_views_log', 'query_log')
+            WHERE database = 'system' AND table IN ('view_refreshes', 'kafka_consumers',  'query_views_log', 'query_log',
+                'processes', 'row_policies', 'dictionaries', 'metrics', 'replicas', 'distribution_queue', 'clusters')
             GROUP BY table""";
 
     private record Columns(String table, Set<String> names) {}
@@ -39,7 +42,8 @@ public final class SystemTables {
     private final List<MaterializedView> views;
     private final Time time;
     private final Map<TableName, List<Finding>> findings = new HashMap<>();
-    private final List<Omission> leftOut = new ArrayList<>();
+    private final Map<TableName, Assurance.Inconclusive> doubts = new HashMap<>();
+private final List<Omission> leftOut = new ArrayList<>();
     private @Nullable Map<String, Set<String>> columns;
 
     /** Detached views are left to the definition checks. */
@@ -108,7 +112,32 @@ public final class SystemTables {
                 codes);
     }
 
-    /** Reads a table that was read before. A failure is the caller's. */
+    /** The same for a log, with the rows of the other replicas where this user may read them. */
+public <T> Optional<List<T>> readOnAllReplicas(String table, String sql, Class<T> type, FindingCode... codes) {
+    try {
+        Optional<List<T>> rows = shows(table) && shows("clusters") ? AllReplicas.rows(connection, table, sql, type) : Optional.empty();
+        if (rows.isPresent()) {
+            return rows;
+        }
+    } catch (QueryFailure failure) {
+        boolean denied = failure.kind() == QueryFailure.Kind.DENIED;
+        // A finding from another replica's log must not end because that replica is down.
+        leaveOut(new Omission(Omission.Kind.CHECK, "the logs and running inserts of other replicas",
+            denied ? grantOf(AllReplicas.GRANT) : failure.getMessage(), denied ? List.of() : List.of(codes)));
+    }
+    return read(table, columns -> sql, type, codes);
+}
+
+/** False if the server is known to lack this system table, or to hide it from this user. */
+public boolean shows(String table) {
+    try {
+        return columns().containsKey(table);
+    } catch (QueryFailure unknown) {
+        return true;
+    }
+}
+
+/** Reads a table that was read before. A failure is the caller's. */
     public <T> List<T> readAgain(String table, Function<Set<String>, String> sql, Class<T> type) {
         return connection.rows(sql.apply(columns().getOrDefault(table, Set.of())), type);
     }
@@ -117,14 +146,22 @@ public final class SystemTables {
         findings.computeIfAbsent(view.name(), unused -> new ArrayList<>()).add(finding);
     }
 
-    /** The omission's {@code what} lists the labels of the codes. */
+    /** Keeps a view from being healthy. */
+public void doubt(MaterializedView view, Assurance.Inconclusive reason) {
+    doubts.putIfAbsent(view.name(), reason);
+}
+
+public Map<TableName, Assurance.Inconclusive> doubts() {
+    return Map.copyOf(doubts);
+}
+
+/** The omission's {@code what} lists the labels of the codes. */
     public void leaveOut(String why, FindingCode... codes) {
-        Omission omission = new Omission(
-                Omission.Kind.CHECK,
-                Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")),
-                why,
-                List.of(codes));
-        if (!leftOut.contains(omission)) {
+        leaveOut(new Omission(Omission.Kind.CHECK, Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")), why, List.of(codes)));
+}
+
+public void leaveOut(Omission omission) {
+if (!leftOut.contains(omission)) {
             leftOut.add(omission);
         }
     }
@@ -149,8 +186,13 @@ public final class SystemTables {
         }
     }
 
-    private String grant(String table) {
-        return "run GRANT SELECT ON system." + table + " TO " + Quoting.identifier(connection.user());
+    /** The words that ask for a privilege, such as {@code SHOW TABLES ON *.*}. */
+public String grantOf(String privilege) {
+    return "run GRANT " + privilege + " TO " + Quoting.identifier(connection.user());
+}
+
+private String grant(String table) {
+return grantOf("SELECT ON system." + table);
     }
 
     private Map<String, Set<String>> columns() {

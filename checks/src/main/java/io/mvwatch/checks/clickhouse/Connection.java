@@ -13,23 +13,30 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A read-only, thread-safe connection to one server. Every failure is a {@link QueryFailure}. */
+/** A read-only, thread-safe connection to one server, even through a load balancer. Every failure is a {@link QueryFailure}. */
 public final class Connection implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(3);
     private static final Pattern REFUSED_SETTING = Pattern.compile("(?:Cannot modify '|Setting )(\\w+)");
 
     private final ConnectionSettings settings;
     private final Transport transport;
-    private final ServerProfile profile;
+    private final ServerAffinity affinity;
+private final ServerProfile profile;
     private final Decision decision;
     private final Map<String, String> sent = new TreeMap<>();
 
-    private Connection(ConnectionSettings settings, Transport transport) {
+    private Connection(ConnectionSettings settings, Transport transport, ServerAffinity affinity) {
+this.affinity = affinity;
         this.settings = settings;
         this.transport = transport;
         QuerySettingsPolicy policy = new QuerySettingsPolicy(settings);
         profile = readProfile(policy, QuerySettingsPolicy.FIRST_QUERY);
         profile.requireSupported(endpoint());
+affinity.keepTo(profile.identity());
+if (profile.hasSharedEngines()) {
+    // Such a service adds servers at any time.
+    affinity.expect(2);
+}
         decision = policy.decide(profile);
         for (UnpinnedSetting unpinned : decision.unpinned()) {
             if (unpinned.setting().scope() == ResultSetting.Scope.EVERY_QUERY) {
@@ -43,11 +50,23 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    /** Connects, and checks that the server is one that can be audited. */
-    public static Connection open(ConnectionSettings settings) {
+    /** Connects to the server that answers first, and checks that it is one that can be audited. */
+public static Connection open(ConnectionSettings settings) {
+    return open(settings, new ServerAffinity(settings.endpoint()));
+}
+
+/** Connects to one of the {@code servers} that the URL leads to. */
+public static Connection open(ConnectionSettings settings, ServerIdentity server, int servers) {
+    ServerAffinity affinity = new ServerAffinity(settings.endpoint());
+    affinity.keepTo(server);
+    affinity.expect(Math.max(2, servers));
+    return open(settings, affinity);
+}
+
+private static Connection open(ConnectionSettings settings, ServerAffinity affinity) {
         Transport transport = new Transport(settings);
         try {
-            return new Connection(settings, transport);
+            return new Connection(settings, transport, affinity);
         } catch (QueryFailure failure) {
             transport.close();
             throw failure;
@@ -58,7 +77,31 @@ public final class Connection implements AutoCloseable {
         return settings.endpoint();
     }
 
-    public String user() {
+    public ServerIdentity server() {
+    return profile.identity();
+}
+
+/** Whether the server keeps its tables in storage that its replicas share, as on ClickHouse Cloud. */
+public boolean sharesStorage() {
+    return profile.hasSharedEngines();
+}
+
+/** Whether a query has reached another server, and had to be sent again. */
+public boolean hasMetOthers() {
+    return affinity.hasMetOthers();
+}
+
+/** Tells how many servers the URL has been found to lead to. */
+public void expectServers(int count) {
+    affinity.expect(count);
+}
+
+/** The caller closes it. It outlives this connection. */
+public ServerProbe probe() {
+    return new ServerProbe(settings, Map.copyOf(sent));
+}
+
+public String user() {
         return settings.effectiveUser();
     }
 
@@ -88,19 +131,19 @@ public final class Connection implements AutoCloseable {
 
     /** The whole result, as {@link Records}. */
     public <T> List<T> rows(String sql, Class<T> type) {
-        return Records.of(transport.retrying(() -> transport.json(request(sql))), type, nullMeansZero());
+        return Records.of(transport.retrying(() -> json(request(sql))), type, nullMeansZero());
     }
 
     /** The result in Native format. The caller closes the stream, whose reads throw {@link QueryFailure} too. */
     public InputStream stream(String sql) {
         return transport.retrying(() -> {
-            ResultStream result = transport.send(request(sql), ClickHouseFormat.Native);
+            ResultStream result = affinity.reach(request(sql), routed -> transport.send(routed, ClickHouseFormat.Native));
             if (!result.isEmpty()) {
                 return result;
             }
             // Native has no end mark, so a reply that lost its body looks like a result without rows.
             result.close();
-            if (transport.json(request("SELECT 1 FROM (" + sql + ") LIMIT 1")).hasRows()) {
+            if (json(request("SELECT 1 FROM (" + sql + ") LIMIT 1")).hasRows()) {
                 throw Failures.incomplete(endpoint(), "the reply was empty");
             }
             return InputStream.nullInputStream();
@@ -113,7 +156,11 @@ public final class Connection implements AutoCloseable {
         transport.close();
     }
 
-    private Request request(String sql) {
+    private Records.Result json(Request request) {
+    return affinity.reach(request, transport::json);
+}
+
+private Request request(String sql) {
         return new Request(sql, sent, settings.limits().time().plus(GRACE));
     }
 
@@ -146,7 +193,7 @@ public final class Connection implements AutoCloseable {
     private ServerProfile readProfile(QuerySettingsPolicy policy, Map<String, String> querySettings) {
         Request request = new Request(ServerProfile.query(policy.condition()), querySettings, settings.wakeTimeout());
         try {
-            return Records.of(transport.waking(() -> transport.json(request)), ServerProfile.class, false).stream()
+            return Records.of(transport.waking(() -> json(request)), ServerProfile.class, false).stream()
                     .findFirst()
                     .orElseThrow(() -> Failures.incomplete(endpoint(), "the user's settings were not listed"));
         } catch (QueryFailure failure) {

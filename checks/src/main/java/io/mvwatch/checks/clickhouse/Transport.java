@@ -11,8 +11,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -24,8 +26,15 @@ final class Transport implements AutoCloseable {
     /** Some proxies end a silent connection without a 504. */
     private static final Duration LONG_SILENCE = Duration.ofSeconds(25);
 
-    /** @param settings ClickHouse's settings */
-    record Request(String sql, Map<String, String> settings, Duration timeout) {}
+    /**
+ * @param settings ClickHouse's settings
+ * @param answeredBy is given the display name of the server, if the reply has one, and may throw to refuse the reply
+ */
+record Request(String sql, Map<String, String> settings, Duration timeout, Map<String, String> headers, Consumer<String> answeredBy) {
+    Request(String sql, Map<String, String> settings, Duration timeout) {
+        this(sql, settings, timeout, Map.of(), name -> {});
+    }
+}
 
     private final ConnectionSettings settings;
     private final Client client;
@@ -58,6 +67,7 @@ final class Transport implements AutoCloseable {
         QuerySettings query = new QuerySettings().setFormat(format);
         query.setNetworkTimeout(request.timeout().toMillis(), ChronoUnit.MILLIS);
         request.settings().forEach(query::serverSetting);
+query.httpHeaders(request.headers());
         Instant sent = Instant.now();
         QueryResponse response;
         try {
@@ -71,6 +81,12 @@ final class Transport implements AutoCloseable {
                     : failure;
         }
         rowsRead.addAndGet(Math.max(0, response.getReadRows()));
+try {
+    Optional.ofNullable(response.getServerDisplayName()).ifPresent(request.answeredBy());
+} catch (QueryFailure refused) {
+    release(response);
+    throw refused;
+}
         return new ResultStream(
                 response.getInputStream(), () -> release(response), broken -> Failures.of(broken, settings));
     }

@@ -133,9 +133,8 @@ record DifferenceClassifier(ComparedTarget compared) {
                 .anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
             return false;
         }
-        boolean olderParts = IntStream.range(0, inputs.size())
-                .anyMatch(input -> mismatch.involves(input)
-                        && ranges.sources()
+        // A replica dates its parts and views by when it got them, not by when they were made.
+boolean olderParts = IntStream.range(0, inputs.size()).anyMatch(input -> mismatch.involves(input) && !inputs.get(input).source().isReplicated() && ranges.sources()
                                 .get(input)
                                 .history()
                                 .hasPartFrom(inputs.get(input).view().changedAt()));

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * A row of {@code system.kafka_consumers}. Times are seconds since 1970, and 0 where there is none.
@@ -65,7 +66,11 @@ record ConsumerRow(
         return new TableName(database, table);
     }
 
-    /** Oldest first. */
+    boolean holds(TopicPartition partition) {
+    return IntStream.range(0, partitions.size()).anyMatch(index -> partition.equals(new TopicPartition(topics.get(index), partitions.get(index))));
+}
+
+/** Oldest first. */
     List<Fault> faultsSinceCommit() {
         return IntStream.range(0, errorTimes.size())
                 .mapToObj(index -> new Fault(errorTimes.get(index), errorTexts.get(index)))

@@ -8,15 +8,13 @@ import io.mvwatch.checks.compare.plan.Planner;
 import io.mvwatch.checks.compare.run.ComparisonOptions;
 import io.mvwatch.checks.compare.run.NodeAccess;
 import io.mvwatch.checks.finding.Assurance;
-import io.mvwatch.checks.finding.ConsumerState;
 import io.mvwatch.checks.finding.Coverage;
+import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.ReasonCode;
-import io.mvwatch.engine.sql.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -30,7 +28,7 @@ public record KafkaReplayCheck(
         Planner planner,
         KafkaOptions options,
         ComparisonOptions depth,
-        Map<TableName, ConsumerState> consumers,
+        
         Function<MaterializedView, List<DefinitionIssue>> issues,
         Function<MaterializedView, Optional<CheckResult>> earlier)
         implements Check {
@@ -42,14 +40,13 @@ public record KafkaReplayCheck(
         if (!TopicReplay.readsKafka(view, node.lineage())) {
             return CheckResult.NOT_APPLICABLE;
         }
-        if (issues.apply(view).stream().anyMatch(DefinitionIssue::spoilsRows)) {
-            return CheckResult.inconclusive(
-                    ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault");
-        }
-        return earlier.apply(view)
-                .filter(result -> result.assurance() instanceof Assurance.Verified verified
-                        && isRecent(verified.coverage(), view))
-                .orElseGet(() -> new TopicReplay(node, planner, options, depth).run(view, consumers.get(view.name())));
+        Optional<CheckResult> last = earlier.apply(view);
+List<Finding> standing = last.stream().flatMap(result -> result.findings().stream()).filter(finding -> !ReplayVerdict.offsets(finding).isEmpty()).toList();
+if (issues.apply(view).stream().anyMatch(DefinitionIssue::spoilsRows)) {
+    return new CheckResult(standing, Assurance.Inconclusive.of(ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault"));
+}
+return last.filter(result -> depth.forced() == null && result.assurance() instanceof Assurance.Verified verified && isRecent(verified.coverage(), view))
+    .orElseGet(() -> new TopicReplay(node, planner, options, depth).run(view, standing));
     }
 
     private boolean isRecent(Coverage coverage, MaterializedView view) {

@@ -38,11 +38,16 @@ import java.util.stream.Collectors;
  * @param lossCounts false where rows may rightly be absent: expired, or consumed by another server
  */
 record ReplayVerdict(
-        Comparer comparer, List<TopicReader.Span> spans, boolean byOffset, boolean lossCounts, String target) {
-    private static final int SPANS_SHOWN = 8;
+        Comparer comparer, List<Span> spans, boolean byOffset, boolean lossCounts, String target) {
+    private static final String OFFSETS = "offsets replayed";
     private static final Set<DifferenceKind> LOSSES = Set.of(DifferenceKind.LACKS);
 
-    CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
+    /** The offsets whose replay gave a finding; none for a finding of another check. */
+static List<Span> offsets(Finding finding) {
+    return finding.evidence().facts().stream().filter(fact -> fact.name().equals(OFFSETS)).flatMap(fact -> Span.in(fact.value()).stream()).toList();
+}
+
+CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
         Set<DifferenceKind> examined =
                 byOffset ? Set.of(DifferenceKind.LACKS, DifferenceKind.EXCEEDS, DifferenceKind.VALUES) : LOSSES;
         Outcome outcome = recheck.compare(Selection.EVERYTHING, examined, Method.REPLAY);
@@ -60,14 +65,14 @@ record ReplayVerdict(
                     Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
         }
         double share =
-                (double) spans.stream().mapToLong(TopicReader.Span::length).sum() / Math.max(1, retained);
+                (double) Span.length(spans) / Math.max(1, retained);
         double judged = !findings.isEmpty() || counts.keys() == 0 ? 1 : (double) Math.max(0, agreeing) / counts.keys();
         double compared = Math.min(1, share * judged);
         Coverage coverage =
                 new Coverage(Method.REPLAY, compared, compared, messages.decoded(), now, List.of(), leftOut);
         return new CheckResult(
                 findings,
-                doubt(outcome, mismatch, agreeing)
+                doubt(outcome, counts.mismatch(examined), agreeing)
                         .filter(unused -> findings.isEmpty())
                         .<Assurance>map(doubt -> doubt.withCoverage(coverage))
                         .orElse(new Assurance.Verified(coverage)));
@@ -79,11 +84,11 @@ record ReplayVerdict(
             return Optional.of(Assurance.Inconclusive.of(
                     ReasonCode.UNSETTLED, "the target differs from the topic, but " + unsettled.why()));
         }
-        if (!lossCounts && mismatch.lacking() > 0) {
+        if (!lossCounts && mismatch.keys() > mismatch.exceeding()) {
             return Optional.of(Assurance.Inconclusive.of(
                             ReasonCode.NOT_STORED,
                             "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group")
-                    .withNextStep("Audit all servers of the consumer group together, as one cluster."));
+                    .withNextStep("If several shards share the group, give each its own group and topic, or compare their rows with the topic by hand."));
         }
         return Optional.of(Assurance.Inconclusive.of(
                         ReasonCode.LIMIT, "no key of its target is fed by the replayed messages alone"))
@@ -152,18 +157,14 @@ record ReplayVerdict(
     }
 
     private Finding finding(FindingCode code, String summary, String cause, String advice, Difference difference) {
-        String offsets = spans.stream()
-                .limit(SPANS_SHOWN)
-                .map(span -> span.partition().topic() + "/" + span.partition().partition() + " " + span.from() + " to "
-                        + (span.to() - 1))
-                .collect(Collectors.joining(", ", "", spans.size() > SPANS_SHOWN ? ", …" : ""));
-        return new Finding(
+        String offsets = spans.stream().filter(span -> span.length() > 0).map(Span::label).collect(Collectors.joining(", "));
+return new Finding(
                 code,
                 Severity.CRITICAL,
                 "topic",
                 summary,
                 cause,
-                new Evidence(List.of(Evidence.Fact.of("offsets replayed", offsets)), difference, null, null),
+                new Evidence(List.of(Evidence.Fact.of(OFFSETS, offsets)), difference, null, null),
                 advice,
                 List.of(),
                 null);

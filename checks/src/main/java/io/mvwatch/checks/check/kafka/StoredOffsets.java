@@ -48,7 +48,7 @@ record StoredOffsets(@Nullable String topic, String partition, String offset) {
     }
 
     /** The lowest stored offset of each partition that has any. What lies before it was dropped, or never consumed. */
-    Map<TopicPartition, Long> firstOffsets(Connection connection, TableName target, List<TopicReader.Span> spans) {
+    Map<TopicPartition, Long> firstOffsets(Connection connection, TableName target, List<Span> spans) {
         String onlyTopic = Quoting.string(spans.get(0).partition().topic());
         return connection
                 .rows(
@@ -61,7 +61,7 @@ record StoredOffsets(@Nullable String topic, String partition, String offset) {
     }
 
     /** Picks the rows of the messages that were decoded. */
-    String condition(List<TopicReader.Span> spans, Messages messages) {
+    String condition(List<Span> spans, Messages messages) {
         return spans.stream()
                 .map(span -> {
                     List<Long> unparsed = messages.unparsed(span.partition());

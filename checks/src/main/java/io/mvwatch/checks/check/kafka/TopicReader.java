@@ -19,17 +19,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    /** The offsets from {@code from} up to, but not including, {@code to}. */
-    record Span(TopicPartition partition, long from, long to) {
-        long length() {
-            return Math.max(0, to - from);
-        }
-
-        Span startingAt(long offset) {
-            return new Span(partition, Math.max(from, offset), to);
-        }
-    }
-
     private final BrokerAccess access;
     private final KafkaConsumer<byte[], byte[]> consumer;
 

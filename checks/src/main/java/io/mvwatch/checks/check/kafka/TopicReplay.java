@@ -12,15 +12,17 @@ import io.mvwatch.checks.compare.recheck.MismatchRecheck;
 import io.mvwatch.checks.compare.run.ComparisonOptions;
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.compare.run.NodeAccess;
-import io.mvwatch.checks.finding.ConsumerState;
+import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Figures;
+import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a Kafka view by replaying the latest committed messages of its topics on the reference engine. */
 public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options, ComparisonOptions depth) {
@@ -36,10 +38,10 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
     /**
      * Replays the view, and compares the result with its target. Without access to the brokers it does not apply.
      *
-     * @param consumer the state of the view's Kafka table on this node
+     * @param earlier the findings of the last replay
      * @throws CannotCompare if the view cannot be replayed, or the broker cannot be read
      */
-    public CheckResult run(MaterializedView view, @Nullable ConsumerState consumer) {
+    public CheckResult run(MaterializedView view, List<Finding> earlier) {
         KafkaTable table = KafkaTable.of(node.lineage().source(view).orElseThrow());
         if (table.hasMacros() && !options.brokers().isEmpty()) {
             table = table.withMacros(Macros.byName(node.connection().rows(Macros.QUERY, Macros.Macro.class)));
@@ -65,67 +67,70 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
             if (positions.isEmpty()) {
                 throw new CannotCompare(ReasonCode.NO_ROWS, "its consumer group has committed nothing yet");
             }
-            boolean shared = consumer == null || broker.members(table) > consumer.consumers();
-            return new Attempt(this, view, table, sql, reader, shared).run(reader.committed(positions));
+            Attempt attempt = new Attempt(this, view, table, sql, reader, reader.committed(positions));
+return new StandingFindings(attempt.retained(), attempt::again, depth.forced() != null).addTo(attempt.latest(broker.members(table)), earlier);
         } catch (BrokerFailure failure) {
             throw new CannotCompare(ReasonCode.ERROR, failure.getMessage());
         }
     }
 
-    /** {@code shared} is whether other servers consume in the same group, so that some messages rightly went elsewhere. */
-    private record Attempt(
-            TopicReplay replay,
-            MaterializedView view,
-            KafkaTable table,
-            ComparisonQuery sql,
-            TopicReader reader,
-            boolean shared) {
-        CheckResult run(List<TopicReader.Span> retained) {
-            ComparisonOptions depth = replay.depth();
-            long each = Math.max(
-                    1, (depth.full() ? Integer.MAX_VALUE : Math.min(depth.budget(), USUAL_MESSAGES)) / retained.size());
-            List<TopicReader.Span> latest = retained.stream()
-                    .map(span -> span.startingAt(span.to() - each))
-                    .toList();
-            long total = retained.stream().mapToLong(TopicReader.Span::length).sum();
-            StoredOffsets offsets = StoredOffsets.of(
-                            sql.plan(),
-                            table,
-                            replay.node().lineage().writers(view.target()).size())
-                    .orElse(null);
-            if (offsets != null) {
-                Map<TopicPartition, Long> first =
-                        offsets.firstOffsets(replay.node().connection(), view.target(), latest);
-                return compare(
-                        latest.stream()
-                                .map(span -> Optional.ofNullable(first.get(span.partition()))
-                                        .map(span::startingAt)
-                                        .orElseGet(() -> sinceView(span)))
-                                .toList(),
-                        offsets,
-                        total);
-            }
-            // Messages from before the view may have gone to others; they can show agreement, but prove no loss.
-            CheckResult all = compare(latest, null, total);
-            List<TopicReader.Span> recent = all.findings().isEmpty()
-                    ? latest
-                    : latest.stream().map(this::sinceView).toList();
-            if (recent.stream().allMatch(span -> span.length() == 0)) {
-                throw new CannotCompare(
-                        ReasonCode.NO_ROWS,
-                        "its target lacks rows of messages that are older than the view, which it may never have been given");
-            }
-            return recent.equals(latest) ? all : compare(recent, null, total);
+    /** {@code retained} are the committed offsets that the topics still hold. */
+private record Attempt(TopicReplay replay, MaterializedView view, KafkaTable table, ComparisonQuery sql, TopicReader reader, List<Span> retained) {
+    CheckResult latest(int members) {
+        ComparisonOptions depth = replay.depth();
+        long each = Math.max(1, (depth.full() ? Integer.MAX_VALUE : Math.min(depth.budget(), USUAL_MESSAGES)) / retained.size());
+        List<Span> latest = retained.stream().map(span -> span.startingAt(span.to() - each)).toList();
+        GroupShare share = new GroupShare(replay.node(), table, sql.plan().target(), reader);
+        CheckResult all = orObstacle(() -> sinceTargetBegan(share.whole(latest, retained, members)));
+        if (all.assurance() instanceof Assurance.Inconclusive doubt && doubt.code() == ReasonCode.NOT_STORED) {
+            GroupShare.Window own = share.own(latest, retained, replay.options().stallAfter());
+            CheckResult ofOwn = own.spans().isEmpty() ? all : orObstacle(() -> sinceTargetBegan(own));
+            return ofOwn.findings().isEmpty() ? all : ofOwn;
         }
+        return all;
+    }
 
-        private TopicReader.Span sinceView(TopicReader.Span span) {
+    CheckResult again(List<Span> spans) {
+        return orObstacle(() -> compare(spans, density -> true));
+    }
+
+    private static CheckResult orObstacle(Supplier<CheckResult> comparison) {
+        try {
+            return comparison.get();
+        } catch (CannotCompare obstacle) {
+            return new CheckResult(List.of(), obstacle.inconclusive());
+        }
+    }
+
+    private CheckResult sinceTargetBegan(GroupShare.Window window) {
+        List<Span> spans = window.spans();
+        Optional<StoredOffsets> offsets = storedOffsets();
+        if (offsets.isPresent()) {
+            Map<TopicPartition, Long> first = offsets.get().firstOffsets(replay.node().connection(), view.target(), spans);
+            return compare(spans.stream().map(span -> Optional.ofNullable(first.get(span.partition())).map(span::startingAt).orElseGet(() -> sinceView(span))).toList(), window.reachedTarget());
+        }
+        // Messages from before the view may have gone to others; they can show agreement, but prove no loss.
+        CheckResult all = compare(spans, window.reachedTarget());
+        List<Span> recent = all.findings().isEmpty() ? spans : spans.stream().map(this::sinceView).toList();
+        if (Span.length(recent) == 0) {
+            throw new CannotCompare(ReasonCode.NO_ROWS, "its target lacks rows of messages that are older than the view, which it may never have been given");
+        }
+        return recent.equals(spans) ? all : compare(recent, window.reachedTarget());
+    }
+
+    private Optional<StoredOffsets> storedOffsets() {
+        return StoredOffsets.of(sql.plan(), table, replay.node().lineage().writers(view.target()).size());
+    }
+
+private Span sinceView(Span span) {
             return reader.since(span, view.changedAt().plusSeconds(1));
         }
 
-        private CheckResult compare(List<TopicReader.Span> wanted, @Nullable StoredOffsets offsets, long total) {
+        private CheckResult compare(List<Span> wanted, DoublePredicate reachedTarget) {
+StoredOffsets offsets = storedOffsets().orElse(null);
             Schema schema = replay.node().lineage().schema();
             Messages messages = new Messages(table, view.queryText(), schema.zone());
-            List<TopicReader.Span> spans = wanted.stream()
+            List<Span> spans = wanted.stream()
                     .filter(span -> span.length() > 0)
                     .map(span -> reader.read(span, messages::add))
                     .toList();
@@ -140,20 +145,20 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
             Replayed replayed = new Replayed(replay.node().connection(), schema, sql, messages);
             Comparer comparer = replayed.comparer(
                     offsets == null ? replayed.keyBounds() : Sql.expression(offsets.condition(spans, messages)));
-            ReplayVerdict verdict = new ReplayVerdict(
+            // Transaction markers, and messages that were compacted away, take offsets too.
+double density = (double) messages.decoded() / Span.length(spans);
+ReplayVerdict verdict = new ReplayVerdict(
                     comparer,
                     spans,
                     offsets != null,
-                    !shared && !replayed.mayHaveExpired(),
+                    reachedTarget.test(density) && !replayed.mayHaveExpired(),
                     replay.node().lineage().displayName(view.target()));
             return verdict.reach(
                     new MismatchRecheck(
                             comparer,
                             replay.node().pendingWrites(sql.plan()),
                             replay.depth().settleTime()),
-                    messages,
-                    total,
-                    schema.now());
+                    messages, Span.length(retained), schema.now());
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.mvwatch.checks.check.system;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.MessageParts;
 import io.mvwatch.checks.check.SystemTables;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Finds views that throw or that slow inserts, in {@code system.query_views_log} and {@code system.query_log}. */
@@ -54,30 +57,28 @@ public final class LogCheck {
 
     private record Inserts(String viewName, double meanMillis) {}
 
-    private LogCheck() {}
+    private record Log(SystemTables tables, boolean onAllReplicas) {
+    <T> Optional<List<T>> read(String table, String sql, Class<T> type, FindingCode... codes) {
+        return onAllReplicas ? tables.readOnAllReplicas(table, sql, type, codes) : tables.read(table, columns -> sql, type, codes);
+    }
+}
 
-    public static void run(SystemTables tables, ActivityOptions options) {
+private LogCheck() {}
+
+    /** Returns the views of which a log that could be read has no entry. */
+public static Set<TableName> run(SystemTables tables, ActivityOptions options, boolean onAllReplicas) {
         List<MaterializedView> views =
                 tables.views().stream().filter(view -> !view.refreshable()).toList();
-        if (views.isEmpty()) {
-            return;
-        }
+        if (views.isEmpty()) { return Set.of(); }
         String since = "toDateTime(" + tables.now().minus(options.logWindow()).getEpochSecond() + ")";
         String recent = "event_date >= toDate(" + since + ") AND event_time >= " + since;
-        Map<TableName, Runs> runs = byView(
-                tables.read(
-                        "query_views_log",
-                        columns -> VIEWS.formatted(recent),
-                        Runs.class,
-                        FindingCode.VIEW_ERRORS,
-                        FindingCode.INSERT_OVERHEAD),
-                Runs::viewName);
+        Log log = new Log(tables, onAllReplicas);
+Optional<List<Runs>> logged = log.read("query_views_log", VIEWS.formatted(recent), Runs.class, FindingCode.VIEW_ERRORS, FindingCode.INSERT_OVERHEAD);
+Map<TableName, Runs> runs = byView(logged, Runs::viewName);
         Map<TableName, Inserts> inserts = runs.values().stream().noneMatch(LogCheck::isNotable)
                 ? Map.of()
                 : byView(
-                        tables.read(
-                                "query_log",
-                                columns -> INSERTS.formatted(recent),
+                        log.read("query_log", INSERTS.formatted(recent),
                                 Inserts.class,
                                 FindingCode.INSERT_OVERHEAD),
                         Inserts::viewName);
@@ -89,9 +90,10 @@ public final class LogCheck {
             Inserts whole = inserts.get(view.name());
             if (own != null && whole != null && isNotable(own)) {
                 overhead(own, whole).ifPresent(finding -> tables.report(view, finding));
-            }
-        }
-    }
+}
+}
+return views.stream().map(MaterializedView::name).filter(view -> logged.isPresent() && !runs.containsKey(view)).collect(toSet());
+}
 
     private static Finding errors(Runs runs, Duration window) {
         boolean ongoing = runs.failedAt() > runs.finishedAt() && runs.failures() > 1;

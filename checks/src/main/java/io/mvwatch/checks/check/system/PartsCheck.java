@@ -10,6 +10,7 @@ import io.mvwatch.checks.finding.Evidence;
 import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Query;
@@ -51,9 +52,13 @@ public final class PartsCheck {
         this.parts = parts;
     }
 
-    /** Returns the history for the next round, by the target's name as SQL. */
+    /**
+ * Returns the history for the next round, by the target's name as SQL.
+ *
+ * @param unlogged the views that {@code system.query_views_log} does not mention
+ */
     public static Map<String, GrowthHistory> run(
-            SystemTables tables, ActivityOptions options, Map<String, GrowthHistory> earlier) {
+            SystemTables tables, ActivityOptions options, Map<String, GrowthHistory> earlier, Set<TableName> unlogged) {
         Set<TableName> names = new HashSet<>();
         tables.views().stream().map(MaterializedView::target).distinct().forEach(target -> {
             names.add(target);
@@ -77,11 +82,12 @@ public final class PartsCheck {
                                 rows.stream()
                                         .filter(row -> names.contains(row.name()))
                                         .collect(Collectors.toMap(TableParts::name, row -> row)))
-                        .check(earlier))
+                        .check(earlier, unlogged))
                 .orElse(earlier);
     }
 
-    private Map<String, GrowthHistory> check(Map<String, GrowthHistory> earlier) {
+    private Map<String, GrowthHistory> check(Map<String, GrowthHistory> earlier, Set<TableName> unlogged) {
+unloggedInserts(unlogged);
         List<Disk> full = fullDisks();
         Map<String, GrowthHistory> histories = new TreeMap<>();
         for (MaterializedView view : tables.views()) {
@@ -103,7 +109,23 @@ public final class PartsCheck {
         return histories;
     }
 
-    private Optional<Finding> freshness(MaterializedView view, TableInfo target) {
+    /** A log without errors shows nothing of a view whose inserts are not logged. */
+private void unloggedInserts(Set<TableName> unlogged) {
+    long windowStart = tables.now().minus(options.logWindow()).getEpochSecond();
+    List<String> views = tables.views().stream()
+        .filter(view -> unlogged.contains(view.name()))
+        .filter(view -> lineage.source(view).map(source -> parts.get(source.name()))
+            .filter(source -> source.insertedAt() > Math.max(windowStart, view.changedAt().getEpochSecond())).isPresent())
+        .map(view -> view.name().toString())
+        .toList();
+    if (!views.isEmpty()) {
+        tables.leaveOut(new Omission(Omission.Kind.CHECK,
+            "the logged errors of " + views.get(0) + (views.size() > 1 ? " and " + Figures.count(views.size() - 1L, "other view") : ""),
+            "system.query_views_log has none of the recent inserts: they ran on another replica, or their user needs log_queries = 1 and log_query_views = 1"));
+    }
+}
+
+private Optional<Finding> freshness(MaterializedView view, TableInfo target) {
         TableParts source =
                 lineage.source(view).map(table -> parts.get(table.name())).orElse(null);
         TableParts written = parts.get(target.name());

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableKind;
+import io.mvwatch.checks.clickhouse.AllReplicas;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.parts.Mutation;
@@ -93,15 +94,8 @@ public record PendingWrites(
     /** Why a difference that has lasted {@code waited} may still pass by itself. */
     Optional<String> during(Duration waited) {
         double seconds = waited.toMillis() / 1000.0;
-        if (nodes.stream()
-                .anyMatch(node -> count(
-                                        node,
-                                        select(
-                                                "SELECT count() AS found FROM system.processes WHERE _1 AND elapsed >= _2",
-                                                isInsertOnTheWay(),
-                                                seconds))
-                                .orElse(0)
-                        > 0)) {
+        Query running = select("SELECT count() AS found FROM system.processes WHERE _1 AND elapsed >= _2", isInsertOnTheWay(), seconds);
+if (nodes.stream().anyMatch(node -> count(node, running).orElse(0) > 0) || (!insertsVisible && runsOnOtherReplicas(running))) {
             return Optional.of("an insert is still running");
         }
         if (columnsRead.entrySet().stream().anyMatch(table -> isMutating(table.getKey(), table.getValue()))) {
@@ -139,7 +133,16 @@ public record PendingWrites(
                         .equals(OptionalLong.of(0));
     }
 
-    private boolean isMutating(TableName table, Set<String> columns) {
+    /** Asks the servers that the audit was not given. One that is down fails the query, and must not stop every audit. */
+private boolean runsOnOtherReplicas(Query running) {
+    try {
+        return AllReplicas.rows(own, "processes", Sql.print(running), Counted.class).filter(rows -> rows.get(0).found() > 0).isPresent();
+    } catch (QueryFailure unseen) {
+        return false;
+    }
+}
+
+private boolean isMutating(TableName table, Set<String> columns) {
         return ifAllowed(() -> Mutation.of(own, table)).orElse(List.of()).stream()
                 .anyMatch(mutation -> !mutation.done() && !mutation.failing() && mutation.affects(columns));
     }

@@ -1,5 +1,6 @@
 package io.mvwatch.checks.check.kafka;
 
+import io.mvwatch.checks.audit.RecordedCatalog;
 import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.SandboxOptions;
 import io.mvwatch.sandbox.testing.TestDatabase;
@@ -25,7 +26,8 @@ final class KafkaFixture {
                 <topic_metadata_refresh_interval_ms>1000</topic_metadata_refresh_interval_ms>
               </kafka>
               <macros><site>north</site></macros>
-            </clickhouse>"""));
+                %s
+            </clickhouse>""".formatted(RecordedCatalog.CLUSTER)));
 
     private KafkaFixture() {}
 

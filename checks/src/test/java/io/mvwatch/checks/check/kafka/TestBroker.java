@@ -1,5 +1,6 @@
 package io.mvwatch.checks.check.kafka;
 
+import io.mvwatch.sandbox.testing.Certificates;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,26 +15,38 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A real single-node Kafka on loopback, in a JVM of its own so that it can be killed. */
 final class TestBroker implements AutoCloseable {
-    private final Path config;
+    static final String PASSWORD = "open-sesame";
+
+private final Path config;
     private final String address;
+private final String securedAddress;
+private final Path certificate;
     private @Nullable Process process;
 
     TestBroker(Path directory) throws IOException {
         address = "127.0.0.1:" + freePort();
-        String controller = "127.0.0.1:" + freePort();
+        securedAddress = "127.0.0.1:" + freePort();
+Certificates keys = Certificates.selfSigned(directory, "broker");
+certificate = keys.certificate();
+String controller = "127.0.0.1:" + freePort();
         config = Files.writeString(
                 directory.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1
                 controller.quorum.voters=1@%2$s
-                listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
-                advertised.listeners=PLAINTEXT://%1$s
+                listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s,SASL_SSL://%4$s
+                advertised.listeners=PLAINTEXT://%1$s,SASL_SSL://%4$s
+                ssl.keystore.type=PEM
+                ssl.keystore.location=%5$s
+                sasl.enabled.mechanisms=PLAIN
+                listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_mvwatch="%6$s";
                 controller.listener.names=CONTROLLER
                 log.dirs=%3$s
                 auto.create.topics.enable=false
@@ -46,7 +59,7 @@ final class TestBroker implements AutoCloseable {
                 group.min.session.timeout.ms=1000
                 broker.session.timeout.ms=3000
                 broker.heartbeat.interval.ms=500
-                """.formatted(address, controller, directory.resolve("data")));
+                """.formatted(address, controller, directory.resolve("data"), securedAddress, keys.both(), PASSWORD));
         start();
     }
 
@@ -71,7 +84,16 @@ final class TestBroker implements AutoCloseable {
         return address;
     }
 
-    void start() throws IOException {
+    /** The listener that takes TLS, and the user {@code mvwatch} by SASL. */
+String securedAddress() {
+    return securedAddress;
+}
+
+Path certificate() {
+    return certificate;
+}
+
+void start() throws IOException {
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx512m",
@@ -100,13 +122,24 @@ final class TestBroker implements AutoCloseable {
         return Admin.create(Map.of("bootstrap.servers", address, "default.api.timeout.ms", 120_000));
     }
 
-    /** Sends the messages to the topic's first partition. */
-    void send(String topic, List<String> messages) {
+    /** Ends the retention of the first partition's messages before an offset. */
+void deleteBefore(String topic, long offset) {
+    try (Admin admin = admin()) {
+        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), org.apache.kafka.clients.admin.RecordsToDelete.beforeOffset(offset))).all().toCompletionStage().toCompletableFuture().join();
+    }
+}
+
+/** Sends the messages to the topic's first partition. */
+void send(String topic, List<String> messages) {
+    send(topic, 0, messages);
+}
+
+void send(String topic, int partition, List<String> messages) {
         try (Producer<String, String> producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", address, "enable.idempotence", false),
                 new StringSerializer(),
                 new StringSerializer())) {
-            messages.forEach(message -> producer.send(new ProducerRecord<>(topic, 0, null, message)));
+            messages.forEach(message -> producer.send(new ProducerRecord<>(topic, partition, null, message)));
         }
     }
 

@@ -54,7 +54,7 @@ public final class Watcher {
                     .filter(view -> view.name().database().equals(database))
                     .toList();
             SystemCheckResults systemChecks =
-                    SystemCheckResults.read(connection, new Lineage(schema), views, options, memory);
+                    SystemCheckResults.read(connection, new Lineage(schema), views, options, memory, true);
             memory = JSON.readValue(JSON.writeValueAsString(systemChecks.memory()), SystemCheckState.class);
             return systemChecks;
         } catch (JsonProcessingException unwritable) {

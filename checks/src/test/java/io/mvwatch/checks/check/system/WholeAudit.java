@@ -18,9 +18,12 @@ public final class WholeAudit {
     private WholeAudit() {}
 
     public static ViewReport of(TestDatabase database, String view, AuditOptions options) {
-        TableName name = new TableName(database.name(), view);
+        return at(database.url(), new TableName(database.name(), view), options);
+}
+
+public static ViewReport at(String url, TableName name, AuditOptions options) {
         try (Auditor auditor = Auditor.open(
-                List.of(ConnectionSettings.of(database.url(), null, null)), null, options.withWanted(name::equals))) {
+                List.of(ConnectionSettings.of(url, null, null)), null, options.withWanted(name::equals))) {
             return auditor.audit(auditor.snapshot(), share -> {}).views().get(0);
         }
     }
