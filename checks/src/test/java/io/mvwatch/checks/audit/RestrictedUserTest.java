@@ -117,10 +117,10 @@ class RestrictedUserTest {
         SERVER.restrict(Access.FULL);
         try (TestDatabase database = TestDatabase.create(SERVER)) {
             Sales.create(database, "DAILY;\nLOAD id != 133;\nLOSE id = 133;\nSYSTEM STOP MERGES src;\n");
-            database.execute("ALTER TABLE src UPDATE buyer = 0 WHERE id > 590");
+            database.execute("ALTER TABLE src UPDATE buyer = 0 WHERE id > 590 SETTINGS mutations_sync = 0");
             assertThat(verdicts(Audits.run(SERVER.url(), Audits.of(database)))).containsValue("failing/missing-rows");
 
-            database.execute("ALTER TABLE src UPDATE cents = 0 WHERE id > 590");
+            database.execute("ALTER TABLE src UPDATE cents = 0 WHERE id > 590 SETTINGS mutations_sync = 0");
             ViewReport view = Audits.view(Audits.run(SERVER.url(), Audits.of(database)), "mv");
             assertThat(Audits.verdict(view)).isEqualTo("unverified");
             assertThat(view.verification().reason()).contains("mutation");

@@ -133,16 +133,16 @@ record DifferenceClassifier(ComparedTarget compared) {
                 .anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
             return false;
         }
-        // A replica dates its parts and views by when it got them, not by when they were made.
-boolean olderParts = IntStream.range(0, inputs.size()).anyMatch(input -> mismatch.involves(input) && !inputs.get(input).source().isReplicated() && ranges.sources()
-                                .get(input)
-                                .history()
-                                .hasPartFrom(inputs.get(input).view().changedAt()));
+        boolean olderParts = IntStream.range(0, inputs.size())
+                .anyMatch(input -> mismatch.involves(input) && lacksOlderPart(run, input));
         boolean deleted = ranges.target().history().mutations().stream()
                 .anyMatch(mutation -> mutation.deletedRows().isPresent());
         TimeKey timeKey = compared.plan().timeKey();
         if (timeKey == null) {
-            return olderParts && !deleted;
+            return olderParts
+                    && !deleted
+                    && ranges.sources().stream()
+                            .noneMatch(source -> source.history().lostParts());
         }
         boolean fromTheStart = opensHistory(first)
                 && !deleted
@@ -154,5 +154,25 @@ boolean olderParts = IntStream.range(0, inputs.size()).anyMatch(input -> mismatc
                 .anyMatch(change -> run.slices().keySet().stream()
                         .anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
         return fromTheStart || (olderParts && aroundCreation);
+    }
+
+    /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
+    private boolean lacksOlderPart(DifferingSlices run, int index) {
+        ViewInput input = compared.plan().inputs().get(index);
+        // A replica dates its parts and views by when it got them, not by when they were made.
+        if (input.source().isReplicated()) {
+            return false;
+        }
+        boolean countsAllRows = compared.query().countsRows()
+                && input.analysis().filters().isEmpty()
+                && compared.plan().timeKey() == null;
+        return compared
+                .ranges()
+                .sources()
+                .get(index)
+                .history()
+                .firstRowsBy(input.view().changedAt())
+                .stream()
+                .anyMatch(rows -> !countsAllRows || run.mismatch().missingRows() >= rows);
     }
 }

@@ -2,6 +2,7 @@ package io.mvwatch.checks.check.system;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.check.MessageParts;
 import io.mvwatch.checks.check.SystemTables;
@@ -69,8 +70,11 @@ private LogCheck() {}
 public static Set<TableName> run(SystemTables tables, ActivityOptions options, boolean onAllReplicas) {
         List<MaterializedView> views =
                 tables.views().stream().filter(view -> !view.refreshable()).toList();
-        if (views.isEmpty()) { return Set.of(); }
-        String since = "toDateTime(" + tables.now().minus(options.logWindow()).getEpochSecond() + ")";
+        if (views.isEmpty()) {
+            return Set.of();
+        }
+        Instant start = tables.now().minus(options.logWindow());
+        String since = "toDateTime(" + start.getEpochSecond() + ")";
         String recent = "event_date >= toDate(" + since + ") AND event_time >= " + since;
         Log log = new Log(tables, onAllReplicas);
 Optional<List<Runs>> logged = log.read("query_views_log", VIEWS.formatted(recent), Runs.class, FindingCode.VIEW_ERRORS, FindingCode.INSERT_OVERHEAD);
@@ -82,6 +86,7 @@ Map<TableName, Runs> runs = byView(logged, Runs::viewName);
                                 Inserts.class,
                                 FindingCode.INSERT_OVERHEAD),
                         Inserts::viewName);
+        SkippedInserts.run(tables, Maps.transformValues(runs, Runs::viewName), start, recent);
         for (MaterializedView view : views) {
             Runs own = runs.get(view.name());
             if (own != null && own.failures() > 0) {
@@ -104,7 +109,7 @@ return views.stream().map(MaterializedView::name).filter(view -> logged.isPresen
                         "The view threw in " + runs.failures() + " of "
                                 + Figures.count(runs.failures() + runs.runs(), "insert") + " in the last "
                                 + MessageParts.duration(window) + MessageParts.errorCode(runs.error()) + ".",
-                        "Mend what the exception names, then reload the rows of those inserts.")
+                        "Fix what the exception names, then reload the rows of those inserts.")
                 .withCause(
                         "The source may keep the rows of such an insert while the target does not, and a retry then repeats them in the source.")
                 .withEvidence(Evidence.of(
