@@ -2,7 +2,9 @@ package io.mvwatch.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -50,7 +52,8 @@ public final class Sandbox extends ClickHouse implements AutoCloseable {
 
     /**
      * Makes ClickHouse enforce this access on all three users, until the next call or {@link #restart()}. It reopens
-     * its data to do so, which takes a tenth of a second and empties Memory tables: use a sandbox of your own.
+     * its data to do so, which takes a tenth of a second and empties Memory tables: use a sandbox of your own. Kafka
+     * tables do not survive that, and need {@link #restart(Access)}.
      */
     public void restrict(Access access) {
         post("/sandbox/users", access.usersXml());
@@ -63,7 +66,17 @@ public final class Sandbox extends ClickHouse implements AutoCloseable {
 
     /** Kills the server if it runs, and starts it on the same data and port. */
     public void restart() {
-        supervisor.killServer();
+    restart(Access.FULL);
+}
+
+/** The same, with this access for all three users. */
+public void restart(Access access) {
+supervisor.killServer();
+try {
+    Files.writeString(directory.resolve("users.xml"), access.usersXml());
+} catch (IOException e) {
+    throw new SandboxException("Cannot write to " + directory + ".", e);
+}
         supervisor.startServer();
     }
 

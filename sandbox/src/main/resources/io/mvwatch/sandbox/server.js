@@ -40,7 +40,7 @@ fs.mkdirSync('config.d', { recursive: true });
 fs.writeFileSync('config.d/display-name.xml',
   `<clickhouse><display_name>${path.basename(directory)}</display_name></clickhouse>`);
 if (config) fs.writeFileSync('config.d/given.xml', config);
-fs.writeFileSync('users.xml', users);
+if (!fs.existsSync('users.xml')) fs.writeFileSync('users.xml', users);
 
 const open = () => new Sessions(path.join(directory, 'data'));
 let opened = Promise.resolve(open());

@@ -109,7 +109,7 @@ class DocumentedGrantsTest {
     }
 
     private static AuditReport audit(List<String> grants) {
-        SERVER.restrict(Access.FULL.withGrants(Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
+        SERVER.restart(Access.FULL.withGrants(Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
         SERVER.execute(LOGS);
         // Access to some cluster makes the audit expand macros. This one serves no table, and so is not contacted.
         KafkaOptions kafka = new KafkaOptions(Duration.ofHours(1), 1, List.of(new BrokerAccess(List.of("localhost:" + broker.getLocalPort()), List.of(), Map.of())));

@@ -102,7 +102,7 @@ class LogCheckTest {
                             view.columns(),
                             made,
                             false)));
-            LogCheck.run(tables, ActivityOptions.DEFAULT);
+            LogCheck.run(tables, ActivityOptions.DEFAULT, false);
             return tables.findings(view.name());
         }
     }
@@ -128,7 +128,25 @@ class LogCheckTest {
     }
 
     @Test
-    void anAbsentLogCostsOnlyItsChecks() {
+void insertsThatTheLogLacksAreNamedAsLeftOut() {
+    database.execute("""
+            CREATE TABLE stored (id UInt64) ENGINE = MergeTree ORDER BY id;
+            CREATE MATERIALIZED VIEW quiet ENGINE = Memory AS SELECT id FROM stored""");
+    Watcher hasty = new Watcher(database, SystemCheckOptions.DEFAULT.withActivity(new ActivityOptions(Duration.ofHours(1), Duration.ZERO, Duration.ofHours(1), 1, 0)));
+    assertThat(hasty.round().leftOut()).isEmpty();
+
+    database.execute("SELECT sleep(1); INSERT INTO stored VALUES (1)");
+    assertThat(hasty.round().leftOut()).singleElement().satisfies(omission -> {
+        assertThat(omission.what()).endsWith(".quiet");
+        assertThat(omission.why()).contains("log_query_views = 1");
+    });
+
+    log("quiet", 1, 0, 1, 0, "");
+    assertThat(hasty.round().leftOut()).isEmpty();
+}
+
+@Test
+void anAbsentLogCostsOnlyItsChecks() {
         database.execute("DROP TABLE system.query_views_log");
 
         assertThat(watcher.round().leftOut()).singleElement().satisfies(omission -> {
