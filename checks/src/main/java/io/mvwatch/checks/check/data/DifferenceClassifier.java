@@ -156,9 +156,12 @@ record DifferenceClassifier(ComparedTarget compared) {
     /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
     private boolean lacksOlderPart(DifferingSlices run, int index) {
         ViewInput input = compared.plan().inputs().get(index);
+// A replica dates its parts and views by when it got them, not by when they were made.
+if (input.source().isReplicated()) { return false; }
         TableRange source = compared.ranges().sources().get(index);
 ComparisonCounts all = compared.tracker().latest(run.first()).orElseThrow().outcome().counts();
 double missing = compared.query().countsRows() ? (double) run.mismatch().missingRows() / all.expectedRows() : (double) run.mismatch().lacking() / all.keys();
 // Half, since the view's filter need not take as much of that part as of the others.
 return source.history().firstRowsBy(input.view().changedAt()).stream().anyMatch(rows -> compared.plan().timeKey() != null || missing >= 0.5 * rows / source.rows()); }
+
 }
