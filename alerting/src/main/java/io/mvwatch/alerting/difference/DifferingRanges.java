@@ -2,7 +2,9 @@ package io.mvwatch.alerting.difference;
 
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.checks.finding.Verification;
@@ -14,6 +16,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -30,6 +33,8 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
     /** These doubts concern some slices only. Under any other, no slice can be relied on. */
     private static final Set<ReasonCode> LOCAL_DOUBTS = EnumSet.of(
             ReasonCode.UNSETTLED, ReasonCode.LIMIT, ReasonCode.RETENTION, ReasonCode.NO_ROWS, ReasonCode.IGNORED);
+
+    private static final Set<ReasonCode> PASSING_DOUBTS = EnumSet.of(ReasonCode.UNSETTLED, ReasonCode.LIMIT);
 
     /** None, unless the finding states a difference in the data. */
     public static DifferingRanges of(Finding finding, List<SliceReport> slices) {
@@ -61,21 +66,27 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
         if (isEmpty() || !isCurrent(verification)) {
             return this;
         }
+        RefreshState refresh = view.refresh();
+        boolean cleared = verification.reason() == null
+                && view.findings().stream().noneMatch(finding -> finding.code().isDataDifference());
+        if (refresh != null && !refresh.schedule().endsWith(" APPEND")) {
+            // Each refresh replaces the whole target, so no damage outlasts one that is verified.
+            return cleared ? NONE : this;
+        }
+        if (refresh != null && verification.method() == Method.NONE) {
+            return cleared && code == FindingCode.SURPLUS_ROWS && wereCounted(verification.slices()) ? NONE : this;
+        }
         if (verification.slices().isEmpty() && view.pipeline().kind() != ViewKind.INCREMENTAL) {
-            return verification.reason() == null && verification.coverage() > 0 ? NONE : this;
+            return cleared && verification.coverage() > 0 ? NONE : this;
+        }
+        if (verification.slices().isEmpty() && PASSING_DOUBTS.contains(verification.reasonCode())) {
+            return this;
         }
         List<TimeRange> comparable = new ArrayList<>();
         List<TimeRange> lost = new ArrayList<>();
         for (TimeRange range : ranges) {
             List<SliceReport> slices = Ranges.slicesOver(range, verification.slices());
-            // Rows expire from the oldest on. A later gap between slices is a time without rows.
-            Instant firstSlice = slices.stream()
-                    .map(slice -> Ranges.of(slice).from())
-                    .min(Comparator.naturalOrder())
-                    .orElse(range.to());
-            if (slices.isEmpty() || (range.from().isBefore(firstSlice) && !range.equals(Ranges.ALL))) {
-                lost.add(new TimeRange(range.from(), firstSlice));
-            }
+            forgotten(range, code, verification.slices()).ifPresent(lost::add);
             for (SliceReport slice : slices) {
                 TimeRange part = Ranges.intersection(Ranges.of(slice), range);
                 boolean agrees = slice.state() == SliceReport.State.AGREES;
@@ -108,6 +119,34 @@ public record DifferingRanges(List<TimeRange> ranges, boolean expired) {
 
     private boolean overlaps(TimeRange range) {
         return ranges.stream().anyMatch(range::overlaps);
+    }
+
+    /** Counting an APPEND view's recent snapshots shows repeats among them, but not what an older one lacks. */
+    private boolean wereCounted(List<SliceReport> slices) {
+        return ranges.stream()
+                .allMatch(range -> slices.stream()
+                        .anyMatch(slice -> !Ranges.of(slice).from().isAfter(range.from())));
+    }
+
+    /** The part of a range that has no slice because both tables have lost its rows, rather than never had any. */
+    private static Optional<TimeRange> forgotten(TimeRange range, FindingCode code, List<SliceReport> all) {
+        if (code == FindingCode.SURPLUS_ROWS && !all.isEmpty()) {
+            // Where the target holds nothing, it holds nothing too much.
+            return Optional.empty();
+        }
+        Optional<Instant> firstSlice = Ranges.slicesOver(range, all).stream()
+                .map(slice -> Ranges.of(slice).from())
+                .min(Comparator.naturalOrder());
+        if (firstSlice.isEmpty()) {
+            return Optional.of(range);
+        }
+        // Rows expire from the oldest on, so a gap after older rows is a time without any.
+        boolean olderRows = all.stream()
+                .anyMatch(slice ->
+                        slice.sourceRows() > 0 && Ranges.of(slice).from().isBefore(firstSlice.get()));
+        return firstSlice
+                .filter(first -> range.from().isBefore(first) && !olderRows && !range.equals(Ranges.ALL))
+                .map(first -> new TimeRange(range.from(), first));
     }
 
     /** A target that lacks a whole day agrees with its source once the source has forgotten that day too. */

@@ -18,7 +18,9 @@ import io.mvwatch.checks.finding.Method;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Pipeline;
 import io.mvwatch.checks.finding.ReasonCode;
+import io.mvwatch.checks.finding.RefreshState;
 import io.mvwatch.checks.finding.Severity;
+import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewKind;
@@ -28,8 +30,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +90,61 @@ class IncidentTest {
     }
 
     @Test
+    void expiredFindingOffersNoRepair() {
+        agent.round(daily("3=", missing(1, 1, 3).withRepair("Run it", List.of("DELETE"), "mvwatch repair")));
+        agent.round(daily("?="));
+        assertThat(agent.history().get(0).finding().repair()).containsExactly("DELETE");
+
+        agent.round(daily("x="));
+        assertThat(agent.history().get(0).finding())
+                .extracting(Finding::repair, Finding::repairCommand)
+                .containsExactly(List.of(), null);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SURPLUS_ROWS, HEALTHY", "MISSING_ROWS, FAILING"})
+    void dayThatNeitherTableHoldsDisprovesOnlyASurplus(FindingCode code, Status status) {
+        agent.round(daily("==3", difference(code, days(3, 3), 3)));
+        agent.round(daily("=="));
+
+        assertThat(agent.daily().status()).isEqualTo(status);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'= =', HEALTHY", "'  =', FAILING"})
+    void finerSlicesMayLeaveOutTimeWithoutRows(String slices, Status status) {
+        SliceReport twoDays = new SliceReport(days(2, 3), SliceReport.State.DIFFERS, 10, 10, 7, null, List.of());
+        agent.round(view(
+                "daily_mv",
+                new Verification(Method.SERVER, null, null, null, 1, 1, 10, null, List.of(twoDays), List.of()),
+                missing(2, 3, 3)));
+        agent.round(daily(slices));
+
+        assertThat(agent.daily().status()).isEqualTo(status);
+    }
+
+    @Test
+    void comparisonThatRanOutOfTimeExpiresNothing() {
+        agent.round(daily("3=", missing(1, 1, 3)));
+        agent.round(view("daily_mv", Verification.none(ReasonCode.LIMIT, "the time ran out")));
+
+        assertThat(agent.daily().findings()).singleElement().matches(open -> open.held() && !open.expired());
+    }
+
+    @Test
+    void sinceEndsAFindingOnlyIfAllOfItLiesBefore() {
+        agent.round(daily("34=", missing(1, 2, 7)));
+        agent.policies.put(
+                Watching.DAILY,
+                new ViewPolicy(Map.of(), Set.of(), List.of(), days(2, 2).from()));
+        agent.round(daily("x?="));
+        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
+
+        agent.round(daily("x=="));
+        assertThat(agent.announced()).containsExactly("opened 1", "ignored 1");
+    }
+
+    @Test
     void slicesOfAWithdrawnVerificationResolveNothing() {
         agent.round(daily("3=", missing(1, 1, 3)));
         ViewReport agreeing = daily("==");
@@ -98,25 +155,44 @@ class IncidentTest {
         assertThat(agent.daily().findings()).isEmpty();
     }
 
-    @Test
-    void refreshableViewResolvesOnlyByAComparison() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    EVERY 1 DAY        | MISSING_ROWS | '=x' |                | HEALTHY
+                    EVERY 1 DAY        | MISSING_ROWS | ''   |                | HEALTHY
+                    EVERY 1 DAY        | MISSING_ROWS | '=x' | NO_ROWS        | FAILING
+                    EVERY 1 DAY        | MISSING_ROWS | '==' | NOT_REPEATABLE | FAILING
+                    EVERY 1 DAY APPEND | SURPLUS_ROWS | 'tt' |                | HEALTHY
+                    EVERY 1 DAY APPEND | SURPLUS_ROWS | '  t'|                | FAILING
+                    EVERY 1 DAY APPEND | MISSING_ROWS | 'tt' |                | FAILING
+                    """)
+    void refreshableViewResolvesOnlyByEvidence(
+            String schedule, FindingCode code, String slices, ReasonCode doubt, Status status) {
         Pipeline pipeline =
                 new Pipeline(ViewKind.REFRESHABLE, List.of(), List.of(), List.of(), null, null, "", null, List.of());
-        BiFunction<Method, List<Finding>, ViewReport> view = (method, findings) -> new ViewReport(
+        Verification counted = new Verification(
+                Method.NONE,
+                null,
+                null,
+                null,
+                0,
+                1,
+                0,
+                null,
+                daily(slices).verification().slices(),
+                List.of());
+        ViewReport view = new ViewReport(
                 "shop",
                 "daily_mv",
                 pipeline,
-                new Verification(
-                        method, null, null, null, method == Method.NONE ? 0 : 1, 0, 0, null, List.of(), List.of()),
-                findings,
+                counted,
+                List.of(),
                 List.of(),
                 null,
-                null);
-        agent.round(view.apply(Method.SERVER, List.of(difference(FindingCode.MISSING_ROWS, null, 3))));
-        agent.round(view.apply(Method.NONE, List.of()));
-        assertThat(agent.daily().status()).isEqualTo(Status.FAILING);
-        agent.round(view.apply(Method.SERVER, List.of()));
-        assertThat(agent.daily().status()).isEqualTo(Status.HEALTHY);
+                new RefreshState(schedule, "Scheduled", null, null, null, null, false));
+        agent.round(view.withFindings(List.of(difference(code, days(2, 2), 3))));
+        agent.round(doubt == null ? view : view.withVerification(counted.withReason(doubt, "unknown")));
+
+        assertThat(agent.daily().status()).isEqualTo(status);
     }
 
     @Test
@@ -156,6 +232,18 @@ class IncidentTest {
     void differenceOfAnotherKindElsewhereIsNews() {
         agent.round(daily("3==", missing(1, 1, 3)));
         agent.round(daily("3=4", missing(1, 1, 3), difference(FindingCode.SURPLUS_ROWS, days(3, 3), 4)));
+        assertThat(agent.announced()).containsExactly("opened 1", "opened 2");
+    }
+
+    @Test
+    void sameLossOnAnotherNodeIsNews() {
+        Finding[] onNodes = Stream.of("@one", "@two")
+                .map(node -> Finding.of(FindingCode.MISSING_ROWS, Severity.CRITICAL, node, "Lost", "Load")
+                        .withEvidence(missing(1, 1, 3).evidence()))
+                .toArray(Finding[]::new);
+        agent.round(daily("3=", onNodes[0]));
+        agent.round(daily("6=", onNodes));
+
         assertThat(agent.announced()).containsExactly("opened 1", "opened 2");
     }
 
@@ -220,7 +308,7 @@ class IncidentTest {
 
         Acceptance configured =
                 new Acceptance(FindingCode.MISSING_ROWS, null, days(1, 1), 3L, null, List.of(), List.of(), "gone");
-        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured)));
+        agent.policies.put(Watching.DAILY, new ViewPolicy(Map.of(), Set.of(), List.of(configured), null));
         agent.round(daily("x="));
         assertThat(agent.announced()).containsExactly("opened 1", "accepted 1", "opened 2", "accepted 2");
     }
