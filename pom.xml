@@ -24,6 +24,7 @@
     <module>checks</module>
     <module>alerting</module>
     <module>web-ui</module>
+    <module>migrations</module>
     <module>agent</module>
   </modules>
 
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>io.mvwatch</groupId>
         <artifactId>web-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
+        <artifactId>migrations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

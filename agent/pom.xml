@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
+      <artifactId>migrations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
       <artifactId>sandbox</artifactId>
     </dependency>
     <dependency>

@@ -5,6 +5,7 @@ import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.LimitException;
+import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.ScriptStatement;
 import io.mvwatch.engine.sql.Sql;
@@ -17,6 +18,8 @@ import io.mvwatch.engine.statement.Session;
 import io.mvwatch.engine.statement.TableSummary;
 import io.mvwatch.engine.statement.ViewDefinitions;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.view.Preview;
+import io.mvwatch.engine.view.ViewObserver;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -144,6 +147,21 @@ public final class Engine {
             throw new ExecutionException("Expected CREATE MATERIALIZED VIEW … POPULATE");
         }
         guard(() -> new ViewDefinitions(session.context()).create(view, meanwhile));
+    }
+
+    /** Tells an observer of each run of an incremental view. From now on a view that fails stops neither the insert nor the other views. */
+    public void observe(ViewObserver observer) {
+        session.context().namespace().observe(observer);
+    }
+
+    /** What a view gives for one block in its source, whose columns are matched as by {@link #insert(TableName, List)}. Nothing is written. */
+    public Block output(TableName view, Block block) {
+        return guarded(() -> new Preview(session.context()).output(session.context().qualify(view), block));
+    }
+
+    /** A block as a table would take it, with its casts and defaults. Nothing is written. */
+    public Block asInserted(TableName table, Block block) {
+        return guarded(() -> new Preview(session.context()).asInserted(session.context().qualify(table), block));
     }
 
     /** Runs the refreshes that are due by the clock. Statements and queries do so by themselves. */

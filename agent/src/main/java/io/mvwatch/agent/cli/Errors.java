@@ -5,6 +5,7 @@ import io.mvwatch.alerting.store.StoreException;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.migrations.files.MigrationException;
 import io.mvwatch.sandbox.SandboxException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -57,6 +58,7 @@ final class Errors {
     private static boolean isExpected(Throwable failure) {
         return failure instanceof Refusal
                 || failure instanceof ConfigurationException
+                || failure instanceof MigrationException
                 || failure instanceof StoreException
                 || failure instanceof QueryFailure
                 || failure instanceof EngineException

@@ -15,6 +15,8 @@ import java.util.Locale;
 
 /** Reads the files that a command names; {@code -} is standard input. */
 final class InputFiles {
+    static final int MOST_BYTES_OF_ROWS = 256 << 20;
+
     private InputFiles() {}
 
     static String script(String file) {

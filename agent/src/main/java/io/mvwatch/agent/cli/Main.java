@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         },
         subcommands = {
             AuditCommand.class,
+            CheckCommand.class,
             ReplayCompareCommand.class,
             SqlCommand.class,
             AgentCommand.class,

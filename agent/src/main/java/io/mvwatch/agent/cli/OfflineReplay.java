@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 
 /** {@code replay-compare --schema}: a schema and files of rows on the reference engine, with no server. */
 final class OfflineReplay {
-    private static final int MOST_FILE_BYTES = 256 << 20;
+    
 
     /** One {@code TABLE=FILE}. */
     private record Pairing(TableName table, String file) {}
@@ -178,7 +178,7 @@ final class OfflineReplay {
     }
 
     private PartialBlock read(String file, List<TableColumn> columns) {
-        return new DataFile(file, InputFiles.bytes(file, MOST_FILE_BYTES), columns).read(engine.zone());
+        return new DataFile(file, InputFiles.bytes(file, InputFiles.MOST_BYTES_OF_ROWS), columns).read(engine.zone());
     }
 
     private Pairing pairing(String option, String argument) {

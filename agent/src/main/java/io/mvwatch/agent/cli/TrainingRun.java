@@ -34,6 +34,8 @@ public final class TrainingRun {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Main.run(nowhere, nowhere, "--help");
         Main.run(nowhere, nowhere, "sql", script);
+        Files.writeString(Path.of(arguments[0], "2.sql"), "TRUNCATE TABLE daily; ALTER TABLE daily_mv MODIFY QUERY SELECT toDate(ts) AS day, dock, uniq(rider) AS cents FROM rides GROUP BY day, dock");
+        Main.run(nowhere, nowhere, "check", arguments[0], "--from", "2.sql", "--format", "json");
         try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
             jar.stream().map(JarEntry::getName).filter(LOADED_WHOLE.asMatchPredicate()).forEach(TrainingRun::load);
         }

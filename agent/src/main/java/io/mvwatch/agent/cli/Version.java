@@ -7,10 +7,10 @@ import picocli.CommandLine.IVersionProvider;
 final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-        return new String[] {
-            "mvwatch "
-                    + Objects.requireNonNullElse(
-                            Version.class.getPackage().getImplementationVersion(), "(not packaged)")
-        };
+        return new String[] {"mvwatch " + number()};
+    }
+
+    static String number() {
+        return Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 }

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Describes a view's place in the lineage. */
-record Pipelines(Lineage lineage) {
-    Pipeline of(MaterializedView view) {
+public record Pipelines(Lineage lineage) {
+    public Pipeline of(MaterializedView view) {
         Optional<TableInfo> target = lineage.schema().table(view.target());
         boolean fromQueue = lineage.source(view)
                 .filter(source -> source.kind() == TableKind.QUEUE)

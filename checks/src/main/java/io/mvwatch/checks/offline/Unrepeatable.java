@@ -18,18 +18,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds the columns whose values come from the clock or from chance, in a table or in those above it. */
-final class Unrepeatable {
+public final class Unrepeatable {
     private static final String REASON = "it depends on the clock or on chance";
 
     private final Lineage lineage;
     private final Map<TableName, Map<String, String>> known = new HashMap<>();
 
-    Unrepeatable(Lineage lineage) {
+    public Unrepeatable(Lineage lineage) {
         this.lineage = lineage;
     }
 
     /** Each such column, with the reason. */
-    Map<String, String> columns(TableName table) {
+    public Map<String, String> columns(TableName table) {
         Map<String, String> found = new HashMap<>();
         Map<String, String> earlier = known.putIfAbsent(table, found);
         if (earlier != null) {

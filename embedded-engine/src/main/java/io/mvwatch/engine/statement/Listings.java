@@ -49,7 +49,8 @@ public record Listings(StatementContext context) {
                 columns(name),
                 table.map(StoredTable::schema).orElse(null),
                 table.map(StoredTable::rows).orElse(0L),
-                List.copyOf(context.namespace().triggeredBy(name).keySet()));
+                List.copyOf(context.namespace().triggeredBy(name).keySet()),
+                entry instanceof Dictionary dictionary ? dictionary.sourceTables() : List.of());
     }
 
     List<TableColumn> columns(TableName name) {

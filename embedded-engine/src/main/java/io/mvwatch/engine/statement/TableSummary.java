@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param storage the table's definition, or that of a view's inner table; null for other views
  * @param rows the stored rows, merged or not; for a Kafka table, those that wait for a view
  * @param triggers the views that an insert into it runs
+ * @param loadedFrom the tables of this engine that a dictionary is filled from
  */
 public record TableSummary(
         TableName name,
@@ -21,4 +22,4 @@ public record TableSummary(
         List<TableColumn> columns,
         @Nullable TableSchema storage,
         long rows,
-        List<TableName> triggers) {}
+        List<TableName> triggers, List<TableName> loadedFrom) {}

@@ -5,6 +5,7 @@ import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
+import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.query.CompiledExpression;
@@ -13,6 +14,7 @@ import io.mvwatch.engine.source.KeyedTable;
 import io.mvwatch.engine.sql.DictionaryDefinition;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
@@ -98,6 +100,17 @@ public final class Dictionary implements Entry {
         return isLocal()
                 ? definition.source().text("TABLE").map(table -> new TableName(sourceDatabase(), table))
                 : Optional.empty();
+    }
+
+    /** That table, or those that its query reads. */
+    public List<TableName> sourceTables() {
+        try {
+            return definition.source().text("QUERY").filter(query -> isLocal())
+                .map(query -> Queries.tables(Sql.query(query)).stream().map(table -> table.name().orIn(sourceDatabase())).toList())
+                .orElseGet(() -> sourceTable().stream().toList());
+        } catch (EngineException unreadable) {
+            return List.of(); // Loading it fails, and says why.
+        }
     }
 
     /** SYSTEM RELOAD. One whose source is another system is left alone. */

@@ -103,19 +103,24 @@ public final class Insertion {
             } else if (++ways > MOST_WAYS) {
                 throw new LimitException("The insert would run more views than the limit of " + MOST_WAYS);
             }
-            Optional<Entry> target = view.to().flatMap(context.namespace()::find);
-            if (view.to().isPresent() && target.isEmpty()) {
-                requireMissingTargetIgnored(name, view.to().get());
-            } else if (target.filter(MaterializedView.class::isInstance).isEmpty()) {
-                // ClickHouse silently skips a view whose target is itself a materialized view.
-                triggers.add(new Trigger(
-                        context,
-                        name,
-                        view.query(),
-                        open(view.to().orElse(null), context.namespace().target(view), longer)));
+            try {
+                trigger(name, view, longer).ifPresent(triggers::add);
+            } catch (ExecutionException | UnsupportedException error) {
+                context.namespace().observer().orElseThrow(() -> error).failed(name, error);
             }
         });
         return triggers;
+    }
+
+    private Optional<Trigger> trigger(TableName name, MaterializedView view, List<TableName> path) {
+        Optional<Entry> target = view.to().flatMap(context.namespace()::find);
+        if (view.to().isPresent() && target.isEmpty()) {
+            requireMissingTargetIgnored(name, view.to().get());
+            return Optional.empty();
+        }
+        // ClickHouse silently skips a view whose target is itself a materialized view.
+        return target.filter(MaterializedView.class::isInstance).isPresent() ? Optional.empty()
+            : Optional.of(new Trigger(context, name, view.query(), open(view.to().orElse(null), context.namespace().target(view), path)));
     }
 
     private void requireMissingTargetIgnored(TableName view, TableName target) {

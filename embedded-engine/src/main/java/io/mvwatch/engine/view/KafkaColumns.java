@@ -40,7 +40,7 @@ public final class KafkaColumns {
 
     private KafkaColumns() {}
 
-    static List<Field> of(TableSchema schema) {
+    public static List<Field> of(TableSchema schema) {
         String engine = schema.clause().name();
         return schema.engine() == TableEngine.KAFKA
                 ? (engine.equals("Kafka") ? FIELDS : OF_OTHER_QUEUES.getOrDefault(engine, OF_FILES))

@@ -20,6 +20,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The databases, tables, views and functions of one server. Every table name here has its database. */
 public final class Namespace {
@@ -33,6 +34,15 @@ public final class Namespace {
     private final Map<TableName, String> declined = new HashMap<>();
     private final Map<String, String> externalEngines = new HashMap<>();
     private final Map<StoredTable, Instant> bufferedSince = new HashMap<>();
+    private @Nullable ViewObserver observer;
+
+    public void observe(ViewObserver listener) {
+        observer = listener;
+    }
+
+    Optional<ViewObserver> observer() {
+        return Optional.ofNullable(observer);
+    }
 
     /** Gives a database an engine whose tables lie in another system. */
     public void setExternal(String database, String engine) {

@@ -116,8 +116,8 @@ public final class TableWriter {
         finish();
     }
 
-    /** Runs a query whose result columns have the names of the table's, and takes all its rows as one block. */
-    void addResult(QueryResult result) {
+    /** Runs a query whose result columns have the names of the table's, and takes all its rows as one block. Gives their number. */
+    long addResult(QueryResult result) {
         List<Block> pieces = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         result.blocks().forEach(block -> {
@@ -126,6 +126,7 @@ public final class TableWriter {
             context.requireRoom(table, bytes.addAndGet(piece.byteSize()));
         });
         add(pieces);
+        return pieces.stream().mapToLong(Block::rows).sum();
     }
 
     /** Writes what is still waiting, here and below. */

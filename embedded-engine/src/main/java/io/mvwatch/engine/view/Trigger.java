@@ -2,6 +2,8 @@ package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.error.ExecutionException;
+import io.mvwatch.engine.error.UnsupportedException;
+import io.mvwatch.engine.query.QueryResult;
 import io.mvwatch.engine.source.Catalog;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.TableName;
@@ -23,14 +25,17 @@ final class Trigger {
         this.target = target;
     }
 
-    /** Runs the query on one inserted block. Of a top-level UNION, ClickHouse runs only the first SELECT. */
     void fire(Computations source, List<Block> block) {
         attempt(() -> {
-            Catalog catalog = new Readings(context).withBlock(view.source().orElseThrow(), source, block);
-            target.addResult(context.runner()
-                    .with(catalog)
-                    .run(Queries.branches(view.query()).get(0)));
+            long rows = target.addResult(run(context, view, source, block));
+            context.namespace().observer().ifPresent(observer -> observer.ran(name, block, rows));
         });
+    }
+
+    /** Runs the query on one inserted block. Of a top-level UNION, ClickHouse runs only the first SELECT. */
+    static QueryResult run(StatementContext context, ViewQuery view, Computations source, List<Block> block) {
+        Catalog catalog = new Readings(context).withBlock(view.source().orElseThrow(), source, block);
+        return context.runner().with(catalog).run(Queries.branches(view.query()).get(0));
     }
 
     void finish() {
@@ -42,9 +47,14 @@ final class Trigger {
             if (!failed) {
                 step.run();
             }
+        } catch (UnsupportedException unsupported) {
+            failed = true;
+            context.namespace().observer().orElseThrow(() -> unsupported).failed(name, unsupported);
         } catch (ExecutionException error) {
             failed = true;
-            if (!context.settings().isOn(SessionSettings.Name.MATERIALIZED_VIEWS_IGNORE_ERRORS)) {
+            if (context.namespace().observer().isPresent()) {
+                context.namespace().observer().get().failed(name, error);
+            } else if (!context.settings().isOn(SessionSettings.Name.MATERIALIZED_VIEWS_IGNORE_ERRORS)) {
                 throw new ExecutionException("In the view " + name + ": " + error.getMessage(), error);
             }
         }

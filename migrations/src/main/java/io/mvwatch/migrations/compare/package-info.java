@@ -1,0 +1,5 @@
+/** Compares what a table holds with the contents that would be right. */
+@NullMarked
+package io.mvwatch.migrations.compare;
+
+import org.jspecify.annotations.NullMarked;
