@@ -36,6 +36,9 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
     private static final Set<String> COSMETIC =
             Set.of("INDEX", "PROJECTION", "STATISTICS", "COMMENT", "SAMPLE", "SQL", "DEFINER", "DELETED", "PATCHES");
 
+    /** What the commands that the engine lacks are about. After any other word ClickHouse gives a syntax error. */
+    private static final Set<String> OTHER_OBJECTS = Set.of("PART", "PARTS", "DETACHED", "SNAPSHOT", "CONSTRAINT", "DATABASE", "ENGINE", "SETTINGS");
+
     Alteration command() {
         if (tokens.at("(")) {
             return tokens.nested(1, () -> tokens.parenthesized(this::command));
@@ -91,6 +94,7 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
     }
 
     private Alteration tableCommand(Token verb) {
+        Token object = tokens.peek();
         String command = verb.keyword() + " " + tokens.name().toUpperCase(Locale.ROOT);
         return switch (command) {
             case "MODIFY QUERY" -> new Alteration.ModifyQuery(queries.query());
@@ -116,7 +120,7 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
                 tokens.accept("IF", "EXISTS");
                 yield new Alteration.DropCheck(tokens.name());
             }
-            default -> throw tokens.unsupported("ALTER TABLE … " + command);
+            default -> throw object.isAny(OTHER_OBJECTS) ? tokens.unsupported("ALTER TABLE … " + command) : tokens.error(object, "expected what the command is about, such as COLUMN");
         };
     }
 

@@ -1,5 +1,6 @@
 package io.mvwatch.migrations.check;
 
+import io.mvwatch.checks.analysis.Output;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -83,6 +84,9 @@ final class HistoryCheck {
             differences.keySet().retainAll(Set.of(FindingCode.MISSING_ROWS));
             target.writers().forEach(view -> results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "surplus rows in " + target.name(), "a migration brings it rows from elsewhere")));
         }
+        if (!origins.backfills().isEmpty()) {
+            leaveOutUncompared();
+        }
         differences.forEach((code, difference) -> report(DataFindings.ofHistory(code, difference, target.name(), kept.isPresent())));
         if (differences.isEmpty()) {
             Map<FindingCode, Difference> againstSources = new Comparison(actual, List.of(recomputed)).differences();
@@ -123,6 +127,16 @@ final class HistoryCheck {
         boolean throughNewSource = former.isEmpty() && target.writers().stream()
                 .anyMatch(view -> view.source() != null && runs.after.readable(view.source()).isEmpty() && runs.fresh.views().inputRows(view.name()) == 0 && migrated.views().inputRows(view.name()) > 0);
         return throughNewSource || origins.tables().stream().anyMatch(table -> runs.before.stored().containsKey(table) && !hasSourcesOf(table, above));
+    }
+
+    private void leaveOutUncompared() {
+        Set<String> compared = Stream.concat(shape.keys().keySet().stream().flatMap(key -> Expressions.freeNames(key).stream()), shape.measures().stream().map(Shape.Measure::name)).collect(toSet());
+        for (MaterializedView view : target.writers()) {
+            List<String> others = runs.after.analysis(view).outputs().stream().map(Output::name).filter(column -> !compared.contains(column)).toList();
+            if (!others.isEmpty()) {
+                results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "the backfilled values of " + String.join(", ", others), "more than one value can be right"));
+            }
+        }
     }
 
     private void noteGap(@Nullable Difference missing) {

@@ -89,7 +89,7 @@ public final class MigrationCheck {
         runs.fresh.flush(runs.after);
         List<HistoryCheck> sound = new ArrayList<>();
         for (Target target : targets(true)) {
-            Optional<Problem> failure = target.writers().stream().flatMap(view -> migrated.views().failure(view.name()).stream()).findFirst();
+            Optional<Problem> failure = target.writers().stream().flatMap(view -> migrated.views().failure(view.name()).or(() -> runs.predecessor(view).flatMap(old -> runs.old.views().failure(old.name()))).stream()).findFirst();
             failure.ifPresent(problem -> target.writers().forEach(view -> results.doubt(view.name(), problem)));
             if (target.writers().stream().anyMatch(MaterializedView::refreshable)) {
                 guarded(target.writers(), new HistoryCheck(runs, results, migrated, target)::runForRefreshes);
@@ -110,13 +110,23 @@ public final class MigrationCheck {
 
     /** The targets whose rows can be compared, each after those above it. */
     private List<Target> targets(boolean onlyTouched) {
-        List<Target> targets = runs.after.views().stream().filter(view -> !onlyTouched || touched.contains(view.name()))
+        return runs.after.views().stream().filter(view -> !onlyTouched || touched.contains(view.name()))
                 .sorted(Comparator.comparingInt(view -> runs.after.lineage().upstream(view).size())).map(runs.after::target).distinct()
-                .flatMap(name -> Target.of(name, runs.after).stream())
-                .filter(target -> target.writers().stream().noneMatch(view -> results.doubt(view.name()).isPresent() || flaws.isBroken(view))).toList();
-        targets.stream().filter(Target::isSampled).flatMap(target -> target.writers().stream())
-                .forEach(view -> results.doubt(view.name(), ReasonCode.NOT_REPEATABLE, "chance decides which rows it gets", "Choose the rows by a hash of their key."));
-        return targets.stream().filter(target -> !target.isSampled()).toList();
+                .flatMap(name -> Target.of(name, runs.after).stream()).filter(this::isComparable).toList();
+    }
+
+    /** One view that did not run leaves the rows of all that share its target unknown. */
+    private boolean isComparable(Target target) {
+        Optional<MaterializedView> unknown = target.writers().stream().filter(view -> flaws.isBroken(view)
+                || results.doubt(view.name()).filter(doubt -> doubt.code() != ReasonCode.NO_ROWS).isPresent()).findFirst();
+        for (MaterializedView view : target.writers()) {
+            if (target.isSampled()) {
+                results.doubt(view.name(), ReasonCode.NOT_REPEATABLE, "chance decides which rows reach its target", "Choose the rows by a hash of their key.");
+            }
+            unknown.filter(other -> !other.equals(view)).ifPresent(other -> results.doubt(view.name(), ReasonCode.UNSUPPORTED,
+                    "it shares its target with " + other.name() + ", which did not run", "See to that view first."));
+        }
+        return unknown.isEmpty() && !target.isSampled();
     }
 
     /** What the engine cannot compare for some views stops nothing else. */
