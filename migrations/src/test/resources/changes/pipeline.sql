@@ -81,3 +81,13 @@ CREATE MATERIALIZED VIEW mart.named_mv ENGINE = MergeTree ORDER BY name AS SELEC
 -- expect: mart.daily_mv unverified
 -- expect: mart.hourly_mv unverified
 INSERT INTO mart.hourly SELECT * FROM s3('https://bucket.invalid/hourly.native');
+
+-- change: towns renamed, which leaves the old names in the history
+ALTER TABLE mart.docks UPDATE town = upper(town) WHERE 1;
+SYSTEM RELOAD DICTIONARY mart.towns;
+
+-- change: towns renamed, and the history under the old names lost
+-- expect: mart.hourly_mv critical missing-rows at 1:3
+ALTER TABLE mart.docks UPDATE town = upper(town) WHERE 1;
+SYSTEM RELOAD DICTIONARY mart.towns;
+TRUNCATE TABLE mart.hourly;

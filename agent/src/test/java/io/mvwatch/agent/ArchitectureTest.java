@@ -90,3 +90,4 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 }
+

@@ -1,5 +1,14 @@
 package io.mvwatch.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
 /** Times {@code ./mvwatch check}, with the start of Java, on 200 migrations that leave 50 views. */
 public final class MigrationCosts {
     private static final int PIPELINES = 10;
@@ -63,3 +72,4 @@ public final class MigrationCosts {
                 .formatted(more, view % PIPELINES, view);
     }
 }
+

@@ -1,7 +1,20 @@
 package io.mvwatch.agent.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.mvwatch.sandbox.testing.SandboxExtension;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
 @ExtendWith(SandboxExtension.class)
 class CheckCommandTest {
     private static final String SCHEMA = """
@@ -84,3 +97,4 @@ class CheckCommandTest {
         return Run.of(Stream.concat(Stream.of("check", folder.toString()), Stream.of(flags)).toArray(String[]::new));
     }
 }
+

@@ -192,3 +192,4 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
         return new Position(tokens.accept("FIRST"), tokens.accept("AFTER") ? tokens.dottedName() : null);
     }
 }
+

@@ -39,7 +39,11 @@ record Blame(List<Step> steps, Snapshot before, Snapshot after) {
 
     /** The last statement about the view itself. */
     Optional<Step> ofName(TableName view) {
-        return last(Set.of(view), step -> !isCosmetic(step));
+        return ofNames(Set.of(view));
+    }
+
+    Optional<Step> ofNames(Set<TableName> names) {
+        return last(names, step -> !isCosmetic(step));
     }
 
     private Set<TableName> names(MaterializedView view) {

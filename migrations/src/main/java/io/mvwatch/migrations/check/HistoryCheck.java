@@ -1,11 +1,11 @@
 package io.mvwatch.migrations.check;
 
-import io.mvwatch.checks.analysis.Output;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.mvwatch.checks.analysis.Output;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableKind;
@@ -15,6 +15,7 @@ import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.migrations.compare.Comparison;
 import io.mvwatch.migrations.compare.Shape;
@@ -80,6 +81,10 @@ final class HistoryCheck {
                 .filter(rows -> rows.rows() > 0).map(this::totals).forEach(right::add);
         }
         Map<FindingCode, Difference> differences = new Comparison(actual, right).differences();
+        if (differences.isEmpty() && !origins.isPartial()) {
+            // Where the right contents have other keys than each other, no single key is sure to be there.
+            differences = new Comparison(actual.overall(), right.stream().map(Totals::overall).toList()).differences();
+        }
         if (importsRows()) {
             differences.keySet().retainAll(Set.of(FindingCode.MISSING_ROWS));
             target.writers().forEach(view -> results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "surplus rows in " + target.name(), "a migration brings it rows from elsewhere")));
@@ -171,3 +176,4 @@ final class HistoryCheck {
         target.writers().forEach(view -> results.add(view, finding));
     }
 }
+

@@ -27,6 +27,7 @@ import io.mvwatch.migrations.report.CheckedView;
 import io.mvwatch.migrations.report.LocatedFinding;
 import io.mvwatch.migrations.run.DryRun;
 import io.mvwatch.migrations.run.Problem;
+import io.mvwatch.migrations.run.Script;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -85,8 +86,7 @@ public final class MigrationCheck {
     private void checkHistory(DryRun migrated, boolean insertsPaused) {
         statements.doubtDependants(migrated);
         runs.fresh.watchAnew();
-        runs.history().forEach(runs.fresh::insert);
-        runs.fresh.flush(runs.after);
+        runs.fresh.feed(runs.history(), runs.after);
         List<HistoryCheck> sound = new ArrayList<>();
         for (Target target : targets(true)) {
             Optional<Problem> failure = target.writers().stream().flatMap(view -> migrated.views().failure(view.name()).or(() -> runs.predecessor(view).flatMap(old -> runs.old.views().failure(old.name()))).stream()).findFirst();
@@ -154,10 +154,11 @@ public final class MigrationCheck {
         Pipeline pipeline = view.map(new Pipelines(runs.after.lineage())::of).orElse(new Pipeline(ViewKind.INCREMENTAL, List.of(), List.of(), List.of(), null, null, "", null, List.of()));
         List<String> failingAbove = view.stream().flatMap(own -> runs.after.lineage().upstream(own).stream()).map(MaterializedView::name)
                 .filter(above -> results.has(above, finding -> finding.severity() == Severity.CRITICAL)).map(TableName::toString).toList();
-        Optional<Location> location = view.isPresent() ? blame.of(view.get(), FindingCode.BROKEN_VIEW) : blame.ofName(name).map(Step::location);
+        Optional<Location> location = view.isPresent() ? blame.of(view.get(), FindingCode.BROKEN_VIEW) : blame.ofNames(runs.fresh.script().lostViews().stream().filter(lost -> lost.name().equals(name)).findFirst().map(Script.LostView::neighbours).orElse(Set.of(name))).map(Step::location);
         return new CheckedView(
                 new ViewReport(name.database(), name.name(), pipeline, StatusPolicy.verification(List.of(assurance)).withLeftOut(results.leftOut(name)),
                         findings.stream().map(LocatedFinding::finding).toList(), failingAbove, null, null),
                 findings, location.orElse(null), touched.contains(name) || !findings.isEmpty() || (view.isEmpty() && location.isPresent()));
     }
 }
+

@@ -2,11 +2,13 @@ package io.mvwatch.migrations.compare;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.primitives.Doubles;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.Sql;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,6 +63,14 @@ public record Totals(Shape shape, Map<List<String>, Map<String, Set<String>>> ce
             }
         }
         return totals;
+    }
+
+    /** The sums of all keys together. */
+    public Totals overall() {
+        List<Shape.Measure> sums = shape.measures().stream().filter(Totals::adds).toList();
+        Map<String, Set<String>> values = sums.stream().collect(toMap(Shape.Measure::name,
+            measure -> Set.of(BigDecimal.valueOf(cells.keySet().stream().mapToDouble(key -> number(key, measure)).filter(Double::isFinite).sum()).stripTrailingZeros().toPlainString())));
+        return new Totals(new Shape(Map.of(), sums, null), cells.isEmpty() ? Map.of() : Map.of(List.of(), values), deleted.isEmpty() ? Set.of() : Set.of(List.of()));
     }
 
     static boolean adds(Shape.Measure measure) {

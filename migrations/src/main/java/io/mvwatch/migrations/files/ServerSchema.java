@@ -7,14 +7,13 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
-import io.mvwatch.engine.sql.Lexeme;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.Sql;
-import io.mvwatch.engine.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +27,8 @@ public record ServerSchema(List<Step> steps, String name, ZoneId zone) {
             SELECT database, name, create_table_query AS ddl FROM system.tables
             WHERE database IN (%s) AND NOT startsWith(name, '.inner') AND NOT startsWith(name, '.tmp') ORDER BY database, name""";
     private static final String FUNCTIONS = "SELECT '' AS database, name, create_query AS ddl FROM system.functions WHERE create_query != '' ORDER BY name";
+    private static final Pattern WORD = Pattern.compile("`[^`]*+`|\\w++");
+    private static final Pattern BEFORE_TABLE = Pattern.compile("(?i)TABLE|FROM|JOIN|(dict|join)(Get|Has)\\w*");
     private static final int DATABASES_AT_ONCE = 1_000;
 
     private record Database(String name) {}
@@ -48,7 +49,8 @@ public record ServerSchema(List<Step> steps, String name, ZoneId zone) {
         if (stored.ddl().isEmpty()) {
             throw new MigrationException(server + " does not show the definition of " + stored.database() + "." + stored.name() + ": give the user the SHOW COLUMNS grant.");
         }
-        return Step.of(server, Sql.split(stored.ddl()).get(0), stored.database().isEmpty() ? "default" : stored.database());
+        Step step = Step.of(server, Sql.split(stored.ddl()).get(0), stored.database().isEmpty() ? "default" : stored.database());
+        return new Step(new Location("the definition of " + stored.name() + " on " + server, 0), step.text(), step.database(), step.subject(), step.parsed(), step.unreadable());
     }
 
     /** Functions come first, and each other definition after those that its text names. */
@@ -59,13 +61,10 @@ public record ServerSchema(List<Step> steps, String name, ZoneId zone) {
         return Streams.stream(dependencies.depthFirstPostOrder(IntStream.range(0, steps.size()).boxed().toList())).map(steps::get).toList();
     }
 
-    /** Every word or string that may name a table, alone or with the one before it as its database. */
+    /** Each two words in a row as a database and a table, and each word that stands where a table does. A dictionary names its source in strings. */
     private static Stream<String> namesIn(Step step) {
-        List<String> words = Lexeme.split(step.text()).stream().map(Lexeme::text).filter(text -> text.matches("(?s)[\\w`'\"].*"))
-                .map(text -> text.replaceAll("^[`'\"]|[`'\"]$", "")).toList();
-        boolean isView = step.as(Statement.CreateTable.class).isEmpty();
-        // A server writes out the database of each table in a view, whose columns may be called like other tables.
-        return IntStream.range(1, words.size()).boxed().flatMap(index -> Stream.of(words.get(index), words.get(index - 1) + "." + words.get(index),
-                isView && !words.get(index - 1).matches("(dict|join)[A-Z]\\w+") ? "" : step.database() + "." + words.get(index)));
+        List<String> words = WORD.matcher(step.text()).results().map(word -> word.group().replace("`", "")).toList();
+        return IntStream.range(1, words.size()).boxed().flatMap(index -> Stream.of(words.get(index - 1) + "." + words.get(index),
+                BEFORE_TABLE.matcher(words.get(index - 1)).matches() ? step.database() + "." + words.get(index) : ""));
     }
 }

@@ -1,11 +1,13 @@
 package io.mvwatch.migrations.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Alteration;
+import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.Statement;
 import io.mvwatch.engine.sql.TableName;
@@ -16,7 +18,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +28,11 @@ import org.jspecify.annotations.Nullable;
 /** Runs the statements of migrations on an engine, and goes on after one that fails. */
 public final class Script {
     /** A materialized view that the engine has given up. */
-    public record LostView(TableName name, @Nullable TableName target, Problem problem) {}
+    public record LostView(TableName name, @Nullable TableName source, @Nullable TableName target, Problem problem) {
+        public Set<TableName> neighbours() {
+            return Stream.of(name, source, target).filter(Objects::nonNull).collect(toSet());
+        }
+    }
 
     private final Engine engine;
     private final List<Problem> problems = new ArrayList<>();
@@ -110,7 +118,7 @@ public final class Script {
         for (Statement.Move move : step.moves()) {
             // After EXCHANGE either name may hold the rows that are in doubt.
             Optional.ofNullable(doubts.getOrDefault(move.from(), doubts.get(move.to()))).ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem)));
-            Optional.ofNullable(lostViews.remove(move.from())).ifPresent(view -> lostViews.put(move.to(), new LostView(move.to(), view.target(), view.problem())));
+            Optional.ofNullable(lostViews.remove(move.from())).ifPresent(view -> lostViews.put(move.to(), new LostView(move.to(), view.source(), view.target(), view.problem())));
         }
         step.copies().forEach(origin -> doubt(origin).ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem))));
     }
@@ -136,7 +144,7 @@ public final class Script {
         Optional<Statement.CreateMaterializedView> view = step.as(Statement.CreateMaterializedView.class)
                 .or(() -> present.filter(Statement.CreateMaterializedView.class::isInstance).map(Statement.CreateMaterializedView.class::cast));
         if (view.isPresent() || step.createsMaterializedView()) {
-            lostViews.put(subject, new LostView(subject, view.map(Statement.CreateMaterializedView::to).map(to -> to.orIn(step.database())).orElse(null), problem));
+            lostViews.put(subject, new LostView(subject, view.flatMap(create -> Queries.source(create.query())).map(table -> table.name().orIn(step.database())).orElse(null), view.map(Statement.CreateMaterializedView::to).map(to -> to.orIn(step.database())).orElse(null), problem));
         }
         engine.decline(subject, problem.error() instanceof UnsupportedException unsupported ? unsupported.feature().replaceFirst(", needed for .*", "") : "the statement at " + step.location());
     }

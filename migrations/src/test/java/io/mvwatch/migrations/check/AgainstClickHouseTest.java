@@ -1,6 +1,16 @@
 package io.mvwatch.migrations.check;
 
-import java.sql.SQLException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mvwatch.sandbox.testing.SandboxExtension;
+import io.mvwatch.sandbox.testing.TestDatabase;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Runs the changes on a real ClickHouse, with rows of its own, to show that the check's verdicts are what happens there. */
 @ExtendWith(SandboxExtension.class)
 class AgainstClickHouseTest {
@@ -42,3 +52,4 @@ class AgainstClickHouseTest {
         return Long.parseLong(database.query("SELECT sum(trips) FROM daily").strip());
     }
 }
+

@@ -2,15 +2,22 @@ package io.mvwatch.migrations.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import io.mvwatch.checks.finding.Finding;
+import io.mvwatch.checks.finding.Omission;
+import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.migrations.report.CheckReport;
 import io.mvwatch.migrations.report.CheckText;
+import io.mvwatch.migrations.rows.SuppliedRows;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -98,3 +105,4 @@ class MigrationCheckTest {
         return new CheckOptions(List.of(new SuppliedRows("rides", "rides.csv", ("ts,dock,bike,state,cents\n" + csv).getBytes(StandardCharsets.UTF_8))), false, CLOCK);
     }
 }
+

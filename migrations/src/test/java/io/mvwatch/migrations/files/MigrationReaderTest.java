@@ -1,7 +1,21 @@
 package io.mvwatch.migrations.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
-import java.io.UncheckedIOException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class MigrationReaderTest {
     @TempDir
     Path folder;
@@ -112,3 +126,4 @@ class MigrationReaderTest {
         return new MigrationReader(file -> assertDoesNotThrow(() -> Files.readString(file)), variables, "default", warnings::add);
     }
 }
+
