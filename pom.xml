@@ -22,6 +22,7 @@
     <module>sandbox-testing</module>
     <module>embedded-engine</module>
     <module>checks</module>
+    <module>repair</module>
     <module>alerting</module>
     <module>web-ui</module>
     <module>agent</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>io.mvwatch</groupId>
         <artifactId>checks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
+        <artifactId>repair</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
+      <artifactId>repair</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
       <artifactId>alerting</artifactId>
     </dependency>
     <dependency>

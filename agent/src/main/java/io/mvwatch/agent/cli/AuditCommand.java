@@ -19,6 +19,8 @@ import io.mvwatch.checks.report.AuditDocument;
 import io.mvwatch.checks.report.JunitReport;
 import io.mvwatch.checks.report.MarkdownReport;
 import io.mvwatch.checks.report.TextReport;
+import io.mvwatch.repair.script.RepairAdvisor;
+import io.mvwatch.repair.script.SqlReport;
 import io.mvwatch.web.render.HtmlReport;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -44,7 +46,8 @@ final class AuditCommand implements Callable<Integer> {
         JSON,
         MARKDOWN,
         HTML,
-        JUNIT
+        JUNIT,
+        SQL
     }
 
     @Spec
@@ -101,14 +104,17 @@ final class AuditCommand implements Callable<Integer> {
             description = "Exit with 1 if a view has this status or a worse one. The default is failing.")
     private Status failOn = Status.FAILING;
 
-    @Option(names = "--format", paramLabel = "text|json|markdown|html|junit", description = "The default is text.")
+    @Option(names = "--format", paramLabel = "text|json|markdown|html|junit|sql", description = "The default is text. sql prints the repairs as a script.")
     private Format format = Format.TEXT;
 
     @Option(
             names = "--show-repair",
             description =
-                    "Print the SQL that mends each fault, and a query that shows it. mvwatch never runs a repair.")
+                    "Print the SQL that mends each fault, and a query that shows it. An audit never runs a repair.")
     private boolean showRepair;
+
+    @Option(names = "--trust-source", description = "Also offer repairs that remove or overwrite rows which the source does not give.")
+    private boolean trustSource;
 
     @Option(names = "--explain", description = "Print the plan and its queries, and read no table data.")
     private boolean explain;
@@ -161,7 +167,8 @@ final class AuditCommand implements Callable<Integer> {
 
     static AuditReport withProgress(Auditor auditor, ClusterSnapshot snapshot, PrintWriter err) {
         try (ProgressBar progress = new ProgressBar(err, Terminal.isPresent())) {
-            return auditor.audit(snapshot, progress);
+            RepairAdvisor repairs = new RepairAdvisor();
+            return snapshot.report(auditor.checkAll(snapshot, verdict -> repairs.advise(snapshot, verdict), progress));
         }
     }
 
@@ -187,7 +194,7 @@ final class AuditCommand implements Callable<Integer> {
 
     private AuditOptions withFlags(AuditOptions configured, ViewFilter filter) {
         KafkaOptions kafka = configured.systemChecks().kafka();
-        return configured
+        return (trustSource ? configured.trustingSources() : configured)
                 .withWanted(databases.isEmpty() && views.isEmpty() ? configured.wanted() : filter)
                 .withDepth(
                         full,
@@ -212,6 +219,7 @@ final class AuditCommand implements Callable<Integer> {
             case MARKDOWN -> MarkdownReport.of(report, showRepair);
             case HTML -> HtmlReport.render(report);
             case JUNIT -> JunitReport.of(report, failOn, showRepair);
+            case SQL -> SqlReport.of(report);
         };
     }
 }

@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "mvwatch",
         description =
-                "Monitors ClickHouse materialized views and audits what they wrote. It never writes to ClickHouse.",
+                "Monitors ClickHouse materialized views and audits what they wrote. Only repair --apply and repair --undo write to ClickHouse.",
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
         scope = ScopeType.INHERIT,
@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         },
         subcommands = {
             AuditCommand.class,
+            RepairCommand.class,
             ReplayCompareCommand.class,
             SqlCommand.class,
             AgentCommand.class,

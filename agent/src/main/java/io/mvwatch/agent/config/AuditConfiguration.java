@@ -42,7 +42,8 @@ public record AuditConfiguration(List<ServerEntry> servers, ViewRules views, Aud
             return new ViewOptions(
                     overrides.since(),
                     requireNonNullElse(overrides.tolerance(), ViewOptions.DEFAULT_TOLERANCE),
-                    overrides.ignored());
+                    overrides.ignored(),
+                    Boolean.TRUE.equals(overrides.trustSource()));
         });
     }
 

@@ -20,10 +20,11 @@ public final class ViewRules {
     public record Overrides(
             @Nullable Instant since,
             @Nullable Double tolerance,
+            @Nullable Boolean trustSource,
             Set<FindingCode> ignored,
             Map<String, String> labels,
             List<Acceptance> accepted) {
-        private static final Overrides NONE = new Overrides(null, null, Set.of(), Map.of(), List.of());
+        private static final Overrides NONE = new Overrides(null, null, null, Set.of(), Map.of(), List.of());
 
         private Overrides then(Overrides later) {
             Set<FindingCode> allIgnored = new HashSet<>(ignored);
@@ -33,6 +34,7 @@ public final class ViewRules {
             return new Overrides(
                     later.since != null ? later.since : since,
                     later.tolerance != null ? later.tolerance : tolerance,
+                    later.trustSource != null ? later.trustSource : trustSource,
                     allIgnored,
                     allLabels,
                     Stream.concat(accepted.stream(), later.accepted.stream()).toList());
@@ -111,7 +113,7 @@ public final class ViewRules {
     }
 
     private static Entry entry(Value entry, List<String> servers) {
-        entry.allowing("match", "server", "since", "tolerance", "ignore", "accept", "labels");
+        entry.allowing("match", "server", "since", "tolerance", "trust-source", "ignore", "accept", "labels");
         if (entry.get("match").items().isEmpty()) {
             throw entry.get("match").wrong("is required");
         }
@@ -121,6 +123,7 @@ public final class ViewRules {
                 new Overrides(
                         entry.get("since").optional(since -> since.parsed(Times::parse)),
                         entry.get("tolerance").optional(Value::share),
+                        entry.get("trust-source").optional(Value::flag),
                         entry.get("ignore").items().stream()
                                 .map(code -> code.choice(FindingCode.class))
                                 .collect(toSet()),

@@ -16,6 +16,7 @@ import io.mvwatch.checks.check.system.SystemCheckState;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.finding.TimeRange;
 import io.mvwatch.engine.sql.TableName;
+import io.mvwatch.repair.script.RepairAdvisor;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,8 +70,10 @@ final class ServerLoop implements AutoCloseable {
             new Memories<>(store, name, "verdict", TargetVerdict.class).keepOnly(Set.of());
         }
         String kind = options.hideRowValues() ? "verdict without values" : "verdict";
+        RepairAdvisor repairs = new RepairAdvisor();
         this.data = new DataAudits(
-                auditor::check, new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
+                (snapshot, target, previous, forced, progress) ->
+                        repairs.advise(snapshot, auditor.check(snapshot, target, previous, forced, progress)), new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
     }
 
     void start(Duration interval) {

@@ -73,6 +73,11 @@ public record AuditOptions(
         return new AuditOptions(wanted, full, method, budget, history, settleTime, hide, options, systemChecks);
     }
 
+    /** Lets repairs remove or overwrite rows of every target. */
+    public AuditOptions trustingSources() {
+        return withViews(hideRowValues, perView.andThen(own -> new ViewOptions(own.since(), own.tolerance(), own.ignored(), true)));
+    }
+
     public AuditOptions withSystemChecks(SystemCheckOptions thresholds) {
         return new AuditOptions(wanted, full, method, budget, history, settleTime, hideRowValues, perView, thresholds);
     }

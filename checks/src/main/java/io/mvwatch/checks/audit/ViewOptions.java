@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param since nothing before this is compared
  * @param tolerance the relative error allowed to floats
  * @param ignored findings of these codes are dropped
+ * @param trustsSource whether a repair may remove or overwrite rows of its target
  */
-public record ViewOptions(@Nullable Instant since, double tolerance, Set<FindingCode> ignored) {
+public record ViewOptions(@Nullable Instant since, double tolerance, Set<FindingCode> ignored, boolean trustsSource) {
     public static final double DEFAULT_TOLERANCE = 1e-9;
-    public static final ViewOptions DEFAULT = new ViewOptions(null, DEFAULT_TOLERANCE, Set.of());
+    public static final ViewOptions DEFAULT = new ViewOptions(null, DEFAULT_TOLERANCE, Set.of(), false);
 }

@@ -35,7 +35,7 @@ public final class TextTables {
     }
 
     /** The text without control characters, which a terminal would obey. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cf}&&[^\\n]]", "\uFFFD");
     }
 

@@ -188,7 +188,7 @@ class SamplingTest {
     void aConfiguredStartLeavesOlderFaultsOut(TestDatabase database) {
         Sales.create(database, "LOAD id < 250;\nDAILY;\nLOAD id >= 250;\n");
         ViewOptions since =
-                new ViewOptions(Instant.parse("2026-03-03T12:00:00Z"), ViewOptions.DEFAULT_TOLERANCE, Set.of());
+                new ViewOptions(Instant.parse("2026-03-03T12:00:00Z"), ViewOptions.DEFAULT_TOLERANCE, Set.of(), false);
         ViewReport view =
                 Audits.view(Audits.run(database.url(), Audits.of(database).withViews(false, name -> since)), "mv");
         assertThat(Audits.verdict(view)).isEqualTo("healthy");

@@ -1,0 +1,44 @@
+-- case: a query that throws on a row
+-- mends: none
+-- says: view-errors
+CREATE TABLE t (id UInt64, share UInt32) ENGINE = MergeTree ORDER BY id;
+FAULT CREATE MATERIALIZED VIEW mv TO t AS SELECT id, intDiv(cents, id - 555) AS share FROM src;
+FAULT LOAD id < 500;
+FAULT LOSE id >= 500;
+
+-- case: a sum over a Replacing source
+-- mends: none
+CREATE TABLE src (id UInt64, ts DateTime('UTC'), shop String, buyer UInt32, cents UInt32, delta Float64) ENGINE = ReplacingMergeTree ORDER BY (ts, id);
+DAILY;
+LOAD 1;
+FAULT LOAD id < 50;
+
+-- case: looked-up keys that a replacement would lose
+-- mends: none
+-- says: the stored values of plan cannot be computed again
+CREATE TABLE plans (buyer UInt32, plan String) ENGINE = Join(ANY, LEFT, buyer);
+INSERT INTO plans VALUES (1, 'free'), (2, 'paid');
+CREATE TABLE t (day Date, plan String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, plan);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, joinGet('$db.plans', 'plan', buyer) AS plan, count() AS sales FROM src GROUP BY day, plan;
+LOAD 1;
+FAULT INSERT INTO t VALUES ('2026-03-04', 'free', 5);
+
+-- case: a lower target that is right, below one that has lost rows
+-- mends: none
+-- says: further up: repair
+CREATE TABLE u (day Date, shop String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
+CREATE MATERIALIZED VIEW u_mv TO u AS SELECT toDate(ts) AS day, shop, count() AS sales FROM src GROUP BY day, shop;
+CREATE TABLE t (month Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY month;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toStartOfMonth(day) AS month, sum(sales) AS sales FROM u GROUP BY month;
+LOAD 1;
+FAULT ALTER TABLE u DELETE WHERE day = '2026-03-04' SETTINGS mutations_sync = 2;
+
+-- case: a target without parts that a view reads
+-- mends: none
+-- says: which a Memory table does not have
+CREATE TABLE t (id UInt64) ENGINE = Memory;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT id FROM src;
+CREATE TABLE m (id UInt64) ENGINE = MergeTree ORDER BY id;
+CREATE MATERIALIZED VIEW m_mv TO m AS SELECT id FROM t;
+LOAD id < 900;
+LOSE id >= 900;
