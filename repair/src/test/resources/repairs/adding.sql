@@ -101,7 +101,7 @@ LOAD id BETWEEN 450 AND 460;
 -- mends: add
 DAILY;
 CREATE TABLE pipe (day Date, sales UInt64) ENGINE = Null;
-CREATE MATERIALIZED VIEW pipe_mv TO pipe AS SELECT day, sales FROM t;
+CREATE MATERIALIZED VIEW pipe_mv TO pipe AS SELECT day, sum(sales) AS sales FROM t GROUP BY day;
 CREATE TABLE m (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW m_mv TO m AS SELECT day, sum(sales) AS sales FROM pipe GROUP BY day;
 CREATE MATERIALIZED VIEW other_mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(buyer) AS total FROM src WHERE id % 2 = 0 GROUP BY day, shop;

@@ -69,7 +69,7 @@ final class Twins implements AutoCloseable {
                 FROM system.columns AS columns JOIN system.tables AS tables ON columns.database = tables.database AND table = tables.name
                 WHERE columns.database = currentDatabase() AND engine LIKE '%MergeTree' AND table != 'src'
                     AND default_kind != 'EPHEMERAL' AND columns.name NOT IN ('loaded_at')
-                GROUP BY table""").lines().map(line -> line.split("\t")).forEach(table -> {
+                GROUP BY table""", "TSVRaw").lines().map(line -> line.split("\t")).forEach(table -> {
             String name = Quoting.backquoted(table[0]);
             String rows = database.query("SELECT " + table[2] + " FROM " + name + (table[1].equals("1") ? " FINAL" : ""));
             tables.put(table[0], rows.lines().sorted().collect(joining("\n")));

@@ -234,6 +234,8 @@ public final class RepairPlanner {
             }
             Scope scope = lower(plan);
             List<Range> touched = scope.addable(reached.touched());
+            scope.doubtIn(reached.touched())
+                    .ifPresent(why -> notes.add(lineage.displayName(table) + " may still lack these rows afterwards, since " + why + "."));
             Mismatch before = scope.compare(touched);
             boolean filtered = plan.inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.FILTERED_BY_LOOKUP));
             if (before.lacking() > 0 && (before.orphans() > 0 || filtered) && reached.replaced().isEmpty()) {

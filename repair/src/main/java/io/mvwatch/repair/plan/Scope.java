@@ -43,6 +43,14 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
                 .findFirst();
     }
 
+    /** Why nothing shows which rows the target lacks in a range. */
+    Optional<String> doubtIn(List<Range> wanted) {
+        return gaps().filter(gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
+                .filter(gap -> wanted.stream().anyMatch(gap.range()::overlaps))
+                .map(RetentionRange::why)
+                .findFirst();
+    }
+
     /** Whether a mutation has changed values that the views read. */
     boolean sourceWasUpdated() {
         return IntStream.range(0, plan().inputs().size())

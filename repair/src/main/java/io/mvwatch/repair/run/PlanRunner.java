@@ -8,7 +8,6 @@ import io.mvwatch.repair.plan.Step;
 import io.mvwatch.repair.plan.TableRepair;
 import io.mvwatch.repair.script.RepairScript;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -27,8 +26,8 @@ final class PlanRunner {
     private final Duration settleTime;
     private final BooleanSupplier busy;
     private final Consumer<String> progress;
-    private final Set<TableName> written = new HashSet<>();
     private final Map<TableName, Set<String>> left = new LinkedHashMap<>();
+    private boolean written;
 
     PlanRunner(Session session, RepairRequest request, String repairId, Duration settleTime, BooleanSupplier busy, Consumer<String> progress) {
         this.session = session;
@@ -51,7 +50,7 @@ final class PlanRunner {
         for (TableRepair table : plan.tables()) {
             TableName target = table.table().name();
             StepRunner runner = new StepRunner(session, table, settleTime, request.patience());
-            written.add(target);
+            written = true;
             int index = 0;
             for (Step step : table.steps().toList()) {
                 boolean replaces = index++ < table.replacements().size();
@@ -68,8 +67,8 @@ final class PlanRunner {
         }
     }
 
-    boolean wrote(TableName target) {
-        return written.contains(target);
+    boolean hasWritten() {
+        return written;
     }
 
     /** Sentences on the steps of a target that could not be finished. */

@@ -6,10 +6,13 @@ import io.mvwatch.checks.audit.NodeSnapshot;
 import io.mvwatch.checks.audit.Target;
 import io.mvwatch.checks.audit.TargetVerdict;
 import io.mvwatch.checks.catalog.Schema;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.check.Discrepancy;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.clickhouse.Endpoint;
 import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.compare.plan.Planning;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
@@ -21,12 +24,12 @@ import io.mvwatch.repair.plan.RepairPlan;
 import io.mvwatch.repair.plan.RepairPlanner;
 import io.mvwatch.repair.plan.Trust;
 import io.mvwatch.repair.script.WorkTables;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The {@code repair} command: it plans, applies or undoes the repair of one view, on one replica of each shard in turn. */
 public final class Repairer {
@@ -69,11 +72,18 @@ public final class Repairer {
     public boolean apply(ClusterSnapshot first) {
         return onEveryShard(first, target -> {
             NodeSnapshot node = first.node(target);
-            List<TableName> tables = Stream.concat(Stream.of(target.table()), planner(first, target).targetsBelow(target.table()).stream())
-                    .filter(table -> table.equals(target.table()) || node.lineage().schema().table(table).filter(found -> found.kind().isAuditable()).isPresent())
-                    .toList();
+            Schema schema = node.lineage().schema();
+            List<TableName> tables = new ArrayList<>(List.of(target.table()));
+            for (TableName below : planner(first, target).targetsBelow(target.table())) {
+                TableKind kind = schema.table(below).map(TableInfo::kind).orElse(TableKind.OTHER);
+                if (kind.isAuditable()) {
+                    tables.add(below);
+                } else if (kind != TableKind.NULL) {
+                    out.accept(below + " gets none of the repair's rows, since what it holds cannot be read.");
+                }
+            }
             try (Session session = open(node)) {
-                session.begin(tables, node.lineage().schema());
+                session.begin(tables, schema);
                 boolean verified = apply(session, first, target, tables);
                 session.cleanUp();
                 listBackups(session);
@@ -160,11 +170,15 @@ public final class Repairer {
             boolean stuck = round == MOST_ROUNDS || (!found.isEmpty() && found.equals(before));
             RepairPlan plan = plan(snapshot, verdict, named, notes::add);
             if (stuck || (plan.isEmpty() && !unsettled) || (round > 1 && !runner.left(target.table()).isEmpty())) {
-                return report(snapshot, verdict, named || runner.wrote(target.table()));
+                return report(snapshot, verdict, named || (runner.hasWritten() && isComparable(snapshot, target)));
             }
             runner.run(plan);
             before = found;
         }
+    }
+
+    private static boolean isComparable(ClusterSnapshot snapshot, Target target) {
+        return snapshot.node(target).planner().plan(target.table()) instanceof Planning.Planned;
     }
 
     /** Below the named view, the flag covers only what that view's repair brings about. */
