@@ -24,10 +24,14 @@ public final class MigrationCosts {
         for (int index = 0; index < FILES; index++) {
             Files.writeString(folder.resolve((index + 1) + "_step.up.sql"), migrations.get(index));
         }
-        for (List<String> flags : List.of(List.of("--from", "200"), List.of("--from", "191"), List.<String>of(), List.of("--from", "11"))) {
+        for (List<String> flags : List.of(
+                List.of("--from", "200"), List.of("--from", "191"), List.<String>of(), List.of("--from", "11"))) {
             double[] seconds = new double[RUNS];
             for (int run = 0; run < RUNS; run++) {
-                seconds[run] = time(Stream.concat(Stream.of("./mvwatch", "check", folder.toString(), "--fail-on", "unverified"), flags.stream()).toList());
+                seconds[run] = time(Stream.concat(
+                                Stream.of("./mvwatch", "check", folder.toString(), "--fail-on", "unverified"),
+                                flags.stream())
+                        .toList());
             }
             Arrays.sort(seconds);
             System.out.printf(Locale.ROOT, "check %-10s %.1f s%n", String.join(" ", flags), seconds[RUNS / 2]);
@@ -36,7 +40,11 @@ public final class MigrationCosts {
 
     private static double time(List<String> command) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        int exit = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT).start().waitFor();
+        int exit = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start()
+                .waitFor();
         if (exit != 0) {
             throw new IllegalStateException("Not every view is healthy in " + command);
         }
@@ -59,10 +67,13 @@ public final class MigrationCosts {
             files.add("CREATE MATERIALIZED VIEW rollup%d_mv TO rollup%1$d AS %s".formatted(view, query(view, "")));
         }
         while (files.size() < FILES - views) {
-            files.add("ALTER TABLE events%d ADD COLUMN extra%d String".formatted(files.size() % PIPELINES, files.size()));
+            files.add(
+                    "ALTER TABLE events%d ADD COLUMN extra%d String".formatted(files.size() % PIPELINES, files.size()));
         }
         for (int view = 0; view < views; view++) {
-            files.add("ALTER TABLE rollup%d ADD COLUMN cents SimpleAggregateFunction(sum, UInt64);%nALTER TABLE rollup%1$d_mv MODIFY QUERY %s".formatted(view, query(view, ", sum(cents) AS cents")));
+            files.add(
+                    "ALTER TABLE rollup%d ADD COLUMN cents SimpleAggregateFunction(sum, UInt64);%nALTER TABLE rollup%1$d_mv MODIFY QUERY %s"
+                            .formatted(view, query(view, ", sum(cents) AS cents")));
         }
         return files;
     }
@@ -72,4 +83,3 @@ public final class MigrationCosts {
                 .formatted(more, view % PIPELINES, view);
     }
 }
-

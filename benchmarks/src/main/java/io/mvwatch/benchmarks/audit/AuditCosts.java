@@ -2,6 +2,8 @@ package io.mvwatch.benchmarks.audit;
 
 import io.mvwatch.checks.audit.AuditOptions;
 import io.mvwatch.checks.audit.Auditor;
+import io.mvwatch.checks.audit.ClusterSnapshot;
+import io.mvwatch.checks.audit.TargetVerdict;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.compare.run.MethodChoice;
@@ -18,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
 
-/** Takes pairs of a benchmark ({@code rollup}, {@code replay}, {@code groups} or {@code views}) and its size. */
+/** Takes pairs of a benchmark ({@code rollup}, {@code replay}, {@code groups}, {@code fan-out} or {@code views}) and its size. */
 public final class AuditCosts {
     private static final int RUNS = Integer.getInteger("runs", 3);
     private static final AuditOptions FULL =
@@ -41,6 +43,7 @@ public final class AuditCosts {
                     case "rollup" -> costs.rollup(size);
                     case "replay" -> costs.replay(size);
                     case "groups" -> costs.groups(size);
+                    case "fan-out" -> costs.fanOut(size);
                     case "views" -> costs.views((int) size);
                     default -> throw new IllegalArgumentException("There is no benchmark " + arguments[index]);
                 }
@@ -82,30 +85,48 @@ public final class AuditCosts {
         print("%,d groups: --full takes %.2f s", rows, seconds(() -> audit(FULL)));
     }
 
+    private void fanOut(long rows) {
+        sandbox.execute(Events.fanOut(rows));
+        double full = seconds(() -> audit(FULL));
+        double byHand = seconds(() -> Events.fanOutByHand().forEach(sandbox::query));
+        print(
+                "%,d rows, four views: --full takes %.2f s, %.2f times their hand-written joins in turn",
+                rows, full, full / byHand);
+    }
+
     private void views(int count) {
         sandbox.execute(Events.views(count));
         try (Auditor auditor = Auditor.open(List.of(settings), null, AuditOptions.DEFAULT)) {
             long started = System.nanoTime();
             auditor.snapshot();
             double cold = (System.nanoTime() - started) / 1e9;
+            ClusterSnapshot first = auditor.snapshot();
+            List<TargetVerdict> verdicts = auditor.checkAll(first, verdict -> verdict, share -> {});
             int before = sandbox.queries().size();
-            double warm = seconds(() -> auditor.snapshot().report(List.of()));
+            double idle = seconds(() -> {
+                ClusterSnapshot snapshot = auditor.snapshot();
+                snapshot.report(verdicts.stream()
+                        .map(verdict -> auditor.check(snapshot, verdict.target(), verdict, null))
+                        .toList());
+            });
             print(
-                    "%,d views: a round takes %.2f s at first, then %.2f s and %d queries",
-                    count, cold, warm, (sandbox.queries().size() - before) / RUNS);
+                    "%,d views: their definitions take %.2f s at first; an idle round takes %.2f s and %d queries",
+                    count, cold, idle, (sandbox.queries().size() - before) / RUNS);
         }
     }
 
     private Verification audit(AuditOptions options) {
         try (Auditor auditor = Auditor.open(List.of(settings), null, options)) {
-            ViewReport view =
-                    auditor.audit(auditor.snapshot(), share -> {}).views().get(0);
-            if (view.status() != Status.HEALTHY
-                    || (options.full() && view.verification().coverage() < 1)) {
-                throw new IllegalStateException("The audit did not verify the view: "
-                        + view.verification().reason() + " " + view.findings());
+            List<ViewReport> views =
+                    auditor.audit(auditor.snapshot(), share -> {}).views();
+            for (ViewReport view : views) {
+                if (view.status() != Status.HEALTHY
+                        || (options.full() && view.verification().coverage() < 1)) {
+                    throw new IllegalStateException("The audit did not verify the view: "
+                            + view.verification().reason() + " " + view.findings());
+                }
             }
-            return view.verification();
+            return views.get(0).verification();
         }
     }
 

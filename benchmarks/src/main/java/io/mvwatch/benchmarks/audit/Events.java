@@ -1,5 +1,10 @@
 package io.mvwatch.benchmarks.audit;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** An hourly rollup with a count, a float sum and a uniq state, over 30 days of events. */
 final class Events {
     static final String BY_HAND = """
@@ -31,6 +36,36 @@ final class Events {
                 CREATE TABLE per_user (user UInt64, events UInt64, total Float64) ENGINE = SummingMergeTree ORDER BY user;
                 CREATE MATERIALIZED VIEW per_user_mv TO per_user AS SELECT user, count() AS events, sum(amount) AS total FROM events GROUP BY user;
                 """ + insert(rows, Long.MAX_VALUE);
+    }
+
+    /** Each of these views on one source, as its time key, its other key and its filter. */
+    private static final List<List<String>> FAN_OUT = List.of(
+            List.of("toStartOfHour(ts)", "kind", "1"), List.of("toDate(ts)", "user % 1000", "1"),
+            List.of("toStartOfMinute(ts)", "kind", "amount > 50"), List.of("toDate(ts)", "kind", "user % 2 = 0"));
+
+    /** Four views with a count and a sum on one source. */
+    static String fanOut(long rows) {
+        return database("fan_out")
+                + IntStream.range(0, FAN_OUT.size())
+                        .mapToObj(index ->
+                                "CREATE MATERIALIZED VIEW view_%d ENGINE = SummingMergeTree ORDER BY (time, part) AS %s;\n"
+                                        .formatted(index, grouped(index)))
+                        .collect(joining())
+                + insert(rows, 100_003);
+    }
+
+    static List<String> fanOutByHand() {
+        return IntStream.range(0, FAN_OUT.size())
+                .mapToObj(index -> """
+                        SELECT count() FROM (%s) AS a
+                        FULL JOIN (SELECT time, part, sum(c) AS c, sum(s) AS s FROM fan_out.view_%d GROUP BY time, part) AS b
+                        USING (time, part) WHERE a.c != b.c OR abs(a.s - b.s) > 1e-6""".formatted(grouped(index), index))
+                .toList();
+    }
+
+    private static String grouped(int index) {
+        return "SELECT %s AS time, %s AS part, count() AS c, sum(amount) AS s FROM fan_out.events WHERE %s GROUP BY time, part"
+                .formatted(FAN_OUT.get(index).toArray());
     }
 
     /** Twenty views on each of many sources. */

@@ -96,13 +96,17 @@ final class Address implements AutoCloseable {
      */
     synchronized Servers look(Set<String> remembered, Predicate<String> isAwaited) {
         if (probe == null) {
-            remembered.stream().filter(node -> node.startsWith(name() + "/")).forEach(node -> missingSince.putIfAbsent(node, clock.instant()));
+            remembered.stream()
+                    .filter(node -> node.startsWith(name() + "/"))
+                    .forEach(node -> missingSince.putIfAbsent(node, clock.instant()));
             several = !missingSince.isEmpty();
         }
         try {
             adopt(search());
         } catch (QueryFailure failure) {
-            Stream<String> names = several ? Stream.concat(known.keySet().stream().map(this::nameOf), missingSince.keySet().stream()) : Stream.of(name());
+            Stream<String> names = several
+                    ? Stream.concat(known.keySet().stream().map(this::nameOf), missingSince.keySet().stream())
+                    : Stream.of(name());
             return new Servers(Map.of(), List.of(), names.distinct().collect(toMap(node -> node, node -> failure)));
         }
         if (sharesStorage) {
@@ -113,7 +117,8 @@ final class Address implements AutoCloseable {
         Map<String, Node> nodes = new TreeMap<>();
         known.forEach((server, node) -> nodes.put(nameOf(server), node));
         nodes.keySet().removeAll(missingSince.keySet());
-        QueryFailure gone = new QueryFailure(QueryFailure.Kind.UNREACHABLE, name() + " no longer leads to that server.");
+        QueryFailure gone =
+                new QueryFailure(QueryFailure.Kind.UNREACHABLE, name() + " no longer leads to that server.");
         return new Servers(nodes, List.of(), missingSince.keySet().stream().collect(toMap(node -> node, node -> gone)));
     }
 
@@ -142,7 +147,8 @@ final class Address implements AutoCloseable {
             asked = connection.probe();
             probe = asked;
         }
-        boolean thorough = !searched || (!several && !sharesStorage && known.values().stream().anyMatch(Node::hasMetOthers));
+        boolean thorough = !searched
+                || (!several && !sharesStorage && known.values().stream().anyMatch(Node::hasMetOthers));
         int quiet = 0;
         while (quiet < probesNeeded(seen, thorough)) {
             quiet = seen.add(asked.next()) && !known.keySet().containsAll(seen) ? 0 : quiet + 1;
@@ -160,7 +166,9 @@ final class Address implements AutoCloseable {
     }
 
     private void adopt(Set<ServerIdentity> seen) {
-        Set<String> newUuids = Sets.difference(seen, known.keySet()).stream().map(ServerIdentity::uuid).collect(toSet());
+        Set<String> newUuids = Sets.difference(seen, known.keySet()).stream()
+                .map(ServerIdentity::uuid)
+                .collect(toSet());
         // A container that starts again has its old UUID under a new host name.
         List.copyOf(Sets.difference(known.keySet(), seen)).stream()
                 .filter(server -> sharesStorage || newUuids.contains(server.uuid()))
@@ -185,8 +193,12 @@ final class Address implements AutoCloseable {
 
     private void forget(Predicate<String> isAwaited) {
         Instant longAgo = clock.instant().minus(FORGET_AFTER);
-        Set<String> forgotten = Set.copyOf(Maps.filterEntries(missingSince, node -> node.getValue().isBefore(longAgo) && !isAwaited.test(node.getKey())).keySet());
-        List.copyOf(known.keySet()).stream().filter(server -> forgotten.contains(nameOf(server))).forEach(this::retire);
+        Set<String> forgotten = Set.copyOf(Maps.filterEntries(
+                        missingSince, node -> node.getValue().isBefore(longAgo) && !isAwaited.test(node.getKey()))
+                .keySet());
+        List.copyOf(known.keySet()).stream()
+                .filter(server -> forgotten.contains(nameOf(server)))
+                .forEach(this::retire);
         missingSince.keySet().removeAll(forgotten);
     }
 

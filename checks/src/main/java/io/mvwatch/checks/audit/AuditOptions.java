@@ -75,7 +75,9 @@ public record AuditOptions(
 
     /** Lets repairs remove or overwrite rows of every target. */
     public AuditOptions trustingSources() {
-        return withViews(hideRowValues, perView.andThen(own -> new ViewOptions(own.since(), own.tolerance(), own.ignored(), true)));
+        return withViews(
+                hideRowValues,
+                perView.andThen(own -> new ViewOptions(own.since(), own.tolerance(), own.ignored(), true)));
     }
 
     public AuditOptions withSystemChecks(SystemCheckOptions thresholds) {

@@ -42,7 +42,7 @@ public final class Auditor implements AutoCloseable {
     private final @Nullable String cluster;
     private final AuditOptions options;
     private final Map<String, Address> members = new ConcurrentHashMap<>();
-private final Set<Target> differing = ConcurrentHashMap.newKeySet();
+    private final Set<Target> differing = ConcurrentHashMap.newKeySet();
 
     /**
      * Connects on first use.
@@ -50,7 +50,8 @@ private final Set<Target> differing = ConcurrentHashMap.newKeySet();
      * @param cluster if given, its hosts are audited, reached with the port and credentials of the first node
      */
     public static Auditor open(List<ConnectionSettings> nodes, @Nullable String cluster, AuditOptions options) {
-        return new Auditor(nodes.stream().map(node -> new Address(node, Clock.systemUTC())).toList(), cluster, options);
+        return new Auditor(
+                nodes.stream().map(node -> new Address(node, Clock.systemUTC())).toList(), cluster, options);
     }
 
     private Auditor(List<Address> given, @Nullable String cluster, AuditOptions options) {
@@ -95,28 +96,38 @@ private final Set<Target> differing = ConcurrentHashMap.newKeySet();
     /** The same, going on from the {@link ClusterSnapshot#memory} of the round before. */
     public ClusterSnapshot snapshot(Map<String, SystemCheckState> memory) {
         Instant startedAt = Instant.now();
-        List<Address.Servers> found = Parallel.map(addresses(), TARGETS_AT_ONCE, address -> address.look(memory.keySet(), this::hasDifferences));
-Map<String, Node> nodes = new LinkedHashMap<>();
-Map<String, QueryFailure> failures = new ConcurrentSkipListMap<>();
-for (Address.Servers servers : found) {
-    nodes.putAll(servers.nodes());
-    failures.putAll(servers.dead());
-}
-boolean alone = nodes.size() + failures.size() == 1;
-List<NodeSnapshot> snapshots = Parallel.map(List.copyOf(nodes.entrySet()), TARGETS_AT_ONCE, node -> {
-    try {
-        return Optional.of(node.getValue().snapshot(node.getKey(), alone, options, memory.getOrDefault(node.getKey(), SystemCheckState.NONE)));
-    } catch (QueryFailure failure) {
-        failures.put(node.getKey(), failure);
-        return Optional.<NodeSnapshot>empty();
-    }
-}).stream().flatMap(Optional::stream).toList();
-if (snapshots.isEmpty()) {
-    throw failures.getOrDefault(given.get(0).name(), failures.values().iterator().next());
-}
-Map<String, String> dead = new TreeMap<>();
-failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
-return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, standbys(found), dead);
+        List<Address.Servers> found = Parallel.map(
+                addresses(), TARGETS_AT_ONCE, address -> address.look(memory.keySet(), this::hasDifferences));
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        Map<String, QueryFailure> failures = new ConcurrentSkipListMap<>();
+        for (Address.Servers servers : found) {
+            nodes.putAll(servers.nodes());
+            failures.putAll(servers.dead());
+        }
+        boolean alone = nodes.size() + failures.size() == 1;
+        List<NodeSnapshot> snapshots = Parallel.map(List.copyOf(nodes.entrySet()), TARGETS_AT_ONCE, node -> {
+                    try {
+                        return Optional.of(node.getValue()
+                                .snapshot(
+                                        node.getKey(),
+                                        alone,
+                                        options,
+                                        memory.getOrDefault(node.getKey(), SystemCheckState.NONE)));
+                    } catch (QueryFailure failure) {
+                        failures.put(node.getKey(), failure);
+                        return Optional.<NodeSnapshot>empty();
+                    }
+                })
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+        if (snapshots.isEmpty()) {
+            throw failures.getOrDefault(
+                    given.get(0).name(), failures.values().iterator().next());
+        }
+        Map<String, String> dead = new TreeMap<>();
+        failures.forEach((node, failure) -> dead.put(node, failure.getMessage()));
+        return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, standbys(found), dead);
     }
 
     /** Compares what has changed since {@code previous}, within the budget; or, with {@code forced}, all of that range. It never throws. */
@@ -133,12 +144,14 @@ return new ClusterSnapshot(given.get(0).name(), startedAt, options, snapshots, s
             @Nullable TimeRange forced,
             DoubleConsumer progress) {
         TargetVerdict verdict = new TargetAudit(snapshot, target, options, previous, forced).run(progress);
-if (verdict.views().stream().flatMap(view -> view.findings().stream()).anyMatch(finding -> finding.code().isDataDifference())) {
-    differing.add(target);
-} else {
-    differing.remove(target);
-}
-return verdict;
+        if (verdict.views().stream()
+                .flatMap(view -> view.findings().stream())
+                .anyMatch(finding -> finding.code().isDataDifference())) {
+            differing.add(target);
+        } else {
+            differing.remove(target);
+        }
+        return verdict;
     }
 
     /** What an audit would compare and how, from the definitions alone. */
@@ -181,22 +194,25 @@ return verdict;
     }
 
     /** A finding ends only when its range is compared again, so its node is waited for. */
-private boolean hasDifferences(String node) {
-    return differing.stream().anyMatch(target -> target.node().equals(node));
-}
+    private boolean hasDifferences(String node) {
+        return differing.stream().anyMatch(target -> target.node().equals(node));
+    }
 
-private static List<Connection> standbys(List<Address.Servers> found) {
-    return found.stream().flatMap(servers -> servers.standbys().stream()).flatMap(node -> {
-        try {
-            return Stream.of(node.connection());
-        } catch (QueryFailure stopped) {
-            // It was asked only for its running inserts, and a server that has just stopped runs none.
-            return Stream.empty();
-        }
-    }).toList();
-}
+    private static List<Connection> standbys(List<Address.Servers> found) {
+        return found.stream()
+                .flatMap(servers -> servers.standbys().stream())
+                .flatMap(node -> {
+                    try {
+                        return Stream.of(node.connection());
+                    } catch (QueryFailure stopped) {
+                        // It was asked only for its running inserts, and a server that has just stopped runs none.
+                        return Stream.empty();
+                    }
+                })
+                .toList();
+    }
 
-private List<Address> addresses() {
+    private List<Address> addresses() {
         if (cluster == null) {
             return given;
         }
@@ -214,19 +230,23 @@ private List<Address> addresses() {
     }
 
     private List<Address> hosts(Address entry, String name) {
-    // The hosts of ClickHouse Cloud have internal names, and one of them stands for all.
-    if (entry.askAny(node -> node.connection().sharesStorage())) {
-        return List.of(entry);
-    }
-    List<Host> hosts = entry.askAny(node -> node.connection().rows(
-        "SELECT host_name AS host, uniqExact(port) AS ports FROM system.clusters WHERE cluster = " + Quoting.string(name)
-            + " GROUP BY host ORDER BY min((shard_num, replica_num))", Host.class));
-    for (Host host : hosts) {
-        if (host.ports() > 1) {
-            throw new QueryFailure(QueryFailure.Kind.OTHER, "The cluster " + name + " has several servers on " + host.host()
-                + ", whose HTTP ports ClickHouse does not tell: list their URLs under nodes.");
+        // The hosts of ClickHouse Cloud have internal names, and one of them stands for all.
+        if (entry.askAny(node -> node.connection().sharesStorage())) {
+            return List.of(entry);
         }
-    }
+        List<Host> hosts = entry.askAny(node -> node.connection()
+                .rows(
+                        "SELECT host_name AS host, uniqExact(port) AS ports FROM system.clusters WHERE cluster = "
+                                + Quoting.string(name) + " GROUP BY host ORDER BY min((shard_num, replica_num))",
+                        Host.class));
+        for (Host host : hosts) {
+            if (host.ports() > 1) {
+                throw new QueryFailure(
+                        QueryFailure.Kind.OTHER,
+                        "The cluster " + name + " has several servers on " + host.host()
+                                + ", whose HTTP ports ClickHouse does not tell: list their URLs under nodes.");
+            }
+        }
         if (hosts.isEmpty()) {
             throw new QueryFailure(
                     QueryFailure.Kind.OTHER,

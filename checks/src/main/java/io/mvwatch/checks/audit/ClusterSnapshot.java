@@ -28,15 +28,17 @@ public final class ClusterSnapshot {
     private final AuditOptions options;
     private final List<NodeSnapshot> nodes;
     private final List<Connection> standbys;
-private final Map<String, String> deadNodes;
+    private final Map<String, String> deadNodes;
     private final ReplicaAssignment assignment;
 
     ClusterSnapshot(
             String server,
             Instant startedAt,
             AuditOptions options,
-            List<NodeSnapshot> nodes, List<Connection> standbys, Map<String, String> deadNodes) {
-this.standbys = standbys;
+            List<NodeSnapshot> nodes,
+            List<Connection> standbys,
+            Map<String, String> deadNodes) {
+        this.standbys = standbys;
         this.server = server;
         this.startedAt = startedAt;
         this.options = options;
@@ -106,18 +108,23 @@ this.standbys = standbys;
                 startedAt,
                 Duration.between(startedAt, Instant.now()),
                 new ClusterReport(byNode, deadNodes).views(),
-                Stream.concat(nodes.stream().flatMap(node -> node.leftOut().stream()), unauditedServers()).distinct().toList());
-}
+                Stream.concat(nodes.stream().flatMap(node -> node.leftOut().stream()), unauditedServers())
+                        .distinct()
+                        .toList());
+    }
 
-/** A balancer may send so few queries to a server that it shows only in the course of an audit. */
-private Stream<Omission> unauditedServers() {
-    return nodes.stream()
-        .filter(node -> node.connection().hasMetOthers() && !node.connection().sharesStorage())
-        .map(NodeSnapshot::name)
-        .filter(name -> !name.contains("/"))
-        .map(name -> new Omission(Omission.Kind.CHECK, "other servers behind " + name,
-            "another server answered some queries, and was not audited: list the URL of each under nodes"));
-}
+    /** A balancer may send so few queries to a server that it shows only in the course of an audit. */
+    private Stream<Omission> unauditedServers() {
+        return nodes.stream()
+                .filter(node ->
+                        node.connection().hasMetOthers() && !node.connection().sharesStorage())
+                .map(NodeSnapshot::name)
+                .filter(name -> !name.contains("/"))
+                .map(name -> new Omission(
+                        Omission.Kind.CHECK,
+                        "other servers behind " + name,
+                        "another server answered some queries, and was not audited: list the URL of each under nodes"));
+    }
 
     public AuditOptions options() {
         return options;
@@ -128,7 +135,8 @@ private Stream<Omission> unauditedServers() {
                 node.connection(),
                 node.lineage(),
                 node.rangeReader(),
-                Stream.concat(nodes.stream().map(NodeSnapshot::connection), standbys.stream()).toList(),
+                Stream.concat(nodes.stream().map(NodeSnapshot::connection), standbys.stream())
+                        .toList(),
                 node.permits());
     }
 

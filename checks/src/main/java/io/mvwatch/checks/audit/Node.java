@@ -42,22 +42,22 @@ final class Node implements AutoCloseable {
 
     private volatile int servers = 1;
 
-Node(Supplier<Connection> connector) {
-    this.connector = connector;
-}
+    Node(Supplier<Connection> connector) {
+        this.connector = connector;
+    }
 
-/** Tells how many servers its URL leads to. */
-void expectServers(int count) {
-    servers = count;
-    Optional.ofNullable(link).ifPresent(open -> open.connection().expectServers(count));
-}
+    /** Tells how many servers its URL leads to. */
+    void expectServers(int count) {
+        servers = count;
+        Optional.ofNullable(link).ifPresent(open -> open.connection().expectServers(count));
+    }
 
-boolean hasMetOthers() {
-    Link open = link;
-    return open != null && open.connection().hasMetOthers();
-}
+    boolean hasMetOthers() {
+        Link open = link;
+        return open != null && open.connection().hasMetOthers();
+    }
 
-Connection connection() {
+    Connection connection() {
         return link().connection();
     }
 
@@ -71,7 +71,7 @@ Connection connection() {
     }
 
     /** {@code alone} is whether the audit has no other node, whose logs would be read there. */
-NodeSnapshot snapshot(String name, boolean alone, AuditOptions options, SystemCheckState memory) {
+    NodeSnapshot snapshot(String name, boolean alone, AuditOptions options, SystemCheckState memory) {
         Link open = link();
         List<Omission> leftOut = new CopyOnWriteArrayList<>();
         Lineage lineage = new Lineage(open.schemas().read(leftOut::add));
@@ -89,7 +89,8 @@ NodeSnapshot snapshot(String name, boolean alone, AuditOptions options, SystemCh
         SystemCheckResults systemChecks =
                 SystemCheckResults.read(open.connection(), lineage, views, options.systemChecks(), memory, alone);
         leftOut.addAll(systemChecks.leftOut());
-        return new NodeSnapshot(name,
+        return new NodeSnapshot(
+                name,
                 open.connection(),
                 lineage,
                 new Planner(lineage, open.describer()),
@@ -115,7 +116,7 @@ NodeSnapshot snapshot(String name, boolean alone, AuditOptions options, SystemCh
         Link open = link;
         if (open == null) {
             Connection connection = connector.get();
-connection.expectServers(servers);
+            connection.expectServers(servers);
             try {
                 open = new Link(
                         connection,

@@ -108,13 +108,8 @@ final class TargetAudit {
         Check refreshes = new RefreshContentsCheck(
                 access, node.planner(), options, node.systemChecks().refreshes());
         Check topics = new KafkaReplayCheck(
-                access,
-                node.planner(),
-                audit.systemChecks().kafka(),
-                options,
-                
-                issues,
-                this::earlier);
+                access, node.planner(), audit.systemChecks().kafka(), options, issues, this::earlier);
+
         Check dictionaries = new DictionaryCheck(node.connection(), node.lineage(), 10 * options.budget());
         List<TargetVerdict.OfView> views = new ArrayList<>();
         for (MaterializedView view : writers) {
@@ -230,7 +225,6 @@ final class TargetAudit {
 
     private Optional<CheckResult> earlier(MaterializedView view) {
         return Optional.ofNullable(previous)
-                
                 .flatMap(verdict -> verdict.view(view.name()))
                 .map(known ->
                         new CheckResult(known.findings(), known.verification().assurance()));

@@ -47,7 +47,8 @@ public final class ServerDescriber implements Describer {
         if (earlier != null && earlier.definitions().equals(definitions)) {
             return earlier.description();
         }
-        Description description = ask(view, lineage);
+        Description description =
+                StoredOutputs.stillHold(view, lineage) ? new Description.Outputs(view.columns()) : ask(view, lineage);
         if (description instanceof Description.Outputs) {
             known.put(view.name(), new Known(definitions, description));
         }
@@ -78,10 +79,10 @@ public final class ServerDescriber implements Describer {
                     ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
         }
         Optional<UnpinnedSetting> unpinned = SettingEffects.on(view, lineage, connection.unpinnedSettings());
-if (unpinned.isPresent()) {
-    return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
-}
-if (source != null && fromQueue) {
+        if (unpinned.isPresent()) {
+            return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
+        }
+        if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));
         }
         Optional<String> refusal = ViewQueries.whyNotRun(query, view.name().database(), lineage);

@@ -28,6 +28,7 @@ public final class AllReplicas {
         return connection.rows(LARGEST_CLUSTER, Cluster.class).stream()
                 .findFirst()
                 .map(found -> "FROM clusterAllReplicas(" + Quoting.string(found.cluster()) + ", system." + table + ")")
-                .map(from -> connection.rows(sql.replaceFirst("FROM system\\." + table + "\\b", Matcher.quoteReplacement(from)), type));
+                .map(from -> connection.rows(
+                        sql.replaceFirst("FROM system\\." + table + "\\b", Matcher.quoteReplacement(from)), type));
     }
 }

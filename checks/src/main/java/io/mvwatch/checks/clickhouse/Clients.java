@@ -26,8 +26,8 @@ public final class Clients {
                 // ClickHouse closes idle connections after 10 seconds by default.
                 .setKeepAliveTimeout(3, ChronoUnit.SECONDS)
                 .setMaxConnections(64)
-// A query that is sent again must get, and so be able to close, the connection that has misled it.
-.setConnectionReuseStrategy(com.clickhouse.client.api.ConnectionReuseStrategy.LIFO)
+                // A query that is sent again must get, and so be able to close, the connection that has misled it.
+                .setConnectionReuseStrategy(com.clickhouse.client.api.ConnectionReuseStrategy.LIFO)
                 .setMaxRetries(0);
         if (endpoint.compression() == Endpoint.Compression.GZIP) {
             builder.httpHeader("Accept-Encoding", "gzip");

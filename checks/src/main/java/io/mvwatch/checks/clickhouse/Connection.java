@@ -21,22 +21,22 @@ public final class Connection implements AutoCloseable {
     private final ConnectionSettings settings;
     private final Transport transport;
     private final ServerAffinity affinity;
-private final ServerProfile profile;
+    private final ServerProfile profile;
     private final Decision decision;
     private final Map<String, String> sent = new TreeMap<>();
 
     private Connection(ConnectionSettings settings, Transport transport, ServerAffinity affinity) {
-this.affinity = affinity;
+        this.affinity = affinity;
         this.settings = settings;
         this.transport = transport;
         QuerySettingsPolicy policy = new QuerySettingsPolicy(settings);
         profile = readProfile(policy, QuerySettingsPolicy.FIRST_QUERY);
         profile.requireSupported(endpoint());
-affinity.keepTo(profile.identity());
-if (profile.hasSharedEngines()) {
-    // Such a service adds servers at any time.
-    affinity.expect(2);
-}
+        affinity.keepTo(profile.identity());
+        if (profile.hasSharedEngines()) {
+            // Such a service adds servers at any time.
+            affinity.expect(2);
+        }
         decision = policy.decide(profile);
         for (UnpinnedSetting unpinned : decision.unpinned()) {
             if (unpinned.setting().scope() == ResultSetting.Scope.EVERY_QUERY) {
@@ -51,19 +51,19 @@ if (profile.hasSharedEngines()) {
     }
 
     /** Connects to the server that answers first, and checks that it is one that can be audited. */
-public static Connection open(ConnectionSettings settings) {
-    return open(settings, new ServerAffinity(settings.endpoint()));
-}
+    public static Connection open(ConnectionSettings settings) {
+        return open(settings, new ServerAffinity(settings.endpoint()));
+    }
 
-/** Connects to one of the {@code servers} that the URL leads to. */
-public static Connection open(ConnectionSettings settings, ServerIdentity server, int servers) {
-    ServerAffinity affinity = new ServerAffinity(settings.endpoint());
-    affinity.keepTo(server);
-    affinity.expect(Math.max(2, servers));
-    return open(settings, affinity);
-}
+    /** Connects to one of the {@code servers} that the URL leads to. */
+    public static Connection open(ConnectionSettings settings, ServerIdentity server, int servers) {
+        ServerAffinity affinity = new ServerAffinity(settings.endpoint());
+        affinity.keepTo(server);
+        affinity.expect(Math.max(2, servers));
+        return open(settings, affinity);
+    }
 
-private static Connection open(ConnectionSettings settings, ServerAffinity affinity) {
+    private static Connection open(ConnectionSettings settings, ServerAffinity affinity) {
         Transport transport = new Transport(settings);
         try {
             return new Connection(settings, transport, affinity);
@@ -78,30 +78,30 @@ private static Connection open(ConnectionSettings settings, ServerAffinity affin
     }
 
     public ServerIdentity server() {
-    return profile.identity();
-}
+        return profile.identity();
+    }
 
-/** Whether the server keeps its tables in storage that its replicas share, as on ClickHouse Cloud. */
-public boolean sharesStorage() {
-    return profile.hasSharedEngines();
-}
+    /** Whether the server keeps its tables in storage that its replicas share, as on ClickHouse Cloud. */
+    public boolean sharesStorage() {
+        return profile.hasSharedEngines();
+    }
 
-/** Whether a query has reached another server, and had to be sent again. */
-public boolean hasMetOthers() {
-    return affinity.hasMetOthers();
-}
+    /** Whether a query has reached another server, and had to be sent again. */
+    public boolean hasMetOthers() {
+        return affinity.hasMetOthers();
+    }
 
-/** Tells how many servers the URL has been found to lead to. */
-public void expectServers(int count) {
-    affinity.expect(count);
-}
+    /** Tells how many servers the URL has been found to lead to. */
+    public void expectServers(int count) {
+        affinity.expect(count);
+    }
 
-/** The caller closes it. It outlives this connection. */
-public ServerProbe probe() {
-    return new ServerProbe(settings, Map.copyOf(sent));
-}
+    /** The caller closes it. It outlives this connection. */
+    public ServerProbe probe() {
+        return new ServerProbe(settings, Map.copyOf(sent));
+    }
 
-public String user() {
+    public String user() {
         return settings.effectiveUser();
     }
 
@@ -137,7 +137,8 @@ public String user() {
     /** The result in Native format. The caller closes the stream, whose reads throw {@link QueryFailure} too. */
     public InputStream stream(String sql) {
         return transport.retrying(() -> {
-            ResultStream result = affinity.reach(request(sql), routed -> transport.send(routed, ClickHouseFormat.Native));
+            ResultStream result =
+                    affinity.reach(request(sql), routed -> transport.send(routed, ClickHouseFormat.Native));
             if (!result.isEmpty()) {
                 return result;
             }
@@ -157,10 +158,10 @@ public String user() {
     }
 
     private Records.Result json(Request request) {
-    return affinity.reach(request, transport::json);
-}
+        return affinity.reach(request, transport::json);
+    }
 
-private Request request(String sql) {
+    private Request request(String sql) {
         return new Request(sql, sent, settings.limits().time().plus(GRACE));
     }
 

@@ -47,9 +47,14 @@ final class QuerySettingsPolicy {
     QuerySettingsPolicy(ConnectionSettings settings) {
         QueryLimits limits = settings.limits();
         ceilings = Map.of(
-                "max_execution_time", Math.max(1, limits.time().toSeconds()),
-                "max_memory_usage", limits.memoryBytes(),
-                "max_threads", (long) limits.threads());
+                "max_execution_time",
+                Math.max(1, limits.time().toSeconds()),
+                "max_memory_usage",
+                limits.memoryBytes(),
+                "max_bytes_before_external_group_by",
+                limits.memoryBytes() / 3,
+                "max_threads",
+                (long) limits.threads());
         if (settings.endpoint().compression() == Endpoint.Compression.GZIP) {
             courtesies.put("enable_http_compression", "1");
         }

@@ -37,7 +37,7 @@ final class ServerAffinity {
     private final AtomicReference<String> tag = new AtomicReference<>(newTag());
     private volatile @Nullable ServerIdentity server;
     private volatile int servers = 1;
-private volatile boolean metOthers;
+    private volatile boolean metOthers;
 
     ServerAffinity(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -57,10 +57,10 @@ private volatile boolean metOthers;
     }
 
     boolean hasMetOthers() {
-    return metOthers;
-}
+        return metOthers;
+    }
 
-private boolean isBalanced() {
+    private boolean isBalanced() {
         return servers > 1;
     }
 
@@ -73,28 +73,33 @@ private boolean isBalanced() {
             Map<String, String> headers =
                     attempt % 2 == 0 ? Map.of(REPLICA_TAG, used) : Map.of(REPLICA_TAG, used, "Connection", "close");
             try {
-                return send.apply(new Request(guarded(request.sql()), request.settings(), request.timeout(), headers, this::requireSame));
+                return send.apply(new Request(
+                        guarded(request.sql()), request.settings(), request.timeout(), headers, this::requireSame));
             } catch (QueryFailure failure) {
                 if (failure.getMessage().startsWith(MISROUTED)) {
                     metOthers = true;
-expect(2);
+                    expect(2);
                     tag.compareAndSet(used, newTag());
-                } else if (!isBalanced() || !OF_ANY_SERVER.contains(failure.kind()) || ++errors >= ERRORS_PER_SERVER * servers) {
+                } else if (!isBalanced()
+                        || !OF_ANY_SERVER.contains(failure.kind())
+                        || ++errors >= ERRORS_PER_SERVER * servers) {
                     throw failure;
                 }
             }
             // Two threads that take turns at a round-robin balancer could miss for ever.
-            Transport.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextInt(Math.min(attempt, LONGEST_JITTER_MILLIS) + 1)));
+            Transport.sleep(Duration.ofMillis(
+                    ThreadLocalRandom.current().nextInt(Math.min(attempt, LONGEST_JITTER_MILLIS) + 1)));
         }
         throw new QueryFailure(Kind.UNREACHABLE, endpoint + " no longer leads to the same server.");
-}
+    }
 
     /** The guard is a scalar subquery, so that it runs once and is not passed on to the shards of a Distributed table. */
     private String guarded(String sql) {
         ServerIdentity wanted = server;
         return wanted == null || !isBalanced() || !SELECTS.matcher(sql).matches()
                 ? sql
-                : "SELECT * FROM (%s) WHERE (SELECT throwIf(NOT (%s), '%s')) = 0".formatted(sql, wanted.condition(), MISROUTED);
+                : "SELECT * FROM (%s) WHERE (SELECT throwIf(NOT (%s), '%s')) = 0"
+                        .formatted(sql, wanted.condition(), MISROUTED);
     }
 
     private void requireSame(String answered) {

@@ -14,7 +14,11 @@ public record ServerIdentity(String host, String uuid, String displayName) {
 
     /** The host and four digits that stand for the rest, such as {@code ch-2#7f3a}. */
     public String label() {
-        return host + "#" + Hashing.murmur3_32_fixed().hashString(uuid + displayName, UTF_8).toString().substring(0, 4);
+        return host + "#"
+                + Hashing.murmur3_32_fixed()
+                        .hashString(uuid + displayName, UTF_8)
+                        .toString()
+                        .substring(0, 4);
     }
 
     /** SQL that is true on this server only. */

@@ -30,13 +30,19 @@ public final class ServerProbe implements AutoCloseable {
         Request request = new Request(
                 "SELECT " + ServerIdentity.COLUMNS,
                 querySettings,
-                mayBeAsleep ? settings.wakeTimeout() : Collections.min(List.of(settings.wakeTimeout(), settings.limits().time())),
+                mayBeAsleep
+                        ? settings.wakeTimeout()
+                        : Collections.min(List.of(
+                                settings.wakeTimeout(), settings.limits().time())),
                 Map.of(ServerAffinity.REPLICA_TAG, ServerAffinity.newTag(), "Connection", "close"),
                 name -> {});
         Supplier<Records.Result> ask = () -> transport.json(request);
-        List<ServerIdentity> answer = Records.of(mayBeAsleep ? transport.waking(ask) : transport.retrying(ask), ServerIdentity.class, false);
+        List<ServerIdentity> answer =
+                Records.of(mayBeAsleep ? transport.waking(ask) : transport.retrying(ask), ServerIdentity.class, false);
         answeredAt = Instant.now();
-        return answer.stream().findFirst().orElseThrow(() -> Failures.incomplete(settings.endpoint(), "the server gave no name"));
+        return answer.stream()
+                .findFirst()
+                .orElseThrow(() -> Failures.incomplete(settings.endpoint(), "the server gave no name"));
     }
 
     @Override

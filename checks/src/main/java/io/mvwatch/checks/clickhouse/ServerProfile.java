@@ -11,7 +11,14 @@ import java.util.regex.Pattern;
  *
  * @param rows the fields of each {@link Current}
  */
-record ServerProfile(String host, String uuid, String displayName, String version, String zone, boolean hasSharedEngines, List<List<String>> rows) {
+record ServerProfile(
+        String host,
+        String uuid,
+        String displayName,
+        String version,
+        String zone,
+        boolean hasSharedEngines,
+        List<List<String>> rows) {
     private static final int OLDEST_YEAR = 24;
     private static final int OLDEST_MONTH = 8;
 
@@ -21,11 +28,11 @@ record ServerProfile(String host, String uuid, String displayName, String versio
                   'SharedMergeTree' IN (SELECT name FROM system.table_engines) AS has_shared_engines,
                   groupArray([name, value, `default`, toString(readonly), ifNull(min, ''), ifNull(max, '')]) AS rows
                 FROM system.settings WHERE %s""".formatted(ServerIdentity.COLUMNS, settingsCondition);
-}
+    }
 
-ServerIdentity identity() {
-    return new ServerIdentity(host, uuid, displayName);
-}
+    ServerIdentity identity() {
+        return new ServerIdentity(host, uuid, displayName);
+    }
 
     List<Current> settings() {
         return rows.stream()

@@ -27,14 +27,19 @@ final class Transport implements AutoCloseable {
     private static final Duration LONG_SILENCE = Duration.ofSeconds(25);
 
     /**
- * @param settings ClickHouse's settings
- * @param answeredBy is given the display name of the server, if the reply has one, and may throw to refuse the reply
- */
-record Request(String sql, Map<String, String> settings, Duration timeout, Map<String, String> headers, Consumer<String> answeredBy) {
-    Request(String sql, Map<String, String> settings, Duration timeout) {
-        this(sql, settings, timeout, Map.of(), name -> {});
+     * @param settings ClickHouse's settings
+     * @param answeredBy is given the display name of the server, if the reply has one, and may throw to refuse the reply
+     */
+    record Request(
+            String sql,
+            Map<String, String> settings,
+            Duration timeout,
+            Map<String, String> headers,
+            Consumer<String> answeredBy) {
+        Request(String sql, Map<String, String> settings, Duration timeout) {
+            this(sql, settings, timeout, Map.of(), name -> {});
+        }
     }
-}
 
     private final ConnectionSettings settings;
     private final Client client;
@@ -67,7 +72,7 @@ record Request(String sql, Map<String, String> settings, Duration timeout, Map<S
         QuerySettings query = new QuerySettings().setFormat(format);
         query.setNetworkTimeout(request.timeout().toMillis(), ChronoUnit.MILLIS);
         request.settings().forEach(query::serverSetting);
-query.httpHeaders(request.headers());
+        query.httpHeaders(request.headers());
         Instant sent = Instant.now();
         QueryResponse response;
         try {
@@ -81,12 +86,12 @@ query.httpHeaders(request.headers());
                     : failure;
         }
         rowsRead.addAndGet(Math.max(0, response.getReadRows()));
-try {
-    Optional.ofNullable(response.getServerDisplayName()).ifPresent(request.answeredBy());
-} catch (QueryFailure refused) {
-    release(response);
-    throw refused;
-}
+        try {
+            Optional.ofNullable(response.getServerDisplayName()).ifPresent(request.answeredBy());
+        } catch (QueryFailure refused) {
+            release(response);
+            throw refused;
+        }
         return new ResultStream(
                 response.getInputStream(), () -> release(response), broken -> Failures.of(broken, settings));
     }

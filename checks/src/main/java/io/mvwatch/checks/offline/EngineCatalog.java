@@ -33,7 +33,9 @@ public record EngineCatalog(Engine engine) implements Describer {
                 rows.add(row(
                         inner,
                         new Statement.CreateTable(
-                                inner, Statement.IfExists.FAIL, null, view.elements(), view.engine(), null, null), List.of(), List.of()));
+                                inner, Statement.IfExists.FAIL, null, view.elements(), view.engine(), null, null),
+                        List.of(),
+                        List.of()));
             }
         }
         return new Lineage(new Schema(rows, Aggregates::exists, Instant.now(), engine.zone(), null));
@@ -48,7 +50,8 @@ public record EngineCatalog(Engine engine) implements Describer {
         } catch (ExecutionException invalid) {
             return new Description.Invalid(invalid.getMessage());
         } catch (UnsupportedException unsupported) {
-            return new Description.Unknown(ReasonCode.UNSUPPORTED, "the reference engine does not support " + unsupported.feature());
+            return new Description.Unknown(
+                    ReasonCode.UNSUPPORTED, "the reference engine does not support " + unsupported.feature());
         }
     }
 
@@ -58,7 +61,8 @@ public record EngineCatalog(Engine engine) implements Describer {
         return !engine.declined().containsKey(table);
     }
 
-    private static StoredTable row(TableName name, Statement.Definition definition, List<TableName> triggers, List<TableName> loadedFrom) {
+    private static StoredTable row(
+            TableName name, Statement.Definition definition, List<TableName> triggers, List<TableName> loadedFrom) {
         String kind = definition instanceof Statement.CreateTable table
                 ? Objects.requireNonNull(table.engine()).name()
                 : definition instanceof Statement.CreateView ? "View" : "MaterializedView";
@@ -72,6 +76,8 @@ public record EngineCatalog(Engine engine) implements Describer {
                 0,
                 triggers.stream().map(TableName::database).toList(),
                 triggers.stream().map(TableName::name).toList(),
-                loadedFrom.stream().map(TableName::database).toList(), loadedFrom.stream().map(TableName::name).toList(), false);
+                loadedFrom.stream().map(TableName::database).toList(),
+                loadedFrom.stream().map(TableName::name).toList(),
+                false);
     }
 }

@@ -53,20 +53,23 @@ class BalancerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "mode http\nbalance roundrobin",
-        "mode tcp\nbalance roundrobin",
-        "mode http\nbalance random(1)\nhttp-response set-header X-ClickHouse-Server-Display-Name production",
-        "mode http\nbalance hdr(X-ClickHouse-Replica-Tag)"
-    })
+    @ValueSource(
+            strings = {
+                "mode http\nbalance roundrobin",
+                "mode tcp\nbalance roundrobin",
+                "mode http\nbalance random(1)\nhttp-response set-header X-ClickHouse-Server-Display-Name production",
+                "mode http\nbalance hdr(X-ClickHouse-Replica-Tag)"
+            })
     void aLossIsReportedForItsServerInEveryRound(String rules) throws IOException {
         try (HaProxy balancer = HaProxy.before(folder, "", rules, FIRST, SECOND);
                 Auditor auditor = Audits.open(balancer.url(), Audits.QUICK)) {
             String lossy = nodeName(balancer, SECOND);
             for (int round = 0; round < 2; round++) {
-                List<ViewReport> views = auditor.audit(auditor.snapshot(), share -> {}).views();
+                List<ViewReport> views =
+                        auditor.audit(auditor.snapshot(), share -> {}).views();
 
-                assertThat(views).extracting(ViewReport::database, Audits::verdict)
+                assertThat(views)
+                        .extracting(ViewReport::database, Audits::verdict)
                         .containsExactly(tuple("lossy", "failing/missing-rows"), tuple("sound", "healthy"));
                 assertThat(views.get(0).findings()).singleElement().satisfies(finding -> {
                     assertThat(finding.summary()).startsWith("On " + lossy + ": 1 source row");
@@ -84,10 +87,13 @@ class BalancerTest {
                 Connection connection = Connection.open(ConnectionSettings.of(balancer.url(), "strict", null))) {
             assertThat(connection.server()).isEqualTo(identity(FIRST));
             for (int query = 0; query < 4; query++) {
-                assertThat(connection.rows("SELECT count() AS found FROM sound.src", Counted.class)).containsExactly(new Counted(600));
-                assertThat(connection.rows("SELECT found FROM sound.only_here", Counted.class)).containsExactly(new Counted(1));
+                assertThat(connection.rows("SELECT count() AS found FROM sound.src", Counted.class))
+                        .containsExactly(new Counted(600));
+                assertThat(connection.rows("SELECT found FROM sound.only_here", Counted.class))
+                        .containsExactly(new Counted(1));
             }
-            assertThatThrownBy(() -> connection.rows("SELECT found FROM sound.nowhere", Counted.class)).hasMessageContaining("(code 60)");
+            assertThatThrownBy(() -> connection.rows("SELECT found FROM sound.nowhere", Counted.class))
+                    .hasMessageContaining("(code 60)");
         }
     }
 
@@ -104,13 +110,17 @@ class BalancerTest {
                 for (Auditor each : List.of(auditor, restarted)) {
                     ClusterSnapshot snapshot = each.snapshot(memory);
                     assertThat(snapshot.deadNodes()).containsExactly(lossy);
-                    assertThat(each.audit(snapshot, share -> {}).views()).extracting(Audits::verdict).containsExactly("unverified", "unverified");
+                    assertThat(each.audit(snapshot, share -> {}).views())
+                            .extracting(Audits::verdict)
+                            .containsExactly("unverified", "unverified");
                 }
                 AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
                 try (Address address = new Address(ConnectionSettings.of(balancer.url(), null, null), now::get)) {
-                    assertThat(address.look(memory.keySet(), node -> false).dead()).containsOnlyKeys(lossy);
+                    assertThat(address.look(memory.keySet(), node -> false).dead())
+                            .containsOnlyKeys(lossy);
                     now.set(Instant.EPOCH.plus(Duration.ofMinutes(61)));
-                    assertThat(address.look(memory.keySet(), lossy::equals).dead()).containsOnlyKeys(lossy);
+                    assertThat(address.look(memory.keySet(), lossy::equals).dead())
+                            .containsOnlyKeys(lossy);
                     Address.Servers left = address.look(memory.keySet(), node -> false);
                     assertThat(left.dead()).isEmpty();
                     assertThat(left.nodes()).containsOnlyKeys(nodeName(balancer, FIRST));
@@ -118,7 +128,8 @@ class BalancerTest {
             } finally {
                 SECOND.restart();
             }
-            assertThat(restarted.audit(restarted.snapshot(memory), share -> {}).views()).extracting(Audits::verdict)
+            assertThat(restarted.audit(restarted.snapshot(memory), share -> {}).views())
+                    .extracting(Audits::verdict)
                     .containsExactly("failing/missing-rows", "healthy");
         }
     }
@@ -134,8 +145,12 @@ class BalancerTest {
                 Auditor auditor = Audits.open(balancer.url(), Audits.QUICK)) {
             AuditReport report = auditor.audit(auditor.snapshot(), share -> {});
 
-            assertThat(report.views()).extracting(view -> view.verification().sourceRows()).containsExactly(600L, 600L);
-            assertThat(report.leftOut()).extracting(Omission::what).contains("other servers behind 127.0.0.1:" + balancer.port());
+            assertThat(report.views())
+                    .extracting(view -> view.verification().sourceRows())
+                    .containsExactly(600L, 600L);
+            assertThat(report.leftOut())
+                    .extracting(Omission::what)
+                    .contains("other servers behind 127.0.0.1:" + balancer.port());
         }
     }
 
@@ -143,13 +158,19 @@ class BalancerTest {
     void ofServersThatShareTheirStorageOneStandsForAllAndAnotherTakesOver() throws IOException {
         try (FaultyProxy first = RecordedCatalog.before(FIRST, "Shared");
                 FaultyProxy second = RecordedCatalog.before(SECOND, "Shared");
-                HaProxy balancer = HaProxy.before(folder, "", "mode http\nbalance roundrobin\nretries 2\noption redispatch 1",
-                        ClickHouse.at(first.url()), ClickHouse.at(second.url()));
+                HaProxy balancer = HaProxy.before(
+                        folder,
+                        "",
+                        "mode http\nbalance roundrobin\nretries 2\noption redispatch 1",
+                        ClickHouse.at(first.url()),
+                        ClickHouse.at(second.url()));
                 Auditor auditor = Audits.open(balancer.url(), Audits.QUICK)) {
             String name = "127.0.0.1:" + balancer.port();
             ClusterSnapshot before = auditor.snapshot();
             assertThat(before.nodes()).extracting(NodeSnapshot::name).containsExactly(name);
-            assertThat(before.access(before.nodes().get(0)).peers()).extracting(Connection::server).containsExactly(identity(FIRST), identity(SECOND));
+            assertThat(before.access(before.nodes().get(0)).peers())
+                    .extracting(Connection::server)
+                    .containsExactly(identity(FIRST), identity(SECOND));
 
             first.close();
             ClusterSnapshot after = auditor.snapshot(before.memory());
@@ -164,7 +185,9 @@ class BalancerTest {
     }
 
     private static ServerIdentity identity(Sandbox server) {
-        String[] names = server.query("SELECT hostName(), serverUUID(), displayName()").strip().split("\t");
+        String[] names = server.query("SELECT hostName(), serverUUID(), displayName()")
+                .strip()
+                .split("\t");
         return new ServerIdentity(names[0], names[1], names[2]);
     }
 }

@@ -64,10 +64,18 @@ class DocumentedGrantsTest {
     private static final List<String> FOR_THE_TEST = List.of("CREATE VIEW ON system.*", "SELECT ON recorded.*");
 
     private static final Map<String, String> TRUTH = Map.of(
-            "looks_up", "healthy", "lossy", "failing/missing-rows", "detached", "failing/broken-view", "pump", "unverified");
+            "looks_up",
+            "healthy",
+            "lossy",
+            "failing/missing-rows",
+            "detached",
+            "failing/broken-view",
+            "pump",
+            "unverified");
 
     @AutoClose
-    private static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
+    private static final Sandbox SERVER = Sandbox.start(
+            SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
 
     @AutoClose
     private static final FaultyProxy REPLICA = RecordedCatalog.before(SERVER, "Replicated");
@@ -83,8 +91,11 @@ class DocumentedGrantsTest {
     }
 
     static List<String> grants() throws IOException {
-        return Pattern.compile("(?m)^GRANT (.+) ON (\\S+) TO mvwatch;").matcher(Files.readString(Path.of("../config/grants.sql"))).results()
-                .flatMap(grant -> Arrays.stream(grant.group(1).split(", ")).map(privilege -> privilege + " ON " + grant.group(2)))
+        return Pattern.compile("(?m)^GRANT (.+) ON (\\S+) TO mvwatch;")
+                .matcher(Files.readString(Path.of("../config/grants.sql")))
+                .results()
+                .flatMap(grant ->
+                        Arrays.stream(grant.group(1).split(", ")).map(privilege -> privilege + " ON " + grant.group(2)))
                 .toList();
     }
 
@@ -92,7 +103,9 @@ class DocumentedGrantsTest {
     void theyAreEnough() throws IOException {
         AuditReport report = audit(grants());
 
-        assertThat(report.views().stream().collect(toMap(ViewReport::name, Audits::verdict))).as(doubts(report)).containsAllEntriesOf(TRUTH);
+        assertThat(report.views().stream().collect(toMap(ViewReport::name, Audits::verdict)))
+                .as(doubts(report))
+                .containsAllEntriesOf(TRUTH);
         assertThat(doubts(report)).doesNotContainIgnoringCase("grant");
         assertThat(Audits.view(report, "pump").consumer()).isNotNull();
     }
@@ -100,27 +113,42 @@ class DocumentedGrantsTest {
     @ParameterizedTest
     @MethodSource("grants")
     void oneThatIsMissingIsNamedAndMakesNoVerdictWrong(String missing) throws IOException {
-        AuditReport report = audit(grants().stream().filter(grant -> !grant.equals(missing)).toList());
+        AuditReport report =
+                audit(grants().stream().filter(grant -> !grant.equals(missing)).toList());
 
         String[] words = missing.split(" ON ");
-        assertThat(doubts(report)).containsPattern("GRANT " + words[0] + "(\\(.*\\))? ON " + Pattern.quote(words[1].replace("shop.*", "shop.")));
-        assertThat(report.views()).filteredOn(view -> TRUTH.containsKey(view.name()))
-                .allSatisfy(view -> assertThat(Audits.verdict(view)).as(Audits.describe(view)).isIn(TRUTH.get(view.name()), "unverified"));
+        assertThat(doubts(report))
+                .containsPattern(
+                        "GRANT " + words[0] + "(\\(.*\\))? ON " + Pattern.quote(words[1].replace("shop.*", "shop.")));
+        assertThat(report.views())
+                .filteredOn(view -> TRUTH.containsKey(view.name()))
+                .allSatisfy(view -> assertThat(Audits.verdict(view))
+                        .as(Audits.describe(view))
+                        .isIn(TRUTH.get(view.name()), "unverified"));
     }
 
     private static AuditReport audit(List<String> grants) {
-        SERVER.restart(Access.FULL.withGrants(Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
+        SERVER.restart(Access.FULL.withGrants(
+                Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
         SERVER.execute(LOGS);
         // Access to some cluster makes the audit expand macros. This one serves no table, and so is not contacted.
-        KafkaOptions kafka = new KafkaOptions(Duration.ofHours(1), 1, List.of(new BrokerAccess(List.of("localhost:" + broker.getLocalPort()), List.of(), Map.of())));
+        KafkaOptions kafka = new KafkaOptions(
+                Duration.ofHours(1),
+                1,
+                List.of(new BrokerAccess(List.of("localhost:" + broker.getLocalPort()), List.of(), Map.of())));
         AuditOptions options = Audits.QUICK.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(kafka));
-        try (Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(REPLICA.url(), "auditor", null)), null, options)) {
+        try (Auditor auditor =
+                Auditor.open(List.of(ConnectionSettings.of(REPLICA.url(), "auditor", null)), null, options)) {
             return auditor.audit(auditor.snapshot(), share -> {});
         }
     }
 
     private static String doubts(AuditReport report) {
-        return Stream.concat(report.leftOut().stream().map(Omission::why),
-                report.views().stream().map(view -> view.name() + ": " + view.verification().reason())).collect(joining("\n"));
+        return Stream.concat(
+                        report.leftOut().stream().map(Omission::why),
+                        report.views().stream()
+                                .map(view ->
+                                        view.name() + ": " + view.verification().reason()))
+                .collect(joining("\n"));
     }
 }

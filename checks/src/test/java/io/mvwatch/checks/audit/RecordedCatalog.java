@@ -38,11 +38,12 @@ public final class RecordedCatalog {
                 CREATE TABLE IF NOT EXISTS recorded.replicas AS system.replicas ENGINE = Memory;
                 CREATE TABLE IF NOT EXISTS recorded.processes AS system.processes ENGINE = Memory""");
         FaultyProxy proxy = FaultyProxy.before(server);
-        proxy.on(sql -> true, Fault.rewriteSql(sql -> sql
-                .replace("FROM system.tables", "FROM " + TABLES.replace("FAMILY", family))
-                .replace("system.table_engines", "values('name String', '" + family + "MergeTree')")
-                .replace("FROM system.replicas", "FROM recorded.replicas")
-                .replace(", system.processes)", ", recorded.processes)")));
+        proxy.on(
+                sql -> true,
+                Fault.rewriteSql(sql -> sql.replace("FROM system.tables", "FROM " + TABLES.replace("FAMILY", family))
+                        .replace("system.table_engines", "values('name String', '" + family + "MergeTree')")
+                        .replace("FROM system.replicas", "FROM recorded.replicas")
+                        .replace(", system.processes)", ", recorded.processes)")));
         return proxy;
     }
 
@@ -52,8 +53,7 @@ public final class RecordedCatalog {
                 DELETE FROM recorded.replicas WHERE database = '%1$s';
                 INSERT INTO recorded.replicas (database, table, zookeeper_name, zookeeper_path, total_replicas, %2$s)
                 SELECT database, name, 'default', '/clickhouse/tables/' || database || '/' || name, 2, %3$s
-                FROM system.tables WHERE database = '%1$s' AND engine LIKE '%%MergeTree' AND name NOT LIKE 'local%%'"""
-                .replace("DELETE FROM recorded.replicas", "ALTER TABLE recorded.replicas DELETE")
+                FROM system.tables WHERE database = '%1$s' AND engine LIKE '%%MergeTree' AND name NOT LIKE 'local%%'""".replace("DELETE FROM recorded.replicas", "ALTER TABLE recorded.replicas DELETE")
                 .formatted(database, columns, values));
     }
 

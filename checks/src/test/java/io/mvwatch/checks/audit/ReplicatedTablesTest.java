@@ -31,7 +31,8 @@ class ReplicatedTablesTest {
     private static final String LOSSY = "DAILY;\nLOAD id != 333;\nLOSE id = 333;\n";
 
     @AutoClose
-    private static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
+    private static final Sandbox SERVER = Sandbox.start(
+            SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
 
     @AutoClose
     private final TestDatabase database = TestDatabase.create(SERVER);
@@ -56,10 +57,12 @@ class ReplicatedTablesTest {
     @Test
     void onlyAnInsertThatHasWaitedInTheQueueHoldsBackAFinding() throws IOException {
         create(LOSSY);
-        RecordedCatalog.listReplicas(SERVER, database.name(), "inserts_in_queue, absolute_delay, inserts_oldest_time", "3, 1, now() + 60");
+        RecordedCatalog.listReplicas(
+                SERVER, database.name(), "inserts_in_queue, absolute_delay, inserts_oldest_time", "3, 1, now() + 60");
         assertThat(Audits.verdict(audit(replica))).isEqualTo("failing/missing-rows");
 
-        RecordedCatalog.listReplicas(SERVER, database.name(), "inserts_in_queue, absolute_delay, inserts_oldest_time", "3, 60, now() - 60");
+        RecordedCatalog.listReplicas(
+                SERVER, database.name(), "inserts_in_queue, absolute_delay, inserts_oldest_time", "3, 60, now() - 60");
         ViewReport behind = audit(replica);
         assertThat(Audits.verdict(behind)).isEqualTo("unverified");
         assertThat(behind.verification().reason()).contains("has not fetched");
@@ -68,7 +71,8 @@ class ReplicatedTablesTest {
     @Test
     void anInsertThatRunsOnAnotherReplicaHoldsBackAFinding() throws IOException {
         create(LOSSY);
-        SERVER.execute("INSERT INTO recorded.processes (query_kind, query, elapsed) VALUES ('Insert', 'INSERT INTO " + database.name() + ".src SELECT', 600)");
+        SERVER.execute("INSERT INTO recorded.processes (query_kind, query, elapsed) VALUES ('Insert', 'INSERT INTO "
+                + database.name() + ".src SELECT', 600)");
 
         ViewReport view = audit(replica);
         assertThat(Audits.verdict(view)).isEqualTo("unverified");
@@ -83,11 +87,17 @@ class ReplicatedTablesTest {
                     status String, exception_code Int32, exception String) ENGINE = Memory;
                 INSERT INTO system.query_views_log SELECT today(), now(), 1, currentDatabase() || '.mv', 'ExceptionWhileProcessing', 6, 'Code: 6.'""");
         try (FaultyProxy denying = FaultyProxy.before(ClickHouse.at(replica.url()))) {
-            assertThat(audit(replica).findings()).extracting(Finding::summary).anyMatch(text -> text.contains("threw in 2 of 2"));
+            assertThat(audit(replica).findings())
+                    .extracting(Finding::summary)
+                    .anyMatch(text -> text.contains("threw in 2 of 2"));
 
-            denying.on(sql -> sql.contains("clusterAllReplicas"), Fault.error(497, "ACCESS_DENIED", "Not enough privileges"));
+            denying.on(
+                    sql -> sql.contains("clusterAllReplicas"),
+                    Fault.error(497, "ACCESS_DENIED", "Not enough privileges"));
             AuditReport report = Audits.run(denying.url(), Audits.of(database));
-            assertThat(Audits.view(report, "mv").findings()).extracting(Finding::summary).anyMatch(text -> text.contains("threw in 1 of 1"));
+            assertThat(Audits.view(report, "mv").findings())
+                    .extracting(Finding::summary)
+                    .anyMatch(text -> text.contains("threw in 1 of 1"));
             assertThat(report.leftOut()).extracting(Omission::why).contains("run GRANT REMOTE ON *.* TO default");
         } finally {
             database.execute("DROP TABLE system.query_views_log");
@@ -99,7 +109,12 @@ class ReplicatedTablesTest {
         create("DAILY;\nLOAD true;\n");
         RecordedCatalog.listReplicas(SERVER, database.name(), "absolute_delay", "2");
         try (FaultyProxy other = FaultyProxy.before(ClickHouse.at(replica.url()));
-                Auditor auditor = Auditor.open(Stream.of(other, replica).map(node -> ConnectionSettings.of(node.url(), null, null)).toList(), null, Audits.of(database))) {
+                Auditor auditor = Auditor.open(
+                        Stream.of(other, replica)
+                                .map(node -> ConnectionSettings.of(node.url(), null, null))
+                                .toList(),
+                        null,
+                        Audits.of(database))) {
             assertThat(auditor.snapshot().targets()).hasSize(1);
 
             other.on(sql -> true, Fault.rewriteSql(sql -> sql.replace("absolute_delay", "absolute_delay + 3600")));
@@ -131,16 +146,21 @@ class ReplicatedTablesTest {
                 LOAD id != 333;
                 """);
 
-        assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), Audits.of(database)), "mv"))).isEqualTo("failing/populate-gap");
+        assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), Audits.of(database)), "mv")))
+                .isEqualTo("failing/populate-gap");
         assertThat(Audits.verdict(audit(replica))).isEqualTo("failing/missing-rows");
     }
 
     @Test
     void aTableWithTheBlocks0And1WasWrittenTwice() throws IOException {
-        database.execute("CREATE TABLE shops (shop String) ENGINE = MergeTree ORDER BY shop; INSERT INTO shops VALUES ('a')");
+        database.execute(
+                "CREATE TABLE shops (shop String) ENGINE = MergeTree ORDER BY shop; INSERT INTO shops VALUES ('a')");
         RecordedCatalog.numberFromZero(database, "shops");
         try (Connection connection = Connection.open(ConnectionSettings.of(replica.url(), null, null))) {
-            TableInfo shops = new SchemaReader(connection).read(omission -> {}).table(new TableName(database.name(), "shops")).orElseThrow();
+            TableInfo shops = new SchemaReader(connection)
+                    .read(omission -> {})
+                    .table(new TableName(database.name(), "shops"))
+                    .orElseThrow();
             assertThat(PartHistory.read(connection, shops).mayHaveChanged()).isFalse();
 
             database.execute("INSERT INTO shops VALUES ('b')");
@@ -158,8 +178,9 @@ class ReplicatedTablesTest {
                 SYSTEM WAIT VIEW mv""");
         try (FaultyProxy stale = FaultyProxy.before(ClickHouse.at(replica.url()));
                 FaultyProxy unreplicated = FaultyProxy.before(SERVER)) {
-            Stream.of(stale, unreplicated).forEach(proxy -> proxy.on(sql -> true,
-                    Fault.rewriteSql(sql -> sql.replace("ifNull(written_rows, 0)", "4"))));
+            Stream.of(stale, unreplicated)
+                    .forEach(proxy -> proxy.on(
+                            sql -> true, Fault.rewriteSql(sql -> sql.replace("ifNull(written_rows, 0)", "4"))));
 
             assertThat(audit(stale).findings()).isEmpty();
             assertThat(Audits.verdict(audit(unreplicated))).isEqualTo("failing/surplus-rows");

@@ -30,13 +30,18 @@ class RestrictedUserTest {
 
     /** In this zone a day of the view begins at 18:30 UTC. */
     @AutoClose
-    private static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withTimeZone("Asia/Kolkata"));
+    private static final Sandbox SERVER =
+            Sandbox.start(SandboxOptions.defaults().withTimeZone("Asia/Kolkata"));
 
     @BeforeAll
     static void load() {
         SERVER.execute("CREATE DATABASE sound; USE sound;\n" + Sales.script("DAILY;\nHALVES;\n"));
-        SERVER.execute("CREATE DATABASE lossy; USE lossy;\n" + Sales.script("DAILY;\nLOAD id != 333;\nLOSE id = 333;\n"));
-        SERVER.execute("CREATE DATABASE deleted; USE deleted;\n" + Sales.script("DAILY;\nLOAD true;\nDELETE FROM src WHERE id % 100 = 0;\nDELETE FROM daily WHERE shop = 'a';\n"));
+        SERVER.execute(
+                "CREATE DATABASE lossy; USE lossy;\n" + Sales.script("DAILY;\nLOAD id != 333;\nLOSE id = 333;\n"));
+        SERVER.execute(
+                "CREATE DATABASE deleted; USE deleted;\n"
+                        + Sales.script(
+                                "DAILY;\nLOAD true;\nDELETE FROM src WHERE id % 100 = 0;\nDELETE FROM daily WHERE shop = 'a';\n"));
         SERVER.execute("CREATE DATABASE joined; USE joined;\n" + Sales.script("""
                 CREATE TABLE shops (shop String, size UInt8) ENGINE = MergeTree ORDER BY shop;
                 CREATE TABLE copy (id UInt64, size UInt8) ENGINE = MergeTree ORDER BY id;
@@ -58,10 +63,13 @@ class RestrictedUserTest {
         }
         SERVER.restrict(access);
 
-        assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "deleted").views()).hasSize(3).allSatisfy(view -> {
-            assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("unverified");
-            assertThat(view.verification().reason()).contains("row policy");
-        });
+        assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "deleted")
+                        .views())
+                .hasSize(3)
+                .allSatisfy(view -> {
+                    assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("unverified");
+                    assertThat(view.verification().reason()).contains("row policy");
+                });
     }
 
     @Test
@@ -70,7 +78,9 @@ class RestrictedUserTest {
 
         AuditReport report = audit(SERVER.url(), "auditor", MethodChoice.AUTO, "sound", "lossy");
         assertThat(verdicts(report)).containsOnlyKeys("sound.mv");
-        assertThat(report.leftOut()).anyMatch(omission -> omission.what().equals("views in other databases") && omission.why().contains("GRANT SHOW TABLES ON *.*"));
+        assertThat(report.leftOut())
+                .anyMatch(omission -> omission.what().equals("views in other databases")
+                        && omission.why().contains("GRANT SHOW TABLES ON *.*"));
     }
 
     @Test
@@ -79,8 +89,11 @@ class RestrictedUserTest {
 
         AuditReport strict = audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "joined");
         assertThat(verdicts(strict)).containsAllEntriesOf(TRUTH).containsEntry("joined.mv", "unverified");
-        assertThat(strict.views()).filteredOn(view -> view.database().equals("joined")).allSatisfy(view -> assertThat(view.verification().reason()).contains("join_use_nulls = 1"));
-        assertThat(verdicts(audit(SERVER.url(), "auditor", MethodChoice.AUTO, "joined"))).containsEntry("joined.mv", "healthy");
+        assertThat(strict.views())
+                .filteredOn(view -> view.database().equals("joined"))
+                .allSatisfy(view -> assertThat(view.verification().reason()).contains("join_use_nulls = 1"));
+        assertThat(verdicts(audit(SERVER.url(), "auditor", MethodChoice.AUTO, "joined")))
+                .containsEntry("joined.mv", "healthy");
     }
 
     @ParameterizedTest
@@ -97,17 +110,20 @@ class RestrictedUserTest {
     void aProfilesReadLimitMakesTheBatchesSmaller() {
         SERVER.restrict(Access.FULL.withSetting("max_result_rows", 450));
 
-        assertThat(verdicts(audit(SERVER.url(), "strict", MethodChoice.REPLAY, "sound", "lossy"))).isEqualTo(TRUTH);
+        assertThat(verdicts(audit(SERVER.url(), "strict", MethodChoice.REPLAY, "sound", "lossy")))
+                .isEqualTo(TRUTH);
     }
 
     @Test
     void aProxysTimeOutMakesTheBatchSmaller() {
         SERVER.restrict(Access.FULL);
         try (FaultyProxy proxy = FaultyProxy.before(SERVER)) {
-            Predicate<String> comparison = sql -> sql.contains("sound.src") && sql.contains("sound.daily") && sql.startsWith("SELECT");
+            Predicate<String> comparison =
+                    sql -> sql.contains("sound.src") && sql.contains("sound.daily") && sql.startsWith("SELECT");
             proxy.once(comparison, Fault.status(504));
 
-            assertThat(verdicts(audit(proxy.url(), "auditor", MethodChoice.SERVER, "sound"))).containsEntry("sound.mv", "healthy");
+            assertThat(verdicts(audit(proxy.url(), "auditor", MethodChoice.SERVER, "sound")))
+                    .containsEntry("sound.mv", "healthy");
             assertThat(proxy.queries().stream().filter(comparison).distinct()).hasSizeGreaterThan(2);
         }
     }
@@ -144,7 +160,8 @@ class RestrictedUserTest {
     }
 
     private static AuditReport audit(String url, String user, MethodChoice method, String... databases) {
-        AuditOptions options = Audits.by(method, Audits.QUICK.withWanted(view -> List.of(databases).contains(view.database())));
+        AuditOptions options = Audits.by(
+                method, Audits.QUICK.withWanted(view -> List.of(databases).contains(view.database())));
         try (Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(url, user, null)), null, options)) {
             return auditor.audit(auditor.snapshot(), share -> {});
         }

@@ -33,12 +33,14 @@ class VerdictCasesTest {
             "causes.sql",
             "cascades.sql",
             "evidence.sql",
-            "reach.sql", "production.sql");
+            "reach.sql",
+            "production.sql");
 
     /** The cases of one file share their audits, which is several times quicker than one each. */
     @TestFactory
     Stream<DynamicTest> cases(ClickHouse server) {
-        return FILES.stream().filter(file -> file.startsWith(System.getProperty("file", "")))
+        return FILES.stream()
+                .filter(file -> file.startsWith(System.getProperty("file", "")))
                 .flatMap(file -> run(
                         server,
                         VerdictCase.in(file).stream()

@@ -97,7 +97,13 @@ public final class DataFindings {
                     .ifPresent(rest -> {
                         Optional<DefinitionIssue> cause = attribution.possibleCause();
                         Finding finding = observation(
-                                cause.isPresent() || issues.stream().anyMatch(issue -> !issue.isNote() && issue.damage() == DefinitionIssue.Damage.COLLAPSED_KEYS) ? withoutClaimedCause(rest) : rest,
+                                cause.isPresent()
+                                                || issues.stream()
+                                                        .anyMatch(issue -> !issue.isNote()
+                                                                && issue.damage()
+                                                                        == DefinitionIssue.Damage.COLLAPSED_KEYS)
+                                        ? withoutClaimedCause(rest)
+                                        : rest,
                                 inputs.stream()
                                         .filter(rest.mismatch()::involves)
                                         .findFirst()

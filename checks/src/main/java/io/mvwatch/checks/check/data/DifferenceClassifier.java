@@ -62,7 +62,14 @@ record DifferenceClassifier(ComparedTarget compared) {
     /** Whether no older slice has rows in the target, or is known to have keys in the source. */
     boolean opensHistory(Slice slice) {
         return compared.tracker().comparable().stream()
-                .filter(each -> each.equals(slice) || each.targetRows() > 0 || (each.isWhole() && compared.tracker().latest(each).filter(known -> known.outcome().counts().keys() > 0).isPresent()))
+                .filter(each -> each.equals(slice)
+                        || each.targetRows() > 0
+                        || (each.isWhole()
+                                && compared.tracker()
+                                        .latest(each)
+                                        .filter(known ->
+                                                known.outcome().counts().keys() > 0)
+                                        .isPresent()))
                 .findFirst()
                 .filter(slice::equals)
                 .isPresent();
@@ -156,12 +163,18 @@ record DifferenceClassifier(ComparedTarget compared) {
     /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
     private boolean lacksOlderPart(DifferingSlices run, int index) {
         ViewInput input = compared.plan().inputs().get(index);
-// A replica dates its parts and views by when it got them, not by when they were made.
-if (input.source().isReplicated()) { return false; }
+        // A replica dates its parts and views by when it got them, not by when they were made.
+        if (input.source().isReplicated()) {
+            return false;
+        }
         TableRange source = compared.ranges().sources().get(index);
-ComparisonCounts all = compared.tracker().latest(run.first()).orElseThrow().outcome().counts();
-double missing = compared.query().countsRows() ? (double) run.mismatch().missingRows() / all.expectedRows() : (double) run.mismatch().lacking() / all.keys();
-// Half, since the view's filter need not take as much of that part as of the others.
-return source.history().firstRowsBy(input.view().changedAt()).stream().anyMatch(rows -> compared.plan().timeKey() != null || missing >= 0.5 * rows / source.rows()); }
-
+        ComparisonCounts all =
+                compared.tracker().latest(run.first()).orElseThrow().outcome().counts();
+        double missing = compared.query().countsRows()
+                ? (double) run.mismatch().missingRows() / all.expectedRows()
+                : (double) run.mismatch().lacking() / all.keys();
+        // Half, since the view's filter need not take as much of that part as of the others.
+        return source.history().firstRowsBy(input.view().changedAt()).stream()
+                .anyMatch(rows -> compared.plan().timeKey() != null || missing >= 0.5 * rows / source.rows());
+    }
 }

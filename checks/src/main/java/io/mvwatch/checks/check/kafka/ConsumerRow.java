@@ -67,10 +67,11 @@ record ConsumerRow(
     }
 
     boolean holds(TopicPartition partition) {
-    return IntStream.range(0, partitions.size()).anyMatch(index -> partition.equals(new TopicPartition(topics.get(index), partitions.get(index))));
-}
+        return IntStream.range(0, partitions.size())
+                .anyMatch(index -> partition.equals(new TopicPartition(topics.get(index), partitions.get(index))));
+    }
 
-/** Oldest first. */
+    /** Oldest first. */
     List<Fault> faultsSinceCommit() {
         return IntStream.range(0, errorTimes.size())
                 .mapToObj(index -> new Fault(errorTimes.get(index), errorTexts.get(index)))

@@ -81,9 +81,14 @@ final class GroupShare {
         List<Span> own = new ArrayList<>();
         DoublePredicate counted = density -> true;
         for (ConsumerRow consumer : consumers) {
-            long disturbed = Stream.concat(Stream.of(able.getEpochSecond(), consumer.rebalancedAt()), consumer.errorTimes().stream())
-                    .max(Comparator.naturalOrder()).orElseThrow();
-            List<Span> held = since(retained.stream().filter(span -> consumer.holds(span.partition())).toList(),
+            long disturbed = Stream.concat(
+                            Stream.of(able.getEpochSecond(), consumer.rebalancedAt()), consumer.errorTimes().stream())
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+            List<Span> held = since(
+                    retained.stream()
+                            .filter(span -> consumer.holds(span.partition()))
+                            .toList(),
                     Instant.ofEpochSecond(disturbed).plus(rebalanceTime));
             // A consumer that was made anew, as by DETACH and ATTACH, shows no time. It has then read too few messages.
             counted = counted.and(density -> hasRead(List.of(consumer), held, density));
@@ -93,11 +98,14 @@ final class GroupShare {
     }
 
     private static boolean hasRead(List<ConsumerRow> readers, List<Span> spans, double density) {
-        return readers.stream().mapToLong(ConsumerRow::messagesRead).sum() >= COUNT_TOLERANCE * density * Span.length(spans);
+        return readers.stream().mapToLong(ConsumerRow::messagesRead).sum()
+                >= COUNT_TOLERANCE * density * Span.length(spans);
     }
 
     private List<Span> since(List<Span> spans, Instant time) {
-        return spans.stream().map(span -> reader.since(span, time.plusSeconds(1))).toList();
+        return spans.stream()
+                .map(span -> reader.since(span, time.plusSeconds(1)))
+                .toList();
     }
 
     private static String named(TableName table) {

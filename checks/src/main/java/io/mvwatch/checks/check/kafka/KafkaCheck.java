@@ -78,13 +78,13 @@ public final class KafkaCheck {
             return result;
         }
         Optional<List<ConsumerRow>> listed = tables.read(
-                        "kafka_consumers",
-                        columns -> ConsumerRow.query(columns, SystemTables.inDatabasesOf(consuming.keySet())),
-                        ConsumerRow.class,
-                        FindingCode.KAFKA_STALLED,
-                        FindingCode.KAFKA_LAG);
-Map<TableName, List<ConsumerRow>> rows = listed.orElse(List.of()).stream()
-                .collect(Collectors.groupingBy(ConsumerRow::name));
+                "kafka_consumers",
+                columns -> ConsumerRow.query(columns, SystemTables.inDatabasesOf(consuming.keySet())),
+                ConsumerRow.class,
+                FindingCode.KAFKA_STALLED,
+                FindingCode.KAFKA_LAG);
+        Map<TableName, List<ConsumerRow>> rows =
+                listed.orElse(List.of()).stream().collect(Collectors.groupingBy(ConsumerRow::name));
         Supplier<Map<String, String>> macros = Suppliers.memoize(() -> Macros.read(tables));
         consuming.forEach((name, views) -> {
             QueueHistory history = earlier.getOrDefault(name.sql(), QueueHistory.NONE);
@@ -103,7 +103,7 @@ Map<TableName, List<ConsumerRow>> rows = listed.orElse(List.of()).stream()
                                 Severity.WARNING,
                                 "")));
             } else if (consumers == null) {
-unseen(table, views, listed.isPresent());
+                unseen(table, views, listed.isPresent());
                 result.history().put(name.sql(), history);
             } else {
                 judge(
@@ -117,21 +117,25 @@ unseen(table, views, listed.isPresent());
     }
 
     /** All that was committed may agree with the target while nothing is consumed any more. */
-private void unseen(KafkaTable table, List<MaterializedView> views, boolean readable) {
-    String remedy = !readable
-        ? tables.grantOf("SELECT ON system.kafka_consumers")
-        : !schema.showsEveryView()
-            ? tables.grantOf("SHOW TABLES ON *.*")
-            : table.usesKeeper() ? "upgrade ClickHouse, since older versions leave out tables that keep their offsets in Keeper" : "look in the server's log for why the table has not started";
-    String why = "system.kafka_consumers shows no consumer of " + table.name();
-    if (readable) {
-        tables.leaveOut(why + ": " + remedy, FindingCode.KAFKA_STALLED, FindingCode.KAFKA_LAG);
+    private void unseen(KafkaTable table, List<MaterializedView> views, boolean readable) {
+        String remedy = !readable
+                ? tables.grantOf("SELECT ON system.kafka_consumers")
+                : !schema.showsEveryView()
+                        ? tables.grantOf("SHOW TABLES ON *.*")
+                        : table.usesKeeper()
+                                ? "upgrade ClickHouse, since older versions leave out tables that keep their offsets in Keeper"
+                                : "look in the server's log for why the table has not started";
+        String why = "system.kafka_consumers shows no consumer of " + table.name();
+        if (readable) {
+            tables.leaveOut(why + ": " + remedy, FindingCode.KAFKA_STALLED, FindingCode.KAFKA_LAG);
+        }
+        views.forEach(view -> tables.doubt(
+                view,
+                Assurance.Inconclusive.of(ReasonCode.ACCESS, why + ", so a stall would go unnoticed")
+                        .withNextStep(Character.toUpperCase(remedy.charAt(0)) + remedy.substring(1) + ".")));
     }
-    views.forEach(view -> tables.doubt(view, Assurance.Inconclusive.of(ReasonCode.ACCESS, why + ", so a stall would go unnoticed")
-        .withNextStep(Character.toUpperCase(remedy.charAt(0)) + remedy.substring(1) + ".")));
-}
 
-private void judge(
+    private void judge(
             KafkaTable table, List<MaterializedView> views, List<ConsumerRow> consumers, QueueHistory earlier) {
         long firstView = views.stream()
                 .mapToLong(view -> view.changedAt().getEpochSecond())

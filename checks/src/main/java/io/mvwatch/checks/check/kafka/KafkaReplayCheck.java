@@ -28,7 +28,7 @@ public record KafkaReplayCheck(
         Planner planner,
         KafkaOptions options,
         ComparisonOptions depth,
-        
+
         Function<MaterializedView, List<DefinitionIssue>> issues,
         Function<MaterializedView, Optional<CheckResult>> earlier)
         implements Check {
@@ -41,12 +41,20 @@ public record KafkaReplayCheck(
             return CheckResult.NOT_APPLICABLE;
         }
         Optional<CheckResult> last = earlier.apply(view);
-List<Finding> standing = last.stream().flatMap(result -> result.findings().stream()).filter(finding -> !ReplayVerdict.offsets(finding).isEmpty()).toList();
-if (issues.apply(view).stream().anyMatch(DefinitionIssue::spoilsRows)) {
-    return new CheckResult(standing, Assurance.Inconclusive.of(ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault"));
-}
-return last.filter(result -> depth.forced() == null && result.assurance() instanceof Assurance.Verified verified && isRecent(verified.coverage(), view))
-    .orElseGet(() -> new TopicReplay(node, planner, options, depth).run(view, standing));
+        List<Finding> standing = last.stream()
+                .flatMap(result -> result.findings().stream())
+                .filter(finding -> !ReplayVerdict.offsets(finding).isEmpty())
+                .toList();
+        if (issues.apply(view).stream().anyMatch(DefinitionIssue::spoilsRows)) {
+            return new CheckResult(
+                    standing,
+                    Assurance.Inconclusive.of(
+                            ReasonCode.DEFINITION, "its topic is not replayed while its definition is at fault"));
+        }
+        return last.filter(result -> depth.forced() == null
+                        && result.assurance() instanceof Assurance.Verified verified
+                        && isRecent(verified.coverage(), view))
+                .orElseGet(() -> new TopicReplay(node, planner, options, depth).run(view, standing));
     }
 
     private boolean isRecent(Coverage coverage, MaterializedView view) {

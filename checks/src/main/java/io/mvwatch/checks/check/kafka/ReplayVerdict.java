@@ -37,17 +37,19 @@ import java.util.stream.Collectors;
  * @param byOffset whether the target's rows were picked by the offsets that they store
  * @param lossCounts false where rows may rightly be absent: expired, or consumed by another server
  */
-record ReplayVerdict(
-        Comparer comparer, List<Span> spans, boolean byOffset, boolean lossCounts, String target) {
+record ReplayVerdict(Comparer comparer, List<Span> spans, boolean byOffset, boolean lossCounts, String target) {
     private static final String OFFSETS = "offsets replayed";
     private static final Set<DifferenceKind> LOSSES = Set.of(DifferenceKind.LACKS);
 
     /** The offsets whose replay gave a finding; none for a finding of another check. */
-static List<Span> offsets(Finding finding) {
-    return finding.evidence().facts().stream().filter(fact -> fact.name().equals(OFFSETS)).flatMap(fact -> Span.in(fact.value()).stream()).toList();
-}
+    static List<Span> offsets(Finding finding) {
+        return finding.evidence().facts().stream()
+                .filter(fact -> fact.name().equals(OFFSETS))
+                .flatMap(fact -> Span.in(fact.value()).stream())
+                .toList();
+    }
 
-CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
+    CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Instant now) {
         Set<DifferenceKind> examined =
                 byOffset ? Set.of(DifferenceKind.LACKS, DifferenceKind.EXCEEDS, DifferenceKind.VALUES) : LOSSES;
         Outcome outcome = recheck.compare(Selection.EVERYTHING, examined, Method.REPLAY);
@@ -64,8 +66,7 @@ CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Ins
             leftOut.add(new Omission(
                     Omission.Kind.RANGE, Figures.count(messages.unparsedCount(), "message"), "they cannot be parsed"));
         }
-        double share =
-                (double) Span.length(spans) / Math.max(1, retained);
+        double share = (double) Span.length(spans) / Math.max(1, retained);
         double judged = !findings.isEmpty() || counts.keys() == 0 ? 1 : (double) Math.max(0, agreeing) / counts.keys();
         double compared = Math.min(1, share * judged);
         Coverage coverage =
@@ -85,10 +86,12 @@ CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Ins
                     ReasonCode.UNSETTLED, "the target differs from the topic, but " + unsettled.why()));
         }
         if (!lossCounts && mismatch.keys() > mismatch.exceeding()) {
-            return Optional.of(Assurance.Inconclusive.of(
-                            ReasonCode.NOT_STORED,
-                            "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group")
-                    .withNextStep("If several shards share the group, give each its own group and topic, or compare their rows with the topic by hand."));
+            return Optional.of(
+                    Assurance.Inconclusive.of(
+                                    ReasonCode.NOT_STORED,
+                                    "its target lacks rows of the topic, which may have expired or gone to another server of the consumer group")
+                            .withNextStep(
+                                    "If several shards share the group, give each its own group and topic, or compare their rows with the topic by hand."));
         }
         return Optional.of(Assurance.Inconclusive.of(
                         ReasonCode.LIMIT, "no key of its target is fed by the replayed messages alone"))
@@ -157,8 +160,11 @@ CheckResult reach(MismatchRecheck recheck, Messages messages, long retained, Ins
     }
 
     private Finding finding(FindingCode code, String summary, String cause, String advice, Difference difference) {
-        String offsets = spans.stream().filter(span -> span.length() > 0).map(Span::label).collect(Collectors.joining(", "));
-return new Finding(
+        String offsets = spans.stream()
+                .filter(span -> span.length() > 0)
+                .map(Span::label)
+                .collect(Collectors.joining(", "));
+        return new Finding(
                 code,
                 Severity.CRITICAL,
                 "topic",

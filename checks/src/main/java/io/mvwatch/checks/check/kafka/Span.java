@@ -10,9 +10,12 @@ record Span(TopicPartition partition, long from, long to) {
 
     /** The spans in a text that lists their {@link #label}s. */
     static List<Span> in(String text) {
-        return TEXT.matcher(text).results()
-                .map(span -> new Span(new TopicPartition(span.group(1), Integer.parseInt(span.group(2))),
-                        Long.parseLong(span.group(3)), Long.parseLong(span.group(4)) + 1))
+        return TEXT.matcher(text)
+                .results()
+                .map(span -> new Span(
+                        new TopicPartition(span.group(1), Integer.parseInt(span.group(2))),
+                        Long.parseLong(span.group(3)),
+                        Long.parseLong(span.group(4)) + 1))
                 .toList();
     }
 
@@ -21,7 +24,8 @@ record Span(TopicPartition partition, long from, long to) {
         return some.stream()
                 .flatMap(one -> others.stream()
                         .filter(other -> other.partition.equals(one.partition))
-                        .map(other -> new Span(one.partition, Math.max(one.from, other.from), Math.min(one.to, other.to))))
+                        .map(other ->
+                                new Span(one.partition, Math.max(one.from, other.from), Math.min(one.to, other.to))))
                 .filter(span -> span.length() > 0)
                 .toList();
     }

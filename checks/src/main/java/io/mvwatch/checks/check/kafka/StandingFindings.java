@@ -27,10 +27,20 @@ record StandingFindings(List<Span> retained, Function<List<Span>, CheckResult> r
         List<Finding> findings = new ArrayList<>();
         earlier.forEach(finding -> again(finding, latest).ifPresent(findings::add));
         for (Finding finding : latest.findings()) {
-            List<Finding> alike = findings.stream().filter(other -> other.code() == finding.code()).toList();
+            List<Finding> alike = findings.stream()
+                    .filter(other -> other.code() == finding.code())
+                    .toList();
             // One that has expired stays for good, and must not hide a new fault.
             if (alike.stream().allMatch(other -> other.advice().equals(EXPIRED))) {
-                findings.add(alike.isEmpty() ? finding : renamed(finding, finding.subject() + " " + ReplayVerdict.offsets(finding).get(0).label()));
+                findings.add(
+                        alike.isEmpty()
+                                ? finding
+                                : renamed(
+                                        finding,
+                                        finding.subject() + " "
+                                                + ReplayVerdict.offsets(finding)
+                                                        .get(0)
+                                                        .label()));
             }
         }
         return new CheckResult(findings, latest.assurance());
@@ -45,14 +55,21 @@ record StandingFindings(List<Span> retained, Function<List<Span>, CheckResult> r
         if (left.isEmpty()) {
             return expired(earlier);
         }
-        boolean covered = withCode(latest, earlier).filter(finding -> Span.common(left, ReplayVerdict.offsets(finding)).equals(left)).isPresent();
+        boolean covered = withCode(latest, earlier)
+                .filter(finding ->
+                        Span.common(left, ReplayVerdict.offsets(finding)).equals(left))
+                .isPresent();
         CheckResult result = covered ? latest : replay.apply(left);
         if (!(result.assurance() instanceof Assurance.Verified)) {
             return Optional.of(earlier);
         }
         Optional<Finding> found = withCode(result, earlier).map(finding -> renamed(finding, earlier.subject()));
         // If the messages that are left show less of the fault, the rest may lie in those that are gone.
-        return left.equals(offsets) || found.filter(finding -> keys(finding) >= keys(earlier)).isPresent() ? found : expired(earlier);
+        return left.equals(offsets)
+                        || found.filter(finding -> keys(finding) >= keys(earlier))
+                                .isPresent()
+                ? found
+                : expired(earlier);
     }
 
     private Optional<Finding> expired(Finding finding) {
@@ -60,7 +77,9 @@ record StandingFindings(List<Span> retained, Function<List<Span>, CheckResult> r
     }
 
     private static Optional<Finding> withCode(CheckResult result, Finding like) {
-        return result.findings().stream().filter(finding -> finding.code() == like.code()).findFirst();
+        return result.findings().stream()
+                .filter(finding -> finding.code() == like.code())
+                .findFirst();
     }
 
     private static long keys(Finding finding) {
@@ -68,6 +87,15 @@ record StandingFindings(List<Span> retained, Function<List<Span>, CheckResult> r
     }
 
     private static Finding renamed(Finding finding, String subject) {
-        return new Finding(finding.code(), finding.severity(), subject, finding.summary(), finding.cause(), finding.evidence(), finding.advice(), List.of(), null);
+        return new Finding(
+                finding.code(),
+                finding.severity(),
+                subject,
+                finding.summary(),
+                finding.cause(),
+                finding.evidence(),
+                finding.advice(),
+                List.of(),
+                null);
     }
 }

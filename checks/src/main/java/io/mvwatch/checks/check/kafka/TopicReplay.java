@@ -68,66 +68,91 @@ public record TopicReplay(NodeAccess node, Planner planner, KafkaOptions options
                 throw new CannotCompare(ReasonCode.NO_ROWS, "its consumer group has committed nothing yet");
             }
             Attempt attempt = new Attempt(this, view, table, sql, reader, reader.committed(positions));
-return new StandingFindings(attempt.retained(), attempt::again, depth.forced() != null).addTo(attempt.latest(broker.members(table)), earlier);
+            return new StandingFindings(attempt.retained(), attempt::again, depth.forced() != null)
+                    .addTo(attempt.latest(broker.members(table)), earlier);
         } catch (BrokerFailure failure) {
             throw new CannotCompare(ReasonCode.ERROR, failure.getMessage());
         }
     }
 
     /** {@code retained} are the committed offsets that the topics still hold. */
-private record Attempt(TopicReplay replay, MaterializedView view, KafkaTable table, ComparisonQuery sql, TopicReader reader, List<Span> retained) {
-    CheckResult latest(int members) {
-        ComparisonOptions depth = replay.depth();
-        long each = Math.max(1, (depth.full() ? Integer.MAX_VALUE : Math.min(depth.budget(), USUAL_MESSAGES)) / retained.size());
-        List<Span> latest = retained.stream().map(span -> span.startingAt(span.to() - each)).toList();
-        GroupShare share = new GroupShare(replay.node(), table, sql.plan().target(), reader);
-        CheckResult all = orObstacle(() -> sinceTargetBegan(share.whole(latest, retained, members)));
-        if (all.assurance() instanceof Assurance.Inconclusive doubt && doubt.code() == ReasonCode.NOT_STORED) {
-            GroupShare.Window own = share.own(latest, retained, replay.options().stallAfter());
-            CheckResult ofOwn = own.spans().isEmpty() ? all : orObstacle(() -> sinceTargetBegan(own));
-            return ofOwn.findings().isEmpty() ? all : ofOwn;
+    private record Attempt(
+            TopicReplay replay,
+            MaterializedView view,
+            KafkaTable table,
+            ComparisonQuery sql,
+            TopicReader reader,
+            List<Span> retained) {
+        CheckResult latest(int members) {
+            ComparisonOptions depth = replay.depth();
+            long each = Math.max(
+                    1, (depth.full() ? Integer.MAX_VALUE : Math.min(depth.budget(), USUAL_MESSAGES)) / retained.size());
+            List<Span> latest = retained.stream()
+                    .map(span -> span.startingAt(span.to() - each))
+                    .toList();
+            GroupShare share = new GroupShare(replay.node(), table, sql.plan().target(), reader);
+            CheckResult all = orObstacle(() -> sinceTargetBegan(share.whole(latest, retained, members)));
+            if (all.assurance() instanceof Assurance.Inconclusive doubt && doubt.code() == ReasonCode.NOT_STORED) {
+                GroupShare.Window own =
+                        share.own(latest, retained, replay.options().stallAfter());
+                CheckResult ofOwn = own.spans().isEmpty() ? all : orObstacle(() -> sinceTargetBegan(own));
+                return ofOwn.findings().isEmpty() ? all : ofOwn;
+            }
+            return all;
         }
-        return all;
-    }
 
-    CheckResult again(List<Span> spans) {
-        return orObstacle(() -> compare(spans, density -> true));
-    }
-
-    private static CheckResult orObstacle(Supplier<CheckResult> comparison) {
-        try {
-            return comparison.get();
-        } catch (CannotCompare obstacle) {
-            return new CheckResult(List.of(), obstacle.inconclusive());
+        CheckResult again(List<Span> spans) {
+            return orObstacle(() -> compare(spans, density -> true));
         }
-    }
 
-    private CheckResult sinceTargetBegan(GroupShare.Window window) {
-        List<Span> spans = window.spans();
-        Optional<StoredOffsets> offsets = storedOffsets();
-        if (offsets.isPresent()) {
-            Map<TopicPartition, Long> first = offsets.get().firstOffsets(replay.node().connection(), view.target(), spans);
-            return compare(spans.stream().map(span -> Optional.ofNullable(first.get(span.partition())).map(span::startingAt).orElseGet(() -> sinceView(span))).toList(), window.reachedTarget());
+        private static CheckResult orObstacle(Supplier<CheckResult> comparison) {
+            try {
+                return comparison.get();
+            } catch (CannotCompare obstacle) {
+                return new CheckResult(List.of(), obstacle.inconclusive());
+            }
         }
-        // Messages from before the view may have gone to others; they can show agreement, but prove no loss.
-        CheckResult all = compare(spans, window.reachedTarget());
-        List<Span> recent = all.findings().isEmpty() ? spans : spans.stream().map(this::sinceView).toList();
-        if (Span.length(recent) == 0) {
-            throw new CannotCompare(ReasonCode.NO_ROWS, "its target lacks rows of messages that are older than the view, which it may never have been given");
+
+        private CheckResult sinceTargetBegan(GroupShare.Window window) {
+            List<Span> spans = window.spans();
+            Optional<StoredOffsets> offsets = storedOffsets();
+            if (offsets.isPresent()) {
+                Map<TopicPartition, Long> first =
+                        offsets.get().firstOffsets(replay.node().connection(), view.target(), spans);
+                return compare(
+                        spans.stream()
+                                .map(span -> Optional.ofNullable(first.get(span.partition()))
+                                        .map(span::startingAt)
+                                        .orElseGet(() -> sinceView(span)))
+                                .toList(),
+                        window.reachedTarget());
+            }
+            // Messages from before the view may have gone to others; they can show agreement, but prove no loss.
+            CheckResult all = compare(spans, window.reachedTarget());
+            List<Span> recent = all.findings().isEmpty()
+                    ? spans
+                    : spans.stream().map(this::sinceView).toList();
+            if (Span.length(recent) == 0) {
+                throw new CannotCompare(
+                        ReasonCode.NO_ROWS,
+                        "its target lacks rows of messages that are older than the view, which it may never have been given");
+            }
+            return recent.equals(spans) ? all : compare(recent, window.reachedTarget());
         }
-        return recent.equals(spans) ? all : compare(recent, window.reachedTarget());
-    }
 
-    private Optional<StoredOffsets> storedOffsets() {
-        return StoredOffsets.of(sql.plan(), table, replay.node().lineage().writers(view.target()).size());
-    }
+        private Optional<StoredOffsets> storedOffsets() {
+            return StoredOffsets.of(
+                    sql.plan(),
+                    table,
+                    replay.node().lineage().writers(view.target()).size());
+        }
 
-private Span sinceView(Span span) {
+        private Span sinceView(Span span) {
             return reader.since(span, view.changedAt().plusSeconds(1));
         }
 
         private CheckResult compare(List<Span> wanted, DoublePredicate reachedTarget) {
-StoredOffsets offsets = storedOffsets().orElse(null);
+            StoredOffsets offsets = storedOffsets().orElse(null);
             Schema schema = replay.node().lineage().schema();
             Messages messages = new Messages(table, view.queryText(), schema.zone());
             List<Span> spans = wanted.stream()
@@ -146,8 +171,8 @@ StoredOffsets offsets = storedOffsets().orElse(null);
             Comparer comparer = replayed.comparer(
                     offsets == null ? replayed.keyBounds() : Sql.expression(offsets.condition(spans, messages)));
             // Transaction markers, and messages that were compacted away, take offsets too.
-double density = (double) messages.decoded() / Span.length(spans);
-ReplayVerdict verdict = new ReplayVerdict(
+            double density = (double) messages.decoded() / Span.length(spans);
+            ReplayVerdict verdict = new ReplayVerdict(
                     comparer,
                     spans,
                     offsets != null,
@@ -158,7 +183,9 @@ ReplayVerdict verdict = new ReplayVerdict(
                             comparer,
                             replay.node().pendingWrites(sql.plan()),
                             replay.depth().settleTime()),
-                    messages, Span.length(retained), schema.now());
+                    messages,
+                    Span.length(retained),
+                    schema.now());
         }
     }
 }

@@ -62,7 +62,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
         }
         long period = clause.period().shortestSeconds();
         long since = run.start().getEpochSecond() - PERIODS * period - stamp.step();
-String query = query(stamp, analysis, since);
+        String query = query(stamp, analysis, since);
         List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
         List<Finding> findings = new ArrayList<>();
         // With a coarser stamp, several refreshes rightly share one.
@@ -83,21 +83,31 @@ String query = query(stamp, analysis, since);
                                         0,
                                         1,
                                         0,
-                                        lineage.schema().now(), List.of(counted(since, snapshots, findings)), List.of(new Omission(
+                                        lineage.schema().now(),
+                                        List.of(counted(since, snapshots, findings)),
+                                        List.of(
+                                                new Omission(
                                                         Omission.Kind.RANGE,
                                                         "the values of its rows",
                                                         "each snapshot keeps what the sources held then; the snapshots were counted, and the last one's rows"))))));
     }
 
     /** Tells a repeat that was removed from one that has only grown too old to be counted. */
-private SliceReport counted(long since, List<Snapshot> snapshots, List<Finding> findings) {
-Instant now = lineage.schema().now();
-return new SliceReport(new TimeRange(Instant.ofEpochSecond(Math.max(0, since)), now),
-findings.stream().anyMatch(finding -> finding.code().isDataDifference()) ? SliceReport.State.DIFFERS : SliceReport.State.TOTALS_AGREE,
-0, snapshots.stream().mapToLong(Snapshot::keys).sum(), snapshots.stream().mapToLong(Snapshot::rowCount).sum(), now, List.of());
-}
+    private SliceReport counted(long since, List<Snapshot> snapshots, List<Finding> findings) {
+        Instant now = lineage.schema().now();
+        return new SliceReport(
+                new TimeRange(Instant.ofEpochSecond(Math.max(0, since)), now),
+                findings.stream().anyMatch(finding -> finding.code().isDataDifference())
+                        ? SliceReport.State.DIFFERS
+                        : SliceReport.State.TOTALS_AGREE,
+                0,
+                snapshots.stream().mapToLong(Snapshot::keys).sum(),
+                snapshots.stream().mapToLong(Snapshot::rowCount).sum(),
+                now,
+                List.of());
+    }
 
-/** The target must hold as many rows as the last refresh wrote, or some of them where merges combine rows. */
+    /** The target must hold as many rows as the last refresh wrote, or some of them where merges combine rows. */
     private Optional<Finding> lastIsShort(Stamp stamp, RefreshStatus.Run run, List<Snapshot> snapshots) {
         // A stamp such as yesterday() lies before the refresh, so the newest snapshot stands for it.
         long held =

@@ -59,15 +59,17 @@ public final class LogCheck {
     private record Inserts(String viewName, double meanMillis) {}
 
     private record Log(SystemTables tables, boolean onAllReplicas) {
-    <T> Optional<List<T>> read(String table, String sql, Class<T> type, FindingCode... codes) {
-        return onAllReplicas ? tables.readOnAllReplicas(table, sql, type, codes) : tables.read(table, columns -> sql, type, codes);
+        <T> Optional<List<T>> read(String table, String sql, Class<T> type, FindingCode... codes) {
+            return onAllReplicas
+                    ? tables.readOnAllReplicas(table, sql, type, codes)
+                    : tables.read(table, columns -> sql, type, codes);
+        }
     }
-}
 
-private LogCheck() {}
+    private LogCheck() {}
 
     /** Returns the views of which a log that could be read has no entry. */
-public static Set<TableName> run(SystemTables tables, ActivityOptions options, boolean onAllReplicas) {
+    public static Set<TableName> run(SystemTables tables, ActivityOptions options, boolean onAllReplicas) {
         List<MaterializedView> views =
                 tables.views().stream().filter(view -> !view.refreshable()).toList();
         if (views.isEmpty()) {
@@ -77,14 +79,17 @@ public static Set<TableName> run(SystemTables tables, ActivityOptions options, b
         String since = "toDateTime(" + start.getEpochSecond() + ")";
         String recent = "event_date >= toDate(" + since + ") AND event_time >= " + since;
         Log log = new Log(tables, onAllReplicas);
-Optional<List<Runs>> logged = log.read("query_views_log", VIEWS.formatted(recent), Runs.class, FindingCode.VIEW_ERRORS, FindingCode.INSERT_OVERHEAD);
-Map<TableName, Runs> runs = byView(logged, Runs::viewName);
+        Optional<List<Runs>> logged = log.read(
+                "query_views_log",
+                VIEWS.formatted(recent),
+                Runs.class,
+                FindingCode.VIEW_ERRORS,
+                FindingCode.INSERT_OVERHEAD);
+        Map<TableName, Runs> runs = byView(logged, Runs::viewName);
         Map<TableName, Inserts> inserts = runs.values().stream().noneMatch(LogCheck::isNotable)
                 ? Map.of()
                 : byView(
-                        log.read("query_log", INSERTS.formatted(recent),
-                                Inserts.class,
-                                FindingCode.INSERT_OVERHEAD),
+                        log.read("query_log", INSERTS.formatted(recent), Inserts.class, FindingCode.INSERT_OVERHEAD),
                         Inserts::viewName);
         SkippedInserts.run(tables, Maps.transformValues(runs, Runs::viewName), start, recent);
         for (MaterializedView view : views) {
@@ -95,10 +100,13 @@ Map<TableName, Runs> runs = byView(logged, Runs::viewName);
             Inserts whole = inserts.get(view.name());
             if (own != null && whole != null && isNotable(own)) {
                 overhead(own, whole).ifPresent(finding -> tables.report(view, finding));
-}
-}
-return views.stream().map(MaterializedView::name).filter(view -> logged.isPresent() && !runs.containsKey(view)).collect(toSet());
-}
+            }
+        }
+        return views.stream()
+                .map(MaterializedView::name)
+                .filter(view -> logged.isPresent() && !runs.containsKey(view))
+                .collect(toSet());
+    }
 
     private static Finding errors(Runs runs, Duration window) {
         boolean ongoing = runs.failedAt() > runs.finishedAt() && runs.failures() > 1;

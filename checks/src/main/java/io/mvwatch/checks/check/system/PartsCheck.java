@@ -53,10 +53,10 @@ public final class PartsCheck {
     }
 
     /**
- * Returns the history for the next round, by the target's name as SQL.
- *
- * @param unlogged the views that {@code system.query_views_log} does not mention
- */
+     * Returns the history for the next round, by the target's name as SQL.
+     *
+     * @param unlogged the views that {@code system.query_views_log} does not mention
+     */
     public static Map<String, GrowthHistory> run(
             SystemTables tables, ActivityOptions options, Map<String, GrowthHistory> earlier, Set<TableName> unlogged) {
         Set<TableName> names = new HashSet<>();
@@ -87,7 +87,7 @@ public final class PartsCheck {
     }
 
     private Map<String, GrowthHistory> check(Map<String, GrowthHistory> earlier, Set<TableName> unlogged) {
-unloggedInserts(unlogged);
+        unloggedInserts(unlogged);
         List<Disk> full = fullDisks();
         Map<String, GrowthHistory> histories = new TreeMap<>();
         for (MaterializedView view : tables.views()) {
@@ -110,22 +110,30 @@ unloggedInserts(unlogged);
     }
 
     /** A log without errors shows nothing of a view whose inserts are not logged. */
-private void unloggedInserts(Set<TableName> unlogged) {
-    long windowStart = tables.now().minus(options.logWindow()).getEpochSecond();
-    List<String> views = tables.views().stream()
-        .filter(view -> unlogged.contains(view.name()))
-        .filter(view -> lineage.source(view).map(source -> parts.get(source.name()))
-            .filter(source -> source.insertedAt() > Math.max(windowStart, view.changedAt().getEpochSecond())).isPresent())
-        .map(view -> view.name().toString())
-        .toList();
-    if (!views.isEmpty()) {
-        tables.leaveOut(new Omission(Omission.Kind.CHECK,
-            "the logged errors of " + views.get(0) + (views.size() > 1 ? " and " + Figures.count(views.size() - 1L, "other view") : ""),
-            "system.query_views_log has none of the recent inserts: they ran on another replica, or their user needs log_queries = 1 and log_query_views = 1"));
+    private void unloggedInserts(Set<TableName> unlogged) {
+        long windowStart = tables.now().minus(options.logWindow()).getEpochSecond();
+        List<String> views = tables.views().stream()
+                .filter(view -> unlogged.contains(view.name()))
+                .filter(view -> lineage.source(view)
+                        .map(source -> parts.get(source.name()))
+                        .filter(source -> source.insertedAt()
+                                > Math.max(windowStart, view.changedAt().getEpochSecond()))
+                        .isPresent())
+                .map(view -> view.name().toString())
+                .toList();
+        if (!views.isEmpty()) {
+            tables.leaveOut(
+                    new Omission(
+                            Omission.Kind.CHECK,
+                            "the logged errors of " + views.get(0)
+                                    + (views.size() > 1
+                                            ? " and " + Figures.count(views.size() - 1L, "other view")
+                                            : ""),
+                            "system.query_views_log has none of the recent inserts: they ran on another replica, or their user needs log_queries = 1 and log_query_views = 1"));
+        }
     }
-}
 
-private Optional<Finding> freshness(MaterializedView view, TableInfo target) {
+    private Optional<Finding> freshness(MaterializedView view, TableInfo target) {
         TableParts source =
                 lineage.source(view).map(table -> parts.get(table.name())).orElse(null);
         TableParts written = parts.get(target.name());

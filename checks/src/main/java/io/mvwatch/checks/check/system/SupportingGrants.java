@@ -43,9 +43,12 @@ final class SupportingGrants {
     private static boolean anyEngine(SystemTables tables, Predicate<String> wanted) {
         Lineage lineage = tables.lineage();
         Set<TableName> used = tables.views().stream()
-                .flatMap(view -> Streams.concat(Stream.ofNullable(view.source()), Stream.of(view.target()), lineage.lookups(view).stream()))
+                .flatMap(view -> Streams.concat(
+                        Stream.ofNullable(view.source()), Stream.of(view.target()), lineage.lookups(view).stream()))
                 .collect(toSet());
-        return lineage.withForwarders(used).stream().flatMap(table -> lineage.schema().engineName(table).stream()).anyMatch(wanted);
+        return lineage.withForwarders(used).stream()
+                .flatMap(table -> lineage.schema().engineName(table).stream())
+                .anyMatch(wanted);
     }
 
     private static void require(SystemTables tables, String table, String what) {

@@ -11,6 +11,4 @@ public record SystemCheckOptions(KafkaOptions kafka, Duration refreshGrace, Acti
     public SystemCheckOptions withKafka(KafkaOptions options) {
         return new SystemCheckOptions(options, refreshGrace, activity);
     }
-
-    
 }

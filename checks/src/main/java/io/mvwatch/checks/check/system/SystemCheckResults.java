@@ -31,7 +31,9 @@ import java.util.stream.Collectors;
  * @param leftOut the checks that could not run, each named by the labels of its codes
  */
 public record SystemCheckResults(
-        Map<TableName, List<Finding>> findings, Map<TableName, Assurance.Inconclusive> doubts, Map<TableName, ConsumerState> consumers,
+        Map<TableName, List<Finding>> findings,
+        Map<TableName, Assurance.Inconclusive> doubts,
+        Map<TableName, ConsumerState> consumers,
         Map<TableName, RefreshStatus> refreshes,
         Map<TableName, Finding> abandoned,
         List<Omission> leftOut,
@@ -39,16 +41,24 @@ public record SystemCheckResults(
         implements Check {
 
     /** {@code alone} is whether the audit has no other node, so that the logs of its replicas are read from here. */
-public static SystemCheckResults read(Connection connection, Lineage lineage, Collection<MaterializedView> views, SystemCheckOptions options, SystemCheckState earlier, boolean alone) {
+    public static SystemCheckResults read(
+            Connection connection,
+            Lineage lineage,
+            Collection<MaterializedView> views,
+            SystemCheckOptions options,
+            SystemCheckState earlier,
+            boolean alone) {
         SystemTables tables = new SystemTables(connection, lineage, views);
         RefreshCheck.Result refreshes = RefreshCheck.run(tables, options.refreshGrace(), earlier.refreshes());
         KafkaCheck.Result kafka = KafkaCheck.run(tables, options.kafka(), earlier.queues());
-        Set<TableName> unlogged = LogCheck.run(tables, options.activity(), alone && SupportingGrants.anyReplicated(tables));
-SupportingGrants.check(tables);
+        Set<TableName> unlogged =
+                LogCheck.run(tables, options.activity(), alone && SupportingGrants.anyReplicated(tables));
+        SupportingGrants.check(tables);
         Map<String, GrowthHistory> growth = PartsCheck.run(tables, options.activity(), earlier.growth(), unlogged);
         return new SystemCheckResults(
                 views.stream().collect(Collectors.toMap(MaterializedView::name, view -> tables.findings(view.name()))),
-                tables.doubts(), kafka.consumers(),
+                tables.doubts(),
+                kafka.consumers(),
                 refreshes.statuses(),
                 kafka.abandoned(),
                 tables.leftOut(),
@@ -58,6 +68,8 @@ SupportingGrants.check(tables);
     /** System tables can show a fault, but never that a view is right. */
     @Override
     public CheckResult run(MaterializedView view) {
-        return new CheckResult(findings.getOrDefault(view.name(), List.of()), doubts.containsKey(view.name()) ? doubts.get(view.name()) : Assurance.NOT_APPLICABLE);
+        return new CheckResult(
+                findings.getOrDefault(view.name(), List.of()),
+                doubts.containsKey(view.name()) ? doubts.get(view.name()) : Assurance.NOT_APPLICABLE);
     }
 }

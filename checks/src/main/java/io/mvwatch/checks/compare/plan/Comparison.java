@@ -37,7 +37,9 @@ public sealed interface Comparison {
                             ? groups.measures()
                             : groups
                                     .monotonicValue()
-                                    .or(() -> groups.measures().stream().min(Comparator.comparing(measure -> measure.match() != Measure.Match.MEAN && measure.match() != Measure.Match.QUANTILE)))
+                                    .or(() -> groups.measures().stream()
+                                            .min(Comparator.comparing(measure -> measure.match() != Measure.Match.MEAN
+                                                    && measure.match() != Measure.Match.QUANTILE)))
                                     .stream()
                                     .toList(),
                     groups.dropsZeroRows(),

@@ -61,10 +61,13 @@ final class GroupComparison {
     }
 
     private KeyComparison.Side side(boolean expected, boolean countsRows) {
-  Expression exists = expression("_1 > 0", expected ? KeyComparison.EXPECTED_ROWS : KeyComparison.ACTUAL_ROWS);
-  Expression monotonic = groups.monotonicValue().map(measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual))
-     .or(() -> measures.values().stream().flatMap(measure -> measure.counted(expected).stream()).findFirst())
-     .orElse(exists);
+        Expression exists = expression("_1 > 0", expected ? KeyComparison.EXPECTED_ROWS : KeyComparison.ACTUAL_ROWS);
+        Expression monotonic = groups.monotonicValue()
+                .map(measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual))
+                .or(() -> measures.values().stream()
+                        .flatMap(measure -> measure.counted(expected).stream())
+                        .findFirst())
+                .orElse(exists);
         return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists);
     }
 

@@ -31,9 +31,9 @@ final class MeasureComparison {
     private static final double SKETCH_ERROR = 0.05;
 
     /** Below this size every sketch gives the same estimate for the same members, however it was merged. */
-private static final int EXACT_SKETCH = 1_000;
+    private static final int EXACT_SKETCH = 1_000;
 
-private final Measure measure;
+    private final Measure measure;
     private final CompareOptions options;
     private final String name;
     private final Expression value;
@@ -115,7 +115,12 @@ private final Measure measure;
                                 part("_union"));
             case SKETCHED_MEMBERS ->
                 expression(
-                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= if(_3 < _5, 1, _4) * least(_1, _2), isNull(_1) AND isNull(_2))", expected, actual, part("_union"), 1 + SKETCH_ERROR, EXACT_SKETCH);
+                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= if(_3 < _5, 1, _4) * least(_1, _2), isNull(_1) AND isNull(_2))",
+                        expected,
+                        actual,
+                        part("_union"),
+                        1 + SKETCH_ERROR,
+                        EXACT_SKETCH);
             // An empty state gives NaN or NULL, which is neither below nor above anything.
             case QUANTILE ->
                 expression(
@@ -144,11 +149,11 @@ private final Measure measure;
     }
 
     /** The number of values in the expected and the actual state, where the state keeps it. */
-Optional<Expression> counted(boolean expectedSide) {
-  return count().map(unused -> part(expectedSide ? "_e_count" : "_a_count"));
-}
+    Optional<Expression> counted(boolean expectedSide) {
+        return count().map(unused -> part(expectedSide ? "_e_count" : "_a_count"));
+    }
 
-Expression isZero(Expression side) {
+    Expression isZero(Expression side) {
         return measure.resultType().unwrapped().isFloat()
                 ? expression("ifNull(abs(_1) <= _2 * _3, 1)", side, tolerance, floor())
                 : expression("ifNull(_1 = 0, 1)", side);

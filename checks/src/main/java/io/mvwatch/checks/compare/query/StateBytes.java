@@ -38,27 +38,37 @@ public final class StateBytes {
 
     /** How many values a state was given, where it keeps that. */
     static Optional<UnaryOperator<Expression>> count(DataType type) {
-        if (!(type instanceof AggregateFunctionType state) || state.arguments().isEmpty() || state.function().matches(".*Or(Null|Default).*")) {
+        if (!(type instanceof AggregateFunctionType state)
+                || state.arguments().isEmpty()
+                || state.function().matches(".*Or(Null|Default).*")) {
             return Optional.empty();
         }
         String base = AggregateName.base(state.function());
         DataType value = state.arguments().get(0);
         // The state of nullable values starts with a byte that says whether more follows.
         int flag = value.isNullable() ? 1 : 0;
-        if (base.equals("avg") && (value.unwrapped().isNativeInteger() || value.unwrapped().isFloat())) {
+        if (base.equals("avg")
+                && (value.unwrapped().isNativeInteger() || value.unwrapped().isFloat())) {
             // After the sum in 8 bytes comes what is also a state of count().
-            return Optional.of(mean -> expression("finalizeAggregation(CAST(if(empty(_1), char(0), _1), 'AggregateFunction(count)'))", from(mean, 9 + flag)));
+            return Optional.of(mean -> expression(
+                    "finalizeAggregation(CAST(if(empty(_1), char(0), _1), 'AggregateFunction(count)'))",
+                    from(mean, 9 + flag)));
         }
         if (base.matches("(quantiles?|median)(Deterministic)?")) {
             // The size of the sample in 8 bytes, then the count in 8.
-            return Optional.of(sample -> expression("reinterpretAsUInt64(substring(CAST(_1, 'String'), _2, 8))", sample, 9 + flag));
+            return Optional.of(sample ->
+                    expression("reinterpretAsUInt64(substring(CAST(_1, 'String'), _2, 8))", sample, 9 + flag));
         }
         if (base.matches("(quantiles?|median)TDigest(Weighted)?")) {
             // A length in 1 or 2 bytes, then pairs of a mean and a weight, both Float32. What is left over is the flag.
             // Past 2^24 the weights are rounded, so all counts are alike.
             return Optional.of(digest -> expression(
                     "least(arraySum(arrayMap(mvw_pair -> toFloat64(reinterpretAsFloat32(toUInt32(bitShiftRight(mvw_pair, 32)))), _1)), 16000000)",
-                    list(expression("substring(_1, length(_1) % 8 - (length(_1) >= 1024))", expression("CAST(_1, 'String')", digest)), Types.UINT64)));
+                    list(
+                            expression(
+                                    "substring(_1, length(_1) % 8 - (length(_1) >= 1024))",
+                                    expression("CAST(_1, 'String')", digest)),
+                            Types.UINT64)));
         }
         return Optional.empty();
     }

@@ -94,8 +94,12 @@ public record PendingWrites(
     /** Why a difference that has lasted {@code waited} may still pass by itself. */
     Optional<String> during(Duration waited) {
         double seconds = waited.toMillis() / 1000.0;
-        Query running = select("SELECT count() AS found FROM system.processes WHERE _1 AND elapsed >= _2", isInsertOnTheWay(), seconds);
-if (nodes.stream().anyMatch(node -> count(node, running).orElse(0) > 0) || (!insertsVisible && runsOnOtherReplicas(running))) {
+        Query running = select(
+                "SELECT count() AS found FROM system.processes WHERE _1 AND elapsed >= _2",
+                isInsertOnTheWay(),
+                seconds);
+        if (nodes.stream().anyMatch(node -> count(node, running).orElse(0) > 0)
+                || (!insertsVisible && runsOnOtherReplicas(running))) {
             return Optional.of("an insert is still running");
         }
         if (columnsRead.entrySet().stream().anyMatch(table -> isMutating(table.getKey(), table.getValue()))) {
@@ -134,15 +138,17 @@ if (nodes.stream().anyMatch(node -> count(node, running).orElse(0) > 0) || (!ins
     }
 
     /** Asks the servers that the audit was not given. One that is down fails the query, and must not stop every audit. */
-private boolean runsOnOtherReplicas(Query running) {
-    try {
-        return AllReplicas.rows(own, "processes", Sql.print(running), Counted.class).filter(rows -> rows.get(0).found() > 0).isPresent();
-    } catch (QueryFailure unseen) {
-        return false;
+    private boolean runsOnOtherReplicas(Query running) {
+        try {
+            return AllReplicas.rows(own, "processes", Sql.print(running), Counted.class)
+                    .filter(rows -> rows.get(0).found() > 0)
+                    .isPresent();
+        } catch (QueryFailure unseen) {
+            return false;
+        }
     }
-}
 
-private boolean isMutating(TableName table, Set<String> columns) {
+    private boolean isMutating(TableName table, Set<String> columns) {
         return ifAllowed(() -> Mutation.of(own, table)).orElse(List.of()).stream()
                 .anyMatch(mutation -> !mutation.done() && !mutation.failing() && mutation.affects(columns));
     }

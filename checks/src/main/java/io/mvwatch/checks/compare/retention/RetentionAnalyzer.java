@@ -133,10 +133,18 @@ public final class RetentionAnalyzer {
                         ReasonCode.NOT_STORED,
                         "rows may also be inserted straight into " + table.name() + ", which keeps none")));
         Instant defined = lineage.schema().changedAt(name);
-if (plan.timeKey() == null && defined.isAfter(input.view().changedAt()) && source.history().firstRowsBy(defined.minusSeconds(1)).isEmpty()) {
-  found.add(RetentionRange.unknown(Range.ALL, Side.SOURCE, ReasonCode.RETENTION, name + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
-}
-MaterializedView sibling = input.sibling().orElse(null);
+        if (plan.timeKey() == null
+                && defined.isAfter(input.view().changedAt())
+                && source.history().firstRowsBy(defined.minusSeconds(1)).isEmpty()) {
+            found.add(
+                    RetentionRange.unknown(
+                            Range.ALL,
+                            Side.SOURCE,
+                            ReasonCode.RETENTION,
+                            name
+                                    + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
+        }
+        MaterializedView sibling = input.sibling().orElse(null);
         if (sibling == null) {
             return;
         }

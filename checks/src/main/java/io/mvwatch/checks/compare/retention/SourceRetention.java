@@ -107,9 +107,11 @@ final class SourceRetention {
                             || timeKey.step() > partitionStep()
                             || !timeKey.isInstant());
             found.add(incomplete(partial ? first + timeKey.resolution() : first, why));
-if (!partial && history.lostParts()) {
-  found.add(unknown(Range.before(first + timeKey.resolution()), name + " has lost parts, and its oldest partition may have been emptied and written again"));
-}
+            if (!partial && history.lostParts()) {
+                found.add(unknown(
+                        Range.before(first + timeKey.resolution()),
+                        name + " has lost parts, and its oldest partition may have been emptied and written again"));
+            }
         }
         if (source.isPartitionedByKey()) {
             long unbroken = source.rows().firstUnbroken().orElse(first);

@@ -9,9 +9,11 @@ import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonQuery;
 import io.mvwatch.checks.compare.query.Evaluator;
+import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.query.ServerTables;
 import io.mvwatch.checks.compare.recheck.PendingWrites;
 import io.mvwatch.checks.compare.retention.RetentionAnalyzer;
+import io.mvwatch.checks.compare.sampling.Sampler;
 import io.mvwatch.engine.function.Environment;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -31,6 +33,23 @@ public record NodeAccess(
     public TableRanges ranges(AuditPlan plan, long budget) {
         return TableRanges.read(plan, lineage, rangeReader, budget);
     }
+
+    /** The most keys for one query. Without a time key each query reads the whole source, so a server that can spill to disk gets many more. */
+    long keysOnServer(TableRanges ranges) {
+        boolean many = ranges.plan().timeKey() == null
+                && Math.max(ranges.target().rows(), ranges.sourceRows(Range.ALL)) > Sampler.KEYS_ON_SERVER;
+        return many
+                        && connection
+                                .rows(
+                                        "SELECT toBool(getSetting('max_bytes_before_external_group_by') > 0) AS spills",
+                                        Spilling.class)
+                                .get(0)
+                                .spills()
+                ? Sampler.KEYS_WITH_SPILLING
+                : Sampler.KEYS_ON_SERVER;
+    }
+
+    private record Spilling(boolean spills) {}
 
     public Evaluator server() {
         return Evaluator.on(connection).limitedBy(permits);

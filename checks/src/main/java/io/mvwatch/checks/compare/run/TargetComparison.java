@@ -201,7 +201,7 @@ public final class TargetComparison {
     private long keyLimit(boolean sample) {
         return options.method() == MethodChoice.REPLAY || (options.method() == MethodChoice.AUTO && sample)
                 ? Sampler.KEYS_IN_REPLAY
-                : Sampler.KEYS_ON_SERVER;
+                : node.keysOnServer(tracker.ranges());
     }
 
     /** Why a sample reads far more than its budget. */

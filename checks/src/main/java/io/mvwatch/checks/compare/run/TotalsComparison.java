@@ -169,11 +169,11 @@ final class TotalsComparison {
         Comparer comparer = new Comparer(query.withPlan(plan), node.server());
         Map<Slice, ComparisonCounts> found = new HashMap<>();
         Map<Slice, Double> done = new HashMap<>();
+        long keyLimit = node.keysOnServer(tracker.ranges());
         List<Chunk> chunks = slices.stream()
-                .flatMap(slice ->
-                        ChunkLayout.of(slice, plan, Sampler.ROWS_ON_SERVER, Sampler.KEYS_ON_SERVER).chunks().stream())
+                .flatMap(slice -> ChunkLayout.of(slice, plan, Sampler.ROWS_ON_SERVER, keyLimit).chunks().stream())
                 .toList();
-        BatchRunner.comparing(plan, Sampler.KEYS_ON_SERVER)
+        BatchRunner.comparing(plan, keyLimit)
                 .run(
                         chunks,
                         batch -> {

@@ -19,6 +19,7 @@ public final class Sampler {
     /** The most keys that one query should group; a replay holds them in this process. */
     public static final long KEYS_ON_SERVER = 2_000_000;
 
+    public static final long KEYS_WITH_SPILLING = 40_000_000;
     public static final long KEYS_IN_REPLAY = 250_000;
 
     public static final long ROWS_ON_SERVER = 200_000_000;

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 final class KafkaFixture {
     static final Duration STALL_AFTER = Duration.ofSeconds(2);
     static final TestBroker BROKER = startBroker();
-    static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withServerConfig("""
+    static final Sandbox SERVER =
+            Sandbox.start(SandboxOptions.defaults().withServerConfig("""
             <clickhouse>
               <kafka>
                 <statistics_interval_ms>300</statistics_interval_ms>

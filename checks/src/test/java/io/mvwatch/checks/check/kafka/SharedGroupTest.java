@@ -18,8 +18,10 @@ import org.junit.jupiter.api.Test;
 /** Two Kafka tables in one consumer group, each with one of the topic's two partitions, stand for two servers. */
 class SharedGroupTest {
     private static final TestBroker BROKER = KafkaFixture.BROKER;
-    private static final AuditOptions OPTIONS = WholeAudit.QUICK.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(KafkaFixture.withBroker(1_000)));
-    private static final String PUMP = "CREATE MATERIALIZED VIEW pump TO stored AS SELECT id, _partition AS part, _offset AS place FROM queue";
+    private static final AuditOptions OPTIONS =
+            WholeAudit.QUICK.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(KafkaFixture.withBroker(1_000)));
+    private static final String PUMP =
+            "CREATE MATERIALIZED VIEW pump TO stored AS SELECT id, _partition AS part, _offset AS place FROM queue";
 
     @AutoClose
     private final TestDatabase here = TestDatabase.create(KafkaFixture.SERVER);
@@ -40,10 +42,15 @@ class SharedGroupTest {
             here.execute("INSERT INTO stored SELECT * FROM " + there.name() + ".stored");
             assertThat(verdict(replica.url())).as("a replica").isEqualTo("healthy");
 
-            here.execute("DELETE FROM stored WHERE place = 5 AND part IN (SELECT part FROM " + there.name() + ".stored)");
-            assertThat(verdict(replica.url())).as("a replica that lacks a message of the other").isEqualTo("failing missing-rows");
+            here.execute(
+                    "DELETE FROM stored WHERE place = 5 AND part IN (SELECT part FROM " + there.name() + ".stored)");
+            assertThat(verdict(replica.url()))
+                    .as("a replica that lacks a message of the other")
+                    .isEqualTo("failing missing-rows");
             assertThat(verdict(cloud.url())).isEqualTo("failing missing-rows");
-            assertThat(verdict(here.url())).as("a shard that lacks only the other's").isEqualTo("unverified");
+            assertThat(verdict(here.url()))
+                    .as("a shard that lacks only the other's")
+                    .isEqualTo("unverified");
         }
 
         here.execute("DELETE FROM stored WHERE place = 5");
@@ -57,10 +64,12 @@ class SharedGroupTest {
     private void consumeInBoth() {
         BROKER.createTopic(topic, 2);
         KafkaFixture.createQueue(here, "id UInt64", "");
-        there.execute("CREATE TABLE queue (id UInt64) ENGINE = Kafka('%s', '%s', '%2$s', 'JSONEachRow') SETTINGS kafka_flush_interval_ms = 200, kafka_poll_timeout_ms = 100"
-                .formatted(BROKER.address(), topic));
+        there.execute(
+                "CREATE TABLE queue (id UInt64) ENGINE = Kafka('%s', '%s', '%2$s', 'JSONEachRow') SETTINGS kafka_flush_interval_ms = 200, kafka_poll_timeout_ms = 100"
+                        .formatted(BROKER.address(), topic));
         for (TestDatabase server : List.of(here, there)) {
-            server.execute("CREATE TABLE stored (id UInt64, part UInt32, place UInt64) ENGINE = MergeTree ORDER BY id;" + PUMP);
+            server.execute("CREATE TABLE stored (id UInt64, part UInt32, place UInt64) ENGINE = MergeTree ORDER BY id;"
+                    + PUMP);
         }
         awaitPartitions(here, 1);
         awaitPartitions(there, 1);
@@ -69,12 +78,17 @@ class SharedGroupTest {
         BROKER.send(topic, 1, KafkaFixture.ids(10, 20));
         Watcher watcher = new Watcher(here, OPTIONS.systemChecks());
         watcher.until(round -> round.consumers().get(watcher.name("pump")).partitions().stream()
-                .filter(partition -> Long.valueOf(10).equals(partition.offset()) && Long.valueOf(0).equals(partition.lag())).count() == 2);
+                        .filter(partition -> Long.valueOf(10).equals(partition.offset())
+                                && Long.valueOf(0).equals(partition.lag()))
+                        .count()
+                == 2);
     }
 
     private static void awaitPartitions(TestDatabase server, int count) {
-        new Watcher(server, SystemCheckOptions.DEFAULT).until(round -> server.query(
-                "SELECT length(assignments.topic) FROM system.kafka_consumers WHERE database = currentDatabase()").equals(count + "\n"));
+        new Watcher(server, SystemCheckOptions.DEFAULT)
+                .until(round -> server.query(
+                                "SELECT length(assignments.topic) FROM system.kafka_consumers WHERE database = currentDatabase()")
+                        .equals(count + "\n"));
     }
 
     private String verdict(String url) {

@@ -24,20 +24,19 @@ import org.jspecify.annotations.Nullable;
 final class TestBroker implements AutoCloseable {
     static final String PASSWORD = "open-sesame";
 
-private final Path config;
+    private final Path config;
     private final String address;
-private final String securedAddress;
-private final Path certificate;
+    private final String securedAddress;
+    private final Path certificate;
     private @Nullable Process process;
 
     TestBroker(Path directory) throws IOException {
         address = "127.0.0.1:" + freePort();
         securedAddress = "127.0.0.1:" + freePort();
-Certificates keys = Certificates.selfSigned(directory, "broker");
-certificate = keys.certificate();
-String controller = "127.0.0.1:" + freePort();
-        config = Files.writeString(
-                directory.resolve("server.properties"), """
+        Certificates keys = Certificates.selfSigned(directory, "broker");
+        certificate = keys.certificate();
+        String controller = "127.0.0.1:" + freePort();
+        config = Files.writeString(directory.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1
                 controller.quorum.voters=1@%2$s
@@ -59,7 +58,8 @@ String controller = "127.0.0.1:" + freePort();
                 group.min.session.timeout.ms=1000
                 broker.session.timeout.ms=3000
                 broker.heartbeat.interval.ms=500
-                """.formatted(address, controller, directory.resolve("data"), securedAddress, keys.both(), PASSWORD));
+                """.formatted(
+                        address, controller, directory.resolve("data"), securedAddress, keys.both(), PASSWORD));
         start();
     }
 
@@ -85,15 +85,15 @@ String controller = "127.0.0.1:" + freePort();
     }
 
     /** The listener that takes TLS, and the user {@code mvwatch} by SASL. */
-String securedAddress() {
-    return securedAddress;
-}
+    String securedAddress() {
+        return securedAddress;
+    }
 
-Path certificate() {
-    return certificate;
-}
+    Path certificate() {
+        return certificate;
+    }
 
-void start() throws IOException {
+    void start() throws IOException {
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx512m",
@@ -123,18 +123,24 @@ void start() throws IOException {
     }
 
     /** Ends the retention of the first partition's messages before an offset. */
-void deleteBefore(String topic, long offset) {
-    try (Admin admin = admin()) {
-        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), org.apache.kafka.clients.admin.RecordsToDelete.beforeOffset(offset))).all().toCompletionStage().toCompletableFuture().join();
+    void deleteBefore(String topic, long offset) {
+        try (Admin admin = admin()) {
+            admin.deleteRecords(Map.of(
+                            new TopicPartition(topic, 0),
+                            org.apache.kafka.clients.admin.RecordsToDelete.beforeOffset(offset)))
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        }
     }
-}
 
-/** Sends the messages to the topic's first partition. */
-void send(String topic, List<String> messages) {
-    send(topic, 0, messages);
-}
+    /** Sends the messages to the topic's first partition. */
+    void send(String topic, List<String> messages) {
+        send(topic, 0, messages);
+    }
 
-void send(String topic, int partition, List<String> messages) {
+    void send(String topic, int partition, List<String> messages) {
         try (Producer<String, String> producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", address, "enable.idempotence", false),
                 new StringSerializer(),

@@ -136,93 +136,118 @@ class TopicReplayTest {
     }
 
     @Test
-void aBrokerIsReadThroughTlsAndSasl() {
-    BROKER.createTopic(topic, 1);
-    KafkaFixture.createQueue(database, "id UInt64", "");
-    database.execute(WITH_OFFSETS);
-    consume(KafkaFixture.ids(0, 10), 10);
+    void aBrokerIsReadThroughTlsAndSasl() {
+        BROKER.createTopic(topic, 1);
+        KafkaFixture.createQueue(database, "id UInt64", "");
+        database.execute(WITH_OFFSETS);
+        consume(KafkaFixture.ids(0, 10), 10);
 
-    assertThat(WholeAudit.verdict(secured(TestBroker.PASSWORD, true))).isEqualTo("healthy");
-    ViewReport refused = secured("guessed", true);
-    assertThat(refused.verification().reason()).contains("Invalid username or password");
-    assertThat(refused.toString()).doesNotContain("guessed");
-    assertThat(secured(TestBroker.PASSWORD, false).verification().reason()).contains("certification path");
+        assertThat(WholeAudit.verdict(secured(TestBroker.PASSWORD, true))).isEqualTo("healthy");
+        ViewReport refused = secured("guessed", true);
+        assertThat(refused.verification().reason()).contains("Invalid username or password");
+        assertThat(refused.toString()).doesNotContain("guessed");
+        assertThat(secured(TestBroker.PASSWORD, false).verification().reason()).contains("certification path");
 
-    database.execute("DELETE FROM stored WHERE id = 5");
-    assertThat(WholeAudit.verdict(secured(TestBroker.PASSWORD, true))).isEqualTo("failing missing-rows");
-}
-
-@Test
-void aFindingOutlivesItsOffsetsUntilTheyAgree() {
-    BROKER.createTopic(topic, 1);
-    KafkaFixture.createQueue(database, "id UInt64", "");
-    database.execute(WITH_OFFSETS);
-    consume(KafkaFixture.ids(0, 10), 10);
-    database.execute("CREATE TABLE kept ENGINE = Memory AS SELECT * FROM stored WHERE id = 5; DELETE FROM stored WHERE id = 5");
-    TargetVerdict lost = next(null, null);
-    consume(KafkaFixture.ids(10, 30), 30);
-    BROKER.deleteBefore(topic, 3);
-
-    assertThat(codes(next(null, null))).as("without the earlier verdict").isEmpty();
-    TargetVerdict stillLost = next(lost, null);
-    assertThat(codes(stillLost)).containsExactly(FindingCode.MISSING_ROWS);
-
-    database.execute("INSERT INTO stored SELECT * FROM kept");
-    assertThat(codes(next(stillLost, null))).isEmpty();
-
-    database.execute("DELETE FROM stored WHERE id = 5");
-    BROKER.deleteBefore(topic, 6);
-    TargetVerdict expired = next(stillLost, null);
-    assertThat(expired.views().get(0).findings()).singleElement().satisfies(finding -> assertThat(finding.advice()).contains("no longer holds"));
-
-    database.execute("DELETE FROM stored WHERE id = 25");
-    assertThat(codes(next(expired, null))).containsExactly(FindingCode.MISSING_ROWS, FindingCode.MISSING_ROWS);
-    assertThat(next(expired, new TimeRange(Instant.EPOCH, Instant.now())).views().get(0).findings())
-            .singleElement().satisfies(finding -> assertThat(finding.advice()).doesNotContain("no longer holds"));
-}
-
-@Test
-void aQueueWhoseConsumersAreHiddenIsNeverHealthy() {
-    BROKER.createTopic(topic, 1);
-    KafkaFixture.createQueue(database, "id UInt64", "");
-    database.execute(WITH_OFFSETS);
-    consume(KafkaFixture.ids(0, 10), 10);
-    try (FaultyProxy proxy = FaultyProxy.before(KafkaFixture.SERVER)) {
-        proxy.on(sql -> true, Fault.rewriteSql(sql -> sql.replace("system.kafka_consumers WHERE", "system.kafka_consumers WHERE 0 AND")));
-
-        ViewReport view = WholeAudit.at(proxy.url(), new TableName(topic, "pump"), OPTIONS);
-        assertThat(WholeAudit.verdict(view)).isEqualTo("unverified");
-        assertThat(view.verification().reason()).contains("shows no consumer");
+        database.execute("DELETE FROM stored WHERE id = 5");
+        assertThat(WholeAudit.verdict(secured(TestBroker.PASSWORD, true))).isEqualTo("failing missing-rows");
     }
-}
 
-/** A replay of the ten newest messages, as the agent's next would be once the last has aged. */
-private TargetVerdict next(TargetVerdict earlier, TimeRange forced) {
-    AuditOptions options = OPTIONS.withDepth(false, MethodChoice.AUTO, 10).withWanted(view -> view.database().equals(topic));
-    try (Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(database.url(), null, null)), null, options)) {
-        ClusterSnapshot snapshot = auditor.snapshot();
-        TargetVerdict aged = earlier == null ? null : earlier.withViews(view -> view.withVerification(view.verification().unchangedAt(Instant.EPOCH)));
-        return auditor.check(snapshot, snapshot.targets().get(0), aged, forced);
+    @Test
+    void aFindingOutlivesItsOffsetsUntilTheyAgree() {
+        BROKER.createTopic(topic, 1);
+        KafkaFixture.createQueue(database, "id UInt64", "");
+        database.execute(WITH_OFFSETS);
+        consume(KafkaFixture.ids(0, 10), 10);
+        database.execute(
+                "CREATE TABLE kept ENGINE = Memory AS SELECT * FROM stored WHERE id = 5; DELETE FROM stored WHERE id = 5");
+        TargetVerdict lost = next(null, null);
+        consume(KafkaFixture.ids(10, 30), 30);
+        BROKER.deleteBefore(topic, 3);
+
+        assertThat(codes(next(null, null))).as("without the earlier verdict").isEmpty();
+        TargetVerdict stillLost = next(lost, null);
+        assertThat(codes(stillLost)).containsExactly(FindingCode.MISSING_ROWS);
+
+        database.execute("INSERT INTO stored SELECT * FROM kept");
+        assertThat(codes(next(stillLost, null))).isEmpty();
+
+        database.execute("DELETE FROM stored WHERE id = 5");
+        BROKER.deleteBefore(topic, 6);
+        TargetVerdict expired = next(stillLost, null);
+        assertThat(expired.views().get(0).findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.advice()).contains("no longer holds"));
+
+        database.execute("DELETE FROM stored WHERE id = 25");
+        assertThat(codes(next(expired, null))).containsExactly(FindingCode.MISSING_ROWS, FindingCode.MISSING_ROWS);
+        assertThat(next(expired, new TimeRange(Instant.EPOCH, Instant.now()))
+                        .views()
+                        .get(0)
+                        .findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.advice()).doesNotContain("no longer holds"));
     }
-}
 
-private static List<FindingCode> codes(TargetVerdict verdict) {
-    return verdict.views().get(0).findings().stream().map(Finding::code).toList();
-}
+    @Test
+    void aQueueWhoseConsumersAreHiddenIsNeverHealthy() {
+        BROKER.createTopic(topic, 1);
+        KafkaFixture.createQueue(database, "id UInt64", "");
+        database.execute(WITH_OFFSETS);
+        consume(KafkaFixture.ids(0, 10), 10);
+        try (FaultyProxy proxy = FaultyProxy.before(KafkaFixture.SERVER)) {
+            proxy.on(
+                    sql -> true,
+                    Fault.rewriteSql(
+                            sql -> sql.replace("system.kafka_consumers WHERE", "system.kafka_consumers WHERE 0 AND")));
 
-private ViewReport secured(String password, boolean trusted) {
-    Map<String, String> properties = new HashMap<>(Map.of(
-            "security.protocol", "SASL_SSL",
-            "sasl.mechanism", "PLAIN",
-            "sasl.jaas.config", "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"mvwatch\" password=\"" + password + "\";"));
-    if (trusted) {
-        properties.putAll(Map.of("ssl.truststore.type", "PEM", "ssl.truststore.location", BROKER.certificate().toString()));
+            ViewReport view = WholeAudit.at(proxy.url(), new TableName(topic, "pump"), OPTIONS);
+            assertThat(WholeAudit.verdict(view)).isEqualTo("unverified");
+            assertThat(view.verification().reason()).contains("shows no consumer");
+        }
     }
-    BrokerAccess access = new BrokerAccess(List.of(BROKER.securedAddress()), List.of(topic + ".queue"), properties);
-    return WholeAudit.of(database, "pump", OPTIONS.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(new KafkaOptions(Duration.ofMinutes(5), 1_000, List.of(access)))));
-}
 
-private void consume(List<String> messages, long offset) {
+    /** A replay of the ten newest messages, as the agent's next would be once the last has aged. */
+    private TargetVerdict next(TargetVerdict earlier, TimeRange forced) {
+        AuditOptions options = OPTIONS.withDepth(false, MethodChoice.AUTO, 10)
+                .withWanted(view -> view.database().equals(topic));
+        try (Auditor auditor =
+                Auditor.open(List.of(ConnectionSettings.of(database.url(), null, null)), null, options)) {
+            ClusterSnapshot snapshot = auditor.snapshot();
+            TargetVerdict aged = earlier == null
+                    ? null
+                    : earlier.withViews(
+                            view -> view.withVerification(view.verification().unchangedAt(Instant.EPOCH)));
+            return auditor.check(snapshot, snapshot.targets().get(0), aged, forced);
+        }
+    }
+
+    private static List<FindingCode> codes(TargetVerdict verdict) {
+        return verdict.views().get(0).findings().stream().map(Finding::code).toList();
+    }
+
+    private ViewReport secured(String password, boolean trusted) {
+        Map<String, String> properties = new HashMap<>(Map.of(
+                "security.protocol", "SASL_SSL",
+                "sasl.mechanism", "PLAIN",
+                "sasl.jaas.config",
+                        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"mvwatch\" password=\""
+                                + password + "\";"));
+        if (trusted) {
+            properties.putAll(Map.of(
+                    "ssl.truststore.type",
+                    "PEM",
+                    "ssl.truststore.location",
+                    BROKER.certificate().toString()));
+        }
+        BrokerAccess access = new BrokerAccess(List.of(BROKER.securedAddress()), List.of(topic + ".queue"), properties);
+        return WholeAudit.of(
+                database,
+                "pump",
+                OPTIONS.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(
+                        new KafkaOptions(Duration.ofMinutes(5), 1_000, List.of(access)))));
+    }
+
+    private void consume(List<String> messages, long offset) {
         BROKER.send(topic, messages);
         Watcher watcher = new Watcher(database, OPTIONS.systemChecks());
         watcher.until(systemChecks -> systemChecks

@@ -28,7 +28,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SandboxExtension.class)
 class RefreshCheckTest {
-    private static final SystemCheckOptions HASTY = new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ofSeconds(1), ActivityOptions.DEFAULT);
+    private static final SystemCheckOptions HASTY =
+            new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ofSeconds(1), ActivityOptions.DEFAULT);
     private static final String FARES =
             "CREATE TABLE fares (cents UInt32) ENGINE = MergeTree ORDER BY cents; INSERT INTO fares VALUES (5);";
 

@@ -129,25 +129,28 @@ class LogCheckTest {
     }
 
     @Test
-void insertsThatTheLogLacksAreNamedAsLeftOut() {
-    database.execute("""
+    void insertsThatTheLogLacksAreNamedAsLeftOut() {
+        database.execute("""
             CREATE TABLE stored (id UInt64) ENGINE = MergeTree ORDER BY id;
             CREATE MATERIALIZED VIEW quiet ENGINE = Memory AS SELECT id FROM stored""");
-    Watcher hasty = new Watcher(database, SystemCheckOptions.DEFAULT.withActivity(new ActivityOptions(Duration.ofHours(1), Duration.ZERO, Duration.ofHours(1), 1, 0)));
-    assertThat(hasty.round().leftOut()).isEmpty();
+        Watcher hasty = new Watcher(
+                database,
+                SystemCheckOptions.DEFAULT.withActivity(
+                        new ActivityOptions(Duration.ofHours(1), Duration.ZERO, Duration.ofHours(1), 1, 0)));
+        assertThat(hasty.round().leftOut()).isEmpty();
 
-    database.execute("SELECT sleep(1); INSERT INTO stored VALUES (1)");
-    assertThat(hasty.round().leftOut()).singleElement().satisfies(omission -> {
-        assertThat(omission.what()).endsWith(".quiet");
-        assertThat(omission.why()).contains("log_query_views = 1");
-    });
+        database.execute("SELECT sleep(1); INSERT INTO stored VALUES (1)");
+        assertThat(hasty.round().leftOut()).singleElement().satisfies(omission -> {
+            assertThat(omission.what()).endsWith(".quiet");
+            assertThat(omission.why()).contains("log_query_views = 1");
+        });
 
-    log("quiet", 1, 0, 1, 0, "");
-    assertThat(hasty.round().leftOut()).isEmpty();
-}
+        log("quiet", 1, 0, 1, 0, "");
+        assertThat(hasty.round().leftOut()).isEmpty();
+    }
 
-@Test
-void anAbsentLogCostsOnlyItsChecks() {
+    @Test
+    void anAbsentLogCostsOnlyItsChecks() {
         database.execute("DROP TABLE system.query_views_log");
 
         assertThat(watcher.round().leftOut()).singleElement().satisfies(omission -> {
@@ -158,7 +161,9 @@ void anAbsentLogCostsOnlyItsChecks() {
 
     private Watcher within(Duration window) {
         return new Watcher(
-                database, new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO,new ActivityOptions(window, window, window, 1, 0)));
+                database,
+                new SystemCheckOptions(
+                        KafkaOptions.DEFAULT, Duration.ZERO, new ActivityOptions(window, window, window, 1, 0)));
     }
 
     private void log(String view, int runs, int secondsAgo, int millis, int code, String exception) {

@@ -97,6 +97,6 @@ class PartsCheckTest {
     }
 
     private Watcher watcher(ActivityOptions options) {
-        return new Watcher(database, new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO,options));
+        return new Watcher(database, new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO, options));
     }
 }

@@ -19,11 +19,11 @@ public final class WholeAudit {
 
     public static ViewReport of(TestDatabase database, String view, AuditOptions options) {
         return at(database.url(), new TableName(database.name(), view), options);
-}
+    }
 
-public static ViewReport at(String url, TableName name, AuditOptions options) {
-        try (Auditor auditor = Auditor.open(
-                List.of(ConnectionSettings.of(url, null, null)), null, options.withWanted(name::equals))) {
+    public static ViewReport at(String url, TableName name, AuditOptions options) {
+        try (Auditor auditor =
+                Auditor.open(List.of(ConnectionSettings.of(url, null, null)), null, options.withWanted(name::equals))) {
             return auditor.audit(auditor.snapshot(), share -> {}).views().get(0);
         }
     }
