@@ -3,7 +3,6 @@ package io.mvwatch.checks.catalog;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import io.mvwatch.engine.sql.EngineClause;
@@ -90,9 +89,7 @@ public final class Lineage {
         if (forwardsTo(name).isEmpty()) {
             return name;
         }
-        return Iterables.getLast(Traverser.<TableName>forGraph(
-                        table -> forwardsTo(table).stream().toList())
-                .breadthFirst(name));
+        return Streams.findLast(Streams.stream(Traverser.<TableName>forGraph(table -> forwardsTo(table).stream().toList()).breadthFirst(name))).orElse(name);
     }
 
     /** These tables, those that store their rows, and every Distributed or Buffer table before one of them. */

@@ -26,6 +26,8 @@ public final class HaProxy implements AutoCloseable {
     }
 
     /**
+     * Starts HAProxy in front of the servers.
+     *
      * @param bindOptions what follows the address on the {@code bind} line, such as {@code ssl crt FILE}
      * @param rules the other lines of the {@code listen} section, such as {@code mode http}
      */

@@ -28,7 +28,7 @@ public final class RowVisibility {
 
     private RowVisibility() {}
 
-    /** @throws CannotCompare if this user sees fewer rows than the parts hold */
+    /** Throws {@link CannotCompare} if this user sees fewer rows than the parts hold. */
     public static void require(Connection connection, TableRange range, Lineage lineage) {
         TableName table = lineage.local(range.table().name());
         List<StoredPart> parts = range.history().parts();

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Compares selections of one plan with one evaluator. It reads once, and confirms nothing. */
 public record Comparer(ComparisonQuery query, Evaluator evaluator) {
@@ -67,7 +66,7 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
         List<ComparisonCounts> counts =
                 new ArrayList<>(Collections.nCopies(selection.ranges().size(), ComparisonCounts.EMPTY));
         for (Counted row : evaluator.rows(query.counts(selection), selection, Counted.class)) {
-            DifferenceKind kind = kind(row.kind());
+            DifferenceKind kind = DifferenceKind.of(row.kind());
             counts.set(
                     row.slice(),
                     counts.get(row.slice())
@@ -95,7 +94,7 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
         return evaluator.rows(keys, selection, Listed.class).stream()
                 .map(row -> new ComparedKey(
                         selection.ranges().get(row.slice()).from(),
-                        kind(row.kind()),
+                        DifferenceKind.of(row.kind()),
                         row.identity(),
                         row.valueHash(),
                         row.expectedValue(),
@@ -107,9 +106,7 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
                 .toList();
     }
 
-    private static @Nullable DifferenceKind kind(int number) {
-        return number == 0 ? null : DifferenceKind.values()[number - 1];
-    }
+    
 
     private Mismatch mismatch(Counted row) {
         List<String> names = query.columnNames();
@@ -117,7 +114,7 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
         IntStream.range(0, names.size())
                 .forEach(index ->
                         columns.put(names.get(index), row.differingColumns().get(index)));
-        DifferenceKind kind = kind(row.kind());
+        DifferenceKind kind = DifferenceKind.of(row.kind());
         return new Mismatch(
                 row.keys(),
                 row.absent(),

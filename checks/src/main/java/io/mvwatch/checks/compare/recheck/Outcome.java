@@ -26,6 +26,8 @@ public record Outcome(
     private static final int MOST_EXAMPLES = 10;
 
     /**
+     * Why keys could be neither confirmed nor cleared.
+     *
      * @param withinArrivals whether the keys were being written all the time, and the target stayed between what the
      *     source held before and after; that leaves room only for a fault smaller than what arrived meanwhile
      */
