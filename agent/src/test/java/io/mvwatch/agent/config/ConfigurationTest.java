@@ -117,6 +117,7 @@ class ConfigurationTest {
                 .isEqualTo(new ViewRules.Overrides(
                         Instant.parse("2026-01-01T00:00:00Z"),
                         1e-6,
+                        true,
                         Set.of(FindingCode.STALE_JOIN),
                         Map.of("team", "checkout"),
                         List.of()));
@@ -231,6 +232,7 @@ class ConfigurationTest {
                 "system.databases",
                 "system.functions",
                 "system.settings",
+                "system.table_engines",
                 "system.one"));
         Pattern table = Pattern.compile("system\\.[a-z_]+");
         table.matcher(Files.readString(Path.of("../config/grants.sql")))
