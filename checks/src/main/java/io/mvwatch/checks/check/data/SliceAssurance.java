@@ -161,7 +161,7 @@ public final class SliceAssurance {
                                         ? "some totals differ, and the time ran out before they were compared key by key"
                                         : "the time ran out when the totals of " + Figures.percent(coverage.totalled())
                                                 + " of its history were compared")
-                        .withNextStep("Raise --totals-time, or audit with --full, which has no such limit."));
+                        .withNextStep("Raise --totals-time or audit.totals-time, or audit with --full."));
     }
 
     private Optional<Assurance.Inconclusive> noSampleAgrees() {
