@@ -44,7 +44,7 @@ public final class Clients {
         return builder;
     }
 
-    /** @throws QueryFailure if a certificate cannot be read, or the like */
+    /** Throws {@link QueryFailure} if a certificate cannot be read, or the like */
     public static Client build(ConnectionSettings settings) {
         try {
             return builder(settings).build();

@@ -34,13 +34,13 @@ class VerdictCasesTest {
             "cascades.sql",
             "evidence.sql",
             "reach.sql",
-            "production.sql");
+            "production.sql", "refreshes.sql", "feeds.sql");
 
     /** The cases of one file share their audits, which is several times quicker than one each. */
     @TestFactory
     Stream<DynamicTest> cases(ClickHouse server) {
         return FILES.stream()
-                .filter(file -> file.startsWith(System.getProperty("file", "")))
+                .filter(file -> file.matches("(" + System.getProperty("file", "") + ").*"))
                 .flatMap(file -> run(
                         server,
                         VerdictCase.in(file).stream()

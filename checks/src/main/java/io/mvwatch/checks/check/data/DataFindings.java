@@ -169,8 +169,7 @@ public final class DataFindings {
         return difference.slices().entrySet().stream()
                 .map(slice -> {
                     Mismatch mismatch = slice.getValue();
-                    boolean exact = timeKey != null
-                            && compared.tracker()
+                    boolean exact = compared.tracker()
                                     .current(slice.getKey())
                                     .filter(known -> known.settled() == known.steps())
                                     .isPresent();
@@ -178,8 +177,7 @@ public final class DataFindings {
                             finding.code(),
                             finding.subject(),
                             level,
-                            exact
-                                    ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution())
+                            exact && timeKey != null ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution())
                                     : slice.getKey().range(),
                             mismatch);
                 })

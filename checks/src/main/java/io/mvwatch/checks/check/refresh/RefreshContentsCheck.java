@@ -118,13 +118,11 @@ public final class RefreshContentsCheck implements Check {
             if (view.changedAt().isAfter(run.end())) {
                 throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "its query has changed since the last refresh");
             }
-            return node.retention(ranges)
-                    .ofRefresh()
-                    .with(new RefreshedRanges(node, view, ranges)
-                            .since(
-                                    run.start().minusSeconds(untouched ? 1 : 0),
-                                    range -> RetentionRange.excluded(
-                                            range, "its source has changed there since the last refresh")));
+            RefreshedRanges changed = new RefreshedRanges(node, view, ranges);
+String why = "its source has changed there since the last refresh";
+return node.retention(ranges).ofRefresh()
+  .with(changed.since(run.start().minusSeconds(untouched ? 1 : 0), range -> RetentionRange.excluded(range, why)))
+  .with(untouched || target.mayHaveLostRows() ? List.of() : changed.since(run.start().minusSeconds(1), range -> RetentionRange.incomplete(range, Side.TARGET, why)));
         });
         List<Finding> findings = (compared.findings().isEmpty()
                         ? target.countDifference().stream()

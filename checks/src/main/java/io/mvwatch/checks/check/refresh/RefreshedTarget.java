@@ -18,6 +18,7 @@ import io.mvwatch.engine.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the parts of a target show of changes since a refresh replaced it. */
 record RefreshedTarget(TableInfo table, String name, PartHistory history, long rows, RefreshStatus.Run run) {
@@ -38,10 +39,7 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
 
     /** Whether it is shown to hold what the refresh wrote. Merges and a TTL may rightly have made the rows fewer. */
     boolean isUntouched() {
-        boolean traces = history.mutations().stream()
-                        .anyMatch(mutation -> mutation.affects(
-                                table.columns().stream().map(ColumnInfo::name).collect(toSet())))
-                || history.hasInsertAfter(run.end());
+        boolean traces = isMutated() || history.hasInsertAfter(run.end());
         boolean shrunkRightly = !keepsRowCount() && rows > 0 && rows < run.writtenRows() && !history.lostParts();
         return !traces && (rows == run.writtenRows() || shrunkRightly);
     }
@@ -80,7 +78,17 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
                         Sql.print(SqlTemplate.select("SELECT count() FROM _1", table.name())))));
     }
 
-    private boolean keepsRowCount() {
+    /** If not, a row that it lacks reached the source after the refresh had read it. */
+boolean mayHaveLostRows() {
+  return rows < run.writtenRows() || isMutated() || history.lostParts();
+}
+
+private boolean isMutated() {
+  Set<String> columns = table.columns().stream().map(ColumnInfo::name).collect(toSet());
+  return history.mutations().stream().anyMatch(mutation -> mutation.affects(columns));
+}
+
+private boolean keepsRowCount() {
         return !table.kind().merges() && table.expiries().isEmpty();
     }
 }

@@ -75,7 +75,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                 new CheckResult(
                         findings.stream()
                                 .map(finding -> finding.withEvidence(new Evidence(
-                                        List.of(), finding.evidence().difference(), null, query)))
+                                        List.of(), finding.evidence().difference(), null, snapshots.isEmpty() ? "SELECT count() FROM (" + query + ")" : query)))
                                 .toList(),
                         new Assurance.Verified(
                                 new Coverage(

@@ -5,11 +5,8 @@ import static io.mvwatch.checks.sql.SqlTemplate.all;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
-import static java.util.Objects.requireNonNull;
 
-import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.analysis.TimeSteps;
-import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
@@ -18,18 +15,19 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** Writes the DDL of a small view that counts what a source without rows was given, for its siblings to be compared with. */
 final class CountingView {
     private CountingView() {}
 
     static String advice(MaterializedView view, TableInfo source, Lineage lineage) {
-        ViewAnalysis analysis = ViewAnalysis.of(requireNonNull(view.query()), lineage.schema());
+        
         TableInfo target = lineage.schema().table(lineage.local(view.target())).orElse(source);
-        Map<Expression, Expression> totals = SiblingTotals.totals(view, analysis, target, lineage);
-        if (totals.isEmpty()) {
+        KeptTotals kept = KeptTotals.of(view, target, lineage);
+KeptTotals.Total total = kept.shares().keySet().stream().findFirst().orElse(null);
+if (total == null) {
             TableName copy =
                     new TableName(source.name().database(), source.name().name() + "_copy");
             return "Keep the source's rows for a few days, and mvwatch will compare the view with them:\n"
@@ -37,7 +35,7 @@ final class CountingView {
                     + " ENGINE = MergeTree ORDER BY tuple() TTL kept_at + INTERVAL 3 DAY AS "
                     + Sql.print(select("SELECT *, now() AS kept_at FROM _1", source.name()));
         }
-        List<Expression> keys = SiblingTotals.times(analysis, target).stream()
+        List<Expression> keys = kept.times().stream()
                 .limit(1)
                 .map(time -> alias(
                         TimeSteps.step(time.value().expression()) < 3_600
@@ -52,11 +50,9 @@ final class CountingView {
         Select query = select(
                 "SELECT _1, _2 AS counted FROM _3 WHERE _4 GROUP BY _5",
                 keys,
-                totals.keySet().iterator().next(),
+                total.aggregate(),
                 source.name(),
-                all(analysis.filters().stream()
-                        .map(SourceExpression::expression)
-                        .toList()),
+                all(total.conditions().stream().sorted(Comparator.comparing(Sql::print)).toList()),
                 grouped);
         return "Add a view that counts the same rows, and mvwatch will compare the two from then on:\n"
                 + "CREATE MATERIALIZED VIEW "

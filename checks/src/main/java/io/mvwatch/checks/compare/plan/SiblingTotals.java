@@ -1,41 +1,33 @@
 package io.mvwatch.checks.compare.plan;
 
-import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
 import static io.mvwatch.checks.sql.SqlTemplate.alias;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 import static java.util.Objects.requireNonNull;
 
-import io.mvwatch.checks.analysis.AggregateName;
 import io.mvwatch.checks.analysis.Output;
-import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
-import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.Query;
-import io.mvwatch.engine.sql.Select;
-import io.mvwatch.engine.sql.Sql;
-import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +36,10 @@ import org.jspecify.annotations.Nullable;
  * filter, rolled up to the coarser of their time keys.
  */
 final class SiblingTotals {
-    private static final Expression COUNT = expression("count()");
+    
     private static final String TIME = "mvw_time";
 
-    /** {@code totals} leads from an aggregate over the source to its share in one row of the target. */
-    private record Side(
-            MaterializedView view, ViewAnalysis analysis, TableInfo target, Map<Expression, Expression> totals) {}
+    
 
     /** A time key as an expression over each target. */
     private record CommonTime(String name, DataType type, long step, Expression own, Expression sibling) {}
@@ -64,119 +54,37 @@ final class SiblingTotals {
     Optional<AuditPlan> plan(MaterializedView view) {
         TableInfo source =
                 lineage.source(view).filter(table -> table.kind().keepsNoRows()).orElse(null);
-        Side own = side(view).orElse(null);
+        KeptTotals own = side(view).orElse(null);
         if (source == null || own == null) {
             return Optional.empty();
         }
         return lineage.readers(source.name()).stream()
                 .filter(other -> !other.equals(view))
                 .flatMap(other -> side(other).stream())
-                .filter(other -> Set.copyOf(other.analysis().filters())
-                                .equals(Set.copyOf(own.analysis().filters()))
-                        && !Collections.disjoint(
-                                other.totals().keySet(), own.totals().keySet()))
+                .filter(other -> own.shares().keySet().stream().anyMatch(total -> other.share(total).isPresent()))
                 .map(other -> plan(own, other, commonTime(own, other, source).orElse(null)))
                 .min(Comparator.comparing((AuditPlan plan) -> plan.timeKey() == null)
                         .thenComparing(plan ->
                                 plan.inputs().get(0).sibling().orElseThrow().changedAt()));
     }
 
-    /** Each count or sum over the source that the target keeps whole, with a count first. */
-    static Map<Expression, Expression> totals(
-            MaterializedView view, ViewAnalysis analysis, TableInfo target, Lineage lineage) {
-        Map<Expression, Expression> totals = new TreeMap<>(
-                Comparator.comparing((Expression total) -> !total.equals(COUNT)).thenComparing(Sql::print));
-        boolean plain = target.kind() == TableKind.MERGE_TREE;
-        if (!(view.query() instanceof Select select)
-                || select.having() != null
-                || !lineage.lookups(view).isEmpty()
-                || !Set.of(ViewAnalysis.Feature.GROUPED).containsAll(analysis.features())
-                || !analysis.filters().stream().allMatch(SourceExpression::isPerSourceRow)
-                || !(plain || target.kind().combines())) {
-            return totals;
-        }
-        if (plain && analysis.isRowWise()) {
-            totals.put(COUNT, TRUE);
-        }
-        for (Output output : analysis.outputs()) {
-            ColumnInfo column = target.column(output.name())
-                    .filter(each -> each.isStored() && !each.expires())
-                    .orElse(null);
-            if (column == null
-                    || column.type() == null
-                    || !output.value().isPerSourceRow()
-                    || !(plain
-                            || MeasurePlanner.engineFold(target, column)
-                                    .filter(fold -> fold.matches("sum|(sum|count)(If)?Merge"))
-                                    .isPresent())) {
-                continue;
-            }
-            total(output, analysis)
-                    .ifPresent(total -> share(column).ifPresent(share -> totals.putIfAbsent(total, share)));
-        }
-        return totals;
-    }
-
-    /** The outputs that are a date or time and follow one column of the source. */
-    static List<Output> times(ViewAnalysis analysis, TableInfo target) {
-        return analysis.outputs().stream()
-                .filter(output -> !output.isAggregated()
-                        && output.value().isPerSourceRow()
-                        && TimeSteps.orderedBy(output.value().expression()).isPresent())
-                .filter(output -> target.column(output.name())
-                        .filter(column -> column.holdsTime()
-                                && !requireNonNull(column.type()).isNullable()
-                                && (!target.kind().merges() || target.mergeKey().contains(name(column.name()))))
-                        .isPresent())
-                .toList();
-    }
-
-    private static Optional<Expression> total(Output output, ViewAnalysis analysis) {
-        if (!output.isAggregated()) {
-            Expression value = output.value().expression();
-            return analysis.isRowWise()
-                    ? Optional.of(RowCounts.isOne(value) ? COUNT : expression("sum(_1)", value))
-                    : Optional.empty();
-        }
-        return output.soleAggregate()
-                .filter(call -> AggregateName.base(call.name()).matches("count|sum")
-                        && !AggregateName.mergesStates(call.name()))
-                .map(call ->
-                        RowCounts.isCount(output) && Expressions.freeNames(call).isEmpty()
-                                ? COUNT
-                                : call.withName(AggregateName.finished(call.name())));
-    }
-
-    /** Floats are left out, since the two targets round them differently. */
-    private static Optional<Expression> share(ColumnInfo column) {
-        DataType type = requireNonNull(column.type());
-        if (type instanceof AggregateFunctionType state) {
-            return Optional.of(expression("finalizeAggregation(_1)", name(column.name())))
-                    .filter(unused -> AggregateName.base(state.function()).equals("count")
-                            || state.arguments().get(0).unwrapped().isNativeInteger());
-        }
-        return Optional.of(name(column.name()))
-                .filter(unused -> type.unwrapped().isNativeInteger());
-    }
-
-    private Optional<Side> side(MaterializedView view) {
+    private Optional<KeptTotals> side(MaterializedView view) {
         Query query = view.query();
         TableInfo target = lineage.schema().table(view.target()).orElse(null);
         if (query == null || target == null || lineage.writers(view.target()).size() > 1) {
             return Optional.empty();
         }
-        ViewAnalysis analysis = ViewAnalysis.of(query, lineage.schema());
-        return Optional.of(new Side(view, analysis, target, totals(view, analysis, target, lineage)));
+        return Optional.of(KeptTotals.of(view, target, lineage));
     }
 
-    private static Optional<CommonTime> commonTime(Side own, Side other, TableInfo source) {
-        return times(own.analysis(), own.target()).stream()
-                .flatMap(mine -> times(other.analysis(), other.target()).stream()
+    private static Optional<CommonTime> commonTime(KeptTotals own, KeptTotals other, TableInfo source) {
+        return own.times().stream()
+                .flatMap(mine -> other.times().stream()
                         .flatMap(theirs -> commonTime(own, mine, other, theirs, source).stream()))
                 .min(Comparator.comparingLong(CommonTime::step));
     }
 
-    private static Optional<CommonTime> commonTime(Side own, Output mine, Side other, Output theirs, TableInfo source) {
+    private static Optional<CommonTime> commonTime(KeptTotals own, Output mine, KeptTotals other, Output theirs, TableInfo source) {
         Expression ownValue = mine.value().expression();
         Expression otherValue = theirs.value().expression();
         boolean ownIsCoarser = TimeSteps.step(ownValue) > TimeSteps.step(otherValue)
@@ -225,7 +133,7 @@ final class SiblingTotals {
                 ownIsCoarser ? rolledUp : name(coarse.name())));
     }
 
-    private AuditPlan plan(Side own, Side other, @Nullable CommonTime time) {
+    private AuditPlan plan(KeptTotals own, KeptTotals other, @Nullable CommonTime time) {
         List<Expression> items = new ArrayList<>();
         List<PlannedColumn> keys = new ArrayList<>();
         if (time != null) {
@@ -234,28 +142,16 @@ final class SiblingTotals {
         }
         List<Measure> measures = new ArrayList<>();
         Set<String> compared = new HashSet<>();
-        own.totals().forEach((total, share) -> {
-            Expression theirs = other.totals().get(total);
-            if (theirs != null) {
-                String output = "mvw_total" + measures.size();
-                items.add(alias(expression("sum(toInt64(ifNull(_1, 0)))", theirs), output));
-                compared.addAll(Expressions.freeNames(share));
-                measures.add(new Measure(
-                        new PlannedColumn(
-                                Sql.print(total),
-                                Types.INT64,
-                                Types.INT64,
-                                List.of(name(output)),
-                                expression("toInt64(ifNull(_1, 0))", share)),
-                        "sum",
-                        List.of(),
-                        Types.INT64,
-                        Measure.Match.VALUE,
-                        Measure.Judged.ALWAYS,
-                        total.equals(COUNT) ? Measure.Tallies.ROWS : Measure.Tallies.DIRECTION,
-                        Map.of()));
-            }
-        });
+        own.shares().forEach((total, share) -> other.share(total).ifPresent(theirs -> {
+  String output = "mvw_total" + measures.size();
+  DataType type = share.whole() && theirs.whole() ? Types.INT64 : Types.FLOAT64;
+  UnaryOperator<Expression> number = value -> expression("CAST(ifNull(_1, 0), _2)", value, type);
+  items.add(alias(expression("sum(_1)", number.apply(theirs.value())), output));
+  Set<String> columns = Expressions.freeNames(share.value());
+  compared.addAll(columns);
+  measures.add(new Measure(new PlannedColumn(columns.stream().findFirst().orElse("rows"), type, type, List.of(name(output)), number.apply(share.value())),
+     "sum", List.of(), type, Measure.Match.VALUE, Measure.Judged.ALWAYS, total.countsRows() ? Measure.Tallies.ROWS : Measure.Tallies.DIRECTION, Map.of()));
+}));
         Query query = select(
                 "SELECT _1 FROM _2 GROUP BY _3",
                 items,
