@@ -75,7 +75,9 @@ class BrowserTest {
             assertThat(text("h1")).isEqualTo("1 view is failing");
             click(".views .name a");
             eventually(() -> assertThat(text(".finding h3")).contains("72 source rows"));
-            assertThat(text(".command code")).startsWith("mvwatch repair --url ").endsWith(".daily_mv");
+            assertThat(text(".command code"))
+                    .startsWith("mvwatch repair --url ")
+                    .endsWith(".daily_mv");
             assertThat(browser.findElements(By.cssSelector(".chart canvas"))).hasSize(1);
             assertThat(browser.findElements(By.cssSelector(".strip .differs"))).hasSize(1);
 

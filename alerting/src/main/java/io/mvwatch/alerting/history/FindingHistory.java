@@ -108,11 +108,13 @@ public final class FindingHistory {
         row.setSeverity(finding.severity().name());
         row.setBody(Json.write(finding));
         row.setDiffering(Json.write(tracked.differing()));
-        row.set(FINDINGS.NOTIFIED_SEVERITY,notified == null ? null : notified.severity().name());
-        row.set(FINDINGS.NOTIFIED_LABELS,labels == null ? null : Json.write(new Labels(labels)));
+        row.set(
+                FINDINGS.NOTIFIED_SEVERITY,
+                notified == null ? null : notified.severity().name());
+        row.set(FINDINGS.NOTIFIED_LABELS, labels == null ? null : Json.write(new Labels(labels)));
         row.setOpenedAt(tracked.since());
-        row.set(FINDINGS.RESOLVED_AT,tracked.resolvedAt());
-        row.set(FINDINGS.RESOLUTION,resolution == null ? null : resolution.name());
+        row.set(FINDINGS.RESOLVED_AT, tracked.resolvedAt());
+        row.set(FINDINGS.RESOLUTION, resolution == null ? null : resolution.name());
         row.setMayReopen(tracked.end() != null && tracked.end().mayReopen());
         store.write(sql -> sql.insertInto(FINDINGS)
                 .set(row)
