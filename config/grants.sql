@@ -11,11 +11,10 @@ GRANT SELECT, dictGet ON shop.* TO mvwatch;
 -- and the views of other databases that write the same targets.
 GRANT SHOW TABLES ON *.* TO mvwatch;
 
--- To tell what changed, whether a table has settled, and whether a policy hides rows.
+-- To tell what changed, and whether a table has settled.
 GRANT SELECT ON system.parts TO mvwatch;
 GRANT SELECT ON system.mutations TO mvwatch;
 GRANT SELECT ON system.processes TO mvwatch;
-GRANT SELECT ON system.row_policies TO mvwatch;
 
 -- Each of these serves one check. Without it that check is left out.
 GRANT SELECT ON system.detached_tables TO mvwatch;

@@ -30,7 +30,7 @@ public final class SystemTables {
     private static final String COLUMNS = """
             SELECT table, groupArray(name) AS names FROM system.columns
             WHERE database = 'system' AND table IN ('view_refreshes', 'kafka_consumers',  'query_views_log', 'query_log',
-                'processes', 'row_policies', 'dictionaries', 'metrics', 'replicas', 'distribution_queue', 'clusters')
+                'processes', 'dictionaries', 'metrics', 'replicas', 'distribution_queue', 'clusters')
             GROUP BY table""";
 
     private record Columns(String table, Set<String> names) {}
@@ -115,7 +115,7 @@ private final List<Omission> leftOut = new ArrayList<>();
     /** The same for a log, with the rows of the other replicas where this user may read them. */
 public <T> Optional<List<T>> readOnAllReplicas(String table, String sql, Class<T> type, FindingCode... codes) {
     try {
-        Optional<List<T>> rows = shows(table) && shows("clusters") ? AllReplicas.rows(connection, table, sql, type) : Optional.empty();
+        Optional<List<T>> rows = columns().containsKey(table) && shows("clusters") ? AllReplicas.rows(connection, table, sql, type) : Optional.empty();
         if (rows.isPresent()) {
             return rows;
         }
@@ -128,12 +128,13 @@ public <T> Optional<List<T>> readOnAllReplicas(String table, String sql, Class<T
     return read(table, columns -> sql, type, codes);
 }
 
-/** False if the server is known to lack this system table, or to hide it from this user. */
+/** False if the server is known to lack this system table, or to keep it from this user. */
 public boolean shows(String table) {
     try {
-        return columns().containsKey(table);
-    } catch (QueryFailure unknown) {
-        return true;
+        // A server that asks no grant for its system tables still hides their columns.
+        return columns().containsKey(table) || connection.rows("SELECT * FROM system." + table + " LIMIT 0", Time.class).isEmpty();
+    } catch (QueryFailure failure) {
+        return failure.kind() != QueryFailure.Kind.DENIED && failure.kind() != QueryFailure.Kind.UNKNOWN_TABLE;
     }
 }
 

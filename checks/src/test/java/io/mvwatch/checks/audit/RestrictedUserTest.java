@@ -41,9 +41,11 @@ class RestrictedUserTest {
                 CREATE TABLE shops (shop String, size UInt8) ENGINE = MergeTree ORDER BY shop;
                 CREATE TABLE copy (id UInt64, size UInt8) ENGINE = MergeTree ORDER BY id;
                 CREATE MATERIALIZED VIEW mv TO copy AS SELECT id, size FROM src LEFT JOIN shops USING shop;
+                INSERT INTO shops VALUES ('a', 1);
                 HALVES;
                 """));
-        // The server cannot list the detached tables of such a database in every version.
+        SERVER.execute("CREATE DATABASE large; USE large;\n" + Sales.script("DAILY;\nINSERT INTO src SELECT made.* FROM made, numbers(400) AS copies;\n"));
+// The server cannot list the detached tables of such a database in every version.
         SERVER.execute("CREATE DATABASE foreign ENGINE = Filesystem");
     }
 
@@ -65,7 +67,15 @@ class RestrictedUserTest {
     }
 
     @Test
-    void aUserWhoCannotSeeEveryViewIsTold() {
+void aRowPolicyOnAJoinedTableIsNoticed() {
+    SERVER.restrict(Access.FULL.withRowPolicy("joined", "shops", "size > 1"));
+
+    assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "joined").views()).singleElement()
+        .satisfies(view -> assertThat(view.verification().reason()).contains("a row policy on joined.shops"));
+}
+
+@Test
+void aUserWhoCannotSeeEveryViewIsTold() {
         SERVER.restrict(Access.FULL.withGrants(List.of("SELECT ON sound.*", "SELECT ON system.*")));
 
         AuditReport report = audit(SERVER.url(), "auditor", MethodChoice.AUTO, "sound", "lossy");
@@ -95,19 +105,19 @@ class RestrictedUserTest {
 
     @Test
     void aProfilesReadLimitMakesTheBatchesSmaller() {
-        SERVER.restrict(Access.FULL.withSetting("max_result_rows", 450));
+        SERVER.restrict(Access.FULL.withSetting("max_rows_to_read", 150_000));
 
-        assertThat(verdicts(audit(SERVER.url(), "strict", MethodChoice.REPLAY, "sound", "lossy"))).isEqualTo(TRUTH);
+assertHealthy(audit(SERVER.url(), "strict", MethodChoice.SERVER, "large"));
     }
 
     @Test
     void aProxysTimeOutMakesTheBatchSmaller() {
         SERVER.restrict(Access.FULL);
         try (FaultyProxy proxy = FaultyProxy.before(SERVER)) {
-            Predicate<String> comparison = sql -> sql.contains("sound.src") && sql.contains("sound.daily") && sql.startsWith("SELECT");
+            Predicate<String> comparison = sql -> sql.contains("large.src") && sql.contains("large.daily") && sql.startsWith("SELECT");
             proxy.once(comparison, Fault.status(504));
 
-            assertThat(verdicts(audit(proxy.url(), "auditor", MethodChoice.SERVER, "sound"))).containsEntry("sound.mv", "healthy");
+            assertHealthy(audit(proxy.url(), "auditor", MethodChoice.SERVER, "large"));
             assertThat(proxy.queries().stream().filter(comparison).distinct()).hasSizeGreaterThan(2);
         }
     }
@@ -150,7 +160,11 @@ class RestrictedUserTest {
         }
     }
 
-    private static Map<String, String> verdicts(AuditReport report) {
+    private static void assertHealthy(AuditReport report) {
+    assertThat(report.views()).singleElement().satisfies(view -> assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("healthy"));
+}
+
+private static Map<String, String> verdicts(AuditReport report) {
         return report.views().stream().collect(toMap(ViewReport::qualifiedName, Audits::verdict));
     }
 }

@@ -20,7 +20,6 @@ final class SupportingGrants {
             return;
         }
         require(tables, "processes", "whether an insert is still running");
-        require(tables, "row_policies", "row policies on tables with deleted rows");
         require(tables, "metrics", "whether the server is busy");
         if (anyEngine(tables, "Dictionary"::equals)) {
             require(tables, "dictionaries", "whether dictionaries are stale");

@@ -7,10 +7,12 @@ import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.plan.MeasurePlanner;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.engine.sql.Expression;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,19 @@ record PartScanner(
 
     /** Parts are named by exclusion, so that one which a merge has just made is not missed. */
     Map<String, List<PartRange>> partsExcept(Set<String> partitions, List<String> known) {
+    try {
+        return scanParts(partitions, known);
+    } catch (QueryFailure failure) {
+        if (failure.kind() != QueryFailure.Kind.READ_LIMIT || partitions.size() == 1) {
+            throw failure;
+        }
+        Map<String, List<PartRange>> found = new HashMap<>();
+        Iterables.partition(partitions, (partitions.size() + 1) / 2).forEach(half -> found.putAll(partsExcept(new TreeSet<>(half), known)));
+        return found;
+    }
+}
+
+private Map<String, List<PartRange>> scanParts(Set<String> partitions, List<String> known) {
         return scan(
                 name("_part"),
                 expression("count()"),

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import io.mvwatch.checks.catalog.Lineage;
+import io.mvwatch.checks.catalog.TableInfo;
+import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.plan.CannotCompare;
@@ -13,36 +15,63 @@ import io.mvwatch.checks.finding.Figures;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Notices a row policy or a table filter, which hides rows from a query but not from the row counts of the parts. */
 public final class RowVisibility {
     /** Counting a part reads nothing unless something filters it, or another part has a lightweight delete. */
     private static final int MOST_PARTS = 1_000;
 
-    private record Counted(String part, long rows) {}
+    /** As a step of its own, or among the filters of a read from a MergeTree table. */
+private static final Pattern POLICY_STEP = Pattern.compile("\\W*(Filter \\(Row-level security filter|Row level filter)");
 
-    private record Policies(long found) {}
+private record Counted(String part, long rows) {}
+
+    private record Flag(long found) {}
+
+private record Step(String explain) {}
 
     private RowVisibility() {}
 
-    /** @throws CannotCompare if this user sees fewer rows than the parts hold */
-    public static void require(Connection connection, TableRange range, Lineage lineage) {
+    /** @throws CannotCompare if this user may not see every row of the tables that a comparison reads */
+public static void require(Connection connection, TableRanges ranges, Lineage lineage) {
+    Set<TableName> counted = new HashSet<>();
+    ranges.tables().forEach(range -> {
+        try {
+    require(connection, range, lineage);
+} catch (QueryFailure failure) {
+    if (!failure.isTooLarge()) {
+        throw failure;
+    }
+    requireNoPolicy(connection, lineage.local(range.table().name()), lineage);
+}
+        counted.add(lineage.local(range.table().name()));
+    });
+    ranges.plan().inputs().stream()
+        .flatMap(input -> lineage.reads(input.query(), input.view().name().database()).stream())
+        .map(lineage::local)
+        .filter(counted::add)
+        .forEach(table -> requireNoPolicy(connection, table, lineage));
+}
+
+private static void require(Connection connection, TableRange range, Lineage lineage) {
         TableName table = lineage.local(range.table().name());
         List<StoredPart> parts = range.history().parts();
-        if (parts.stream().anyMatch(part -> part.parsed().isPatch())) {
-            requireNoPolicy(connection, table);
+        if (!range.history().countsAreExact() || parts.size() > MOST_PARTS) {
+    requireNoPolicy(connection, table, lineage);
+}
+if (parts.stream().anyMatch(part -> part.parsed().isPatch())) {
             return;
         }
         List<StoredPart> whole = Lists.reverse(parts).stream()
                 .filter(part -> !part.hasDeletes())
                 .limit(MOST_PARTS)
                 .toList();
-        if (whole.size() < parts.size()) {
-            requireNoPolicy(connection, table);
-        }
+        
         if (whole.isEmpty()) {
             return;
         }
@@ -79,30 +108,23 @@ public final class RowVisibility {
         }
     }
 
-    /** Parts with deleted rows cannot be counted, so there the list of policies decides, where this user may read it. */
-    private static void requireNoPolicy(Connection connection, TableName table) {
-        try {
-            long policies = connection
-                    .rows(Sql.print(select("""
-                    SELECT count() AS found FROM system.row_policies WHERE database = _1 AND table IN (_2, '') AND select_filter NOT IN ('1', 'true')
-                        AND (has(apply_to_list, currentUser()) OR hasAny(apply_to_list, enabledRoles())
-                            OR (apply_to_all AND NOT has(apply_to_except, currentUser()) AND NOT hasAny(apply_to_except, enabledRoles())))""", table.database(), table.name())), Policies.class)
-                    .get(0)
-                    .found();
-            if (policies > 0) {
-                throw hiddenRows("a row policy on " + table + " applies to this user", table);
-            }
-        } catch (QueryFailure failure) {
-            if (failure.kind() != QueryFailure.Kind.DENIED && failure.kind() != QueryFailure.Kind.UNKNOWN_TABLE) {
-                throw failure;
-            }
-        }
+    /** Where rows cannot be counted against parts, the query plan tells. Unlike the list of policies, it needs no grant. */
+private static void requireNoPolicy(Connection connection, TableName table, Lineage lineage) {
+    TableKind kind = lineage.schema().table(table).map(TableInfo::kind).orElse(TableKind.OTHER);
+    if (!kind.hasParts() && kind != TableKind.UNSORTED) {
+        return;
     }
+    // With no part to read, the plan stays within any limit on rows.
+    String plan = "EXPLAIN actions = 1 SELECT 1 FROM " + table.sql() + (kind.hasParts() ? " WHERE _part = ''" : "");
+    if (connection.rows(plan, Step.class).stream().anyMatch(step -> POLICY_STEP.matcher(step.explain()).lookingAt())) {
+        throw hiddenRows("a row policy on " + table + " applies to this user", table);
+    }
+}
 
-    /** A profile can make every query merge its rows, which then are fewer than the parts hold. */
+/** A profile can make every query merge its rows, which then are fewer than the parts hold. */
     private static boolean readsFinal(Connection connection) {
         return connection
-                        .rows("SELECT toInt64(getSetting('final')) AS found", Policies.class)
+                        .rows("SELECT toInt64(getSetting('final')) AS found", Flag.class)
                         .get(0)
                         .found()
                 > 0;

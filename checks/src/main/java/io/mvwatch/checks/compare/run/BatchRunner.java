@@ -104,7 +104,9 @@ final class BatchRunner {
             work.accept(batch);
         } catch (QueryFailure | LimitException failure) {
             boolean tooLarge = !(failure instanceof QueryFailure refused) || refused.isTooLarge();
-            List<Batch> halves = tooLarge && batch.rows() >= SMALLEST_TO_SPLIT ? halves(batch) : List.of();
+            // A profile's limit can be of any size, and refuses a query at once.
+boolean limited = failure instanceof QueryFailure refused && refused.kind() == QueryFailure.Kind.READ_LIMIT && batch.chunks().size() > 1;
+List<Batch> halves = limited || (tooLarge && batch.rows() >= SMALLEST_TO_SPLIT) ? halves(batch) : List.of();
             if (halves.isEmpty()) {
                 throw failure;
             }

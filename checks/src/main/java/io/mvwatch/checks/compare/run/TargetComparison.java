@@ -123,7 +123,7 @@ public final class TargetComparison {
         List<Omission> notes = new ArrayList<>();
         List<Chunk> aimed = List.of();
         if (!chunks.isEmpty() || !untotalled.isEmpty() || tracker.comparable().isEmpty()) {
-            tracker.ranges().tables().forEach(table -> RowVisibility.require(node.connection(), table, node.lineage()));
+            RowVisibility.require(node.connection(), tracker.ranges(), node.lineage());
         }
         if (options.samples()) {
             new TotalsComparison(node, query, tracker, inTime).compare(untotalled);
