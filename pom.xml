@@ -22,8 +22,10 @@
     <module>sandbox-testing</module>
     <module>embedded-engine</module>
     <module>checks</module>
+    <module>repair</module>
     <module>alerting</module>
     <module>web-ui</module>
+    <module>migrations</module>
     <module>agent</module>
   </modules>
 
@@ -89,12 +91,22 @@
       </dependency>
       <dependency>
         <groupId>io.mvwatch</groupId>
+        <artifactId>repair</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
         <artifactId>alerting</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.mvwatch</groupId>
         <artifactId>web-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
+        <artifactId>migrations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,11 +23,19 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
+      <artifactId>repair</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
       <artifactId>alerting</artifactId>
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
       <artifactId>web-ui</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>migrations</artifactId>
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
