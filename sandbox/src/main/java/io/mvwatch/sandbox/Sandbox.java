@@ -66,17 +66,17 @@ public final class Sandbox extends ClickHouse implements AutoCloseable {
 
     /** Kills the server if it runs, and starts it on the same data and port. */
     public void restart() {
-    restart(Access.FULL);
-}
+        restart(Access.FULL);
+    }
 
-/** The same, with this access for all three users. */
-public void restart(Access access) {
-supervisor.killServer();
-try {
-    Files.writeString(directory.resolve("users.xml"), access.usersXml());
-} catch (IOException e) {
-    throw new SandboxException("Cannot write to " + directory + ".", e);
-}
+    /** The same, with this access for all three users. */
+    public void restart(Access access) {
+        supervisor.killServer();
+        try {
+            Files.writeString(directory.resolve("users.xml"), access.usersXml());
+        } catch (IOException e) {
+            throw new SandboxException("Cannot write to " + directory + ".", e);
+        }
         supervisor.startServer();
     }
 

@@ -89,7 +89,10 @@ public final class Lineage {
         if (forwardsTo(name).isEmpty()) {
             return name;
         }
-        return Streams.findLast(Streams.stream(Traverser.<TableName>forGraph(table -> forwardsTo(table).stream().toList()).breadthFirst(name))).orElse(name);
+        return Streams.findLast(Streams.stream(Traverser.<TableName>forGraph(
+                                table -> forwardsTo(table).stream().toList())
+                        .breadthFirst(name)))
+                .orElse(name);
     }
 
     /** These tables, those that store their rows, and every Distributed or Buffer table before one of them. */

@@ -37,6 +37,10 @@ public final class ServerDescriber implements Describer {
 
     @Override
     public Description describe(MaterializedView view, Lineage lineage) {
+        Optional<UnpinnedSetting> unpinned = SettingEffects.on(view, lineage, connection.unpinnedSettings());
+        if (unpinned.isPresent()) {
+            return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
+        }
         List<String> definitions = Stream.concat(
                         lineage.source(view).stream(),
                         lineage.lookups(view).stream().flatMap(name -> lineage.schema().table(name).stream()))
@@ -78,10 +82,7 @@ public final class ServerDescriber implements Describer {
             return new Description.Unknown(
                     ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
         }
-        Optional<UnpinnedSetting> unpinned = SettingEffects.on(view, lineage, connection.unpinnedSettings());
-        if (unpinned.isPresent()) {
-            return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
-        }
+
         if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));
         }

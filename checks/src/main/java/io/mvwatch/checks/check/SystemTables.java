@@ -43,7 +43,7 @@ public final class SystemTables {
     private final Time time;
     private final Map<TableName, List<Finding>> findings = new HashMap<>();
     private final Map<TableName, Assurance.Inconclusive> doubts = new HashMap<>();
-private final List<Omission> leftOut = new ArrayList<>();
+    private final List<Omission> leftOut = new ArrayList<>();
     private @Nullable Map<String, Set<String>> columns;
 
     /** Detached views are left to the definition checks. */
@@ -113,32 +113,40 @@ private final List<Omission> leftOut = new ArrayList<>();
     }
 
     /** The same for a log, with the rows of the other replicas where this user may read them. */
-public <T> Optional<List<T>> readOnAllReplicas(String table, String sql, Class<T> type, FindingCode... codes) {
-    try {
-        Optional<List<T>> rows = columns().containsKey(table) && shows("clusters") ? AllReplicas.rows(connection, table, sql, type) : Optional.empty();
-        if (rows.isPresent()) {
-            return rows;
+    public <T> Optional<List<T>> readOnAllReplicas(String table, String sql, Class<T> type, FindingCode... codes) {
+        try {
+            Optional<List<T>> rows = columns().containsKey(table) && shows("clusters")
+                    ? AllReplicas.rows(connection, table, sql, type)
+                    : Optional.empty();
+            if (rows.isPresent()) {
+                return rows;
+            }
+        } catch (QueryFailure failure) {
+            boolean denied = failure.kind() == QueryFailure.Kind.DENIED;
+            // A finding from another replica's log must not end because that replica is down.
+            leaveOut(new Omission(
+                    Omission.Kind.CHECK,
+                    "the logs and running inserts of other replicas",
+                    denied ? grantOf(AllReplicas.GRANT) : failure.getMessage(),
+                    denied ? List.of() : List.of(codes)));
         }
-    } catch (QueryFailure failure) {
-        boolean denied = failure.kind() == QueryFailure.Kind.DENIED;
-        // A finding from another replica's log must not end because that replica is down.
-        leaveOut(new Omission(Omission.Kind.CHECK, "the logs and running inserts of other replicas",
-            denied ? grantOf(AllReplicas.GRANT) : failure.getMessage(), denied ? List.of() : List.of(codes)));
+        return read(table, columns -> sql, type, codes);
     }
-    return read(table, columns -> sql, type, codes);
-}
 
-/** False if the server is known to lack this system table, or to keep it from this user. */
-public boolean shows(String table) {
-    try {
-        // A server that asks no grant for its system tables still hides their columns.
-        return columns().containsKey(table) || connection.rows("SELECT * FROM system." + table + " LIMIT 0", Time.class).isEmpty();
-    } catch (QueryFailure failure) {
-        return failure.kind() != QueryFailure.Kind.DENIED && failure.kind() != QueryFailure.Kind.UNKNOWN_TABLE;
+    /** False if the server is known to lack this system table, or to keep it from this user. */
+    public boolean shows(String table) {
+        try {
+            // A server that asks no grant for its system tables still hides their columns.
+            return columns().containsKey(table)
+                    || connection
+                            .rows("SELECT * FROM system." + table + " LIMIT 0", Time.class)
+                            .isEmpty();
+        } catch (QueryFailure failure) {
+            return failure.kind() != QueryFailure.Kind.DENIED && failure.kind() != QueryFailure.Kind.UNKNOWN_TABLE;
+        }
     }
-}
 
-/** Reads a table that was read before. A failure is the caller's. */
+    /** Reads a table that was read before. A failure is the caller's. */
     public <T> List<T> readAgain(String table, Function<Set<String>, String> sql, Class<T> type) {
         return connection.rows(sql.apply(columns().getOrDefault(table, Set.of())), type);
     }
@@ -148,21 +156,25 @@ public boolean shows(String table) {
     }
 
     /** Keeps a view from being healthy. */
-public void doubt(MaterializedView view, Assurance.Inconclusive reason) {
-    doubts.putIfAbsent(view.name(), reason);
-}
+    public void doubt(MaterializedView view, Assurance.Inconclusive reason) {
+        doubts.putIfAbsent(view.name(), reason);
+    }
 
-public Map<TableName, Assurance.Inconclusive> doubts() {
-    return Map.copyOf(doubts);
-}
+    public Map<TableName, Assurance.Inconclusive> doubts() {
+        return Map.copyOf(doubts);
+    }
 
-/** The omission's {@code what} lists the labels of the codes. */
+    /** The omission's {@code what} lists the labels of the codes. */
     public void leaveOut(String why, FindingCode... codes) {
-        leaveOut(new Omission(Omission.Kind.CHECK, Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")), why, List.of(codes)));
-}
+        leaveOut(new Omission(
+                Omission.Kind.CHECK,
+                Arrays.stream(codes).map(FindingCode::label).collect(Collectors.joining(", ")),
+                why,
+                List.of(codes)));
+    }
 
-public void leaveOut(Omission omission) {
-if (!leftOut.contains(omission)) {
+    public void leaveOut(Omission omission) {
+        if (!leftOut.contains(omission)) {
             leftOut.add(omission);
         }
     }
@@ -188,12 +200,12 @@ if (!leftOut.contains(omission)) {
     }
 
     /** The words that ask for a privilege, such as {@code SHOW TABLES ON *.*}. */
-public String grantOf(String privilege) {
-    return "run GRANT " + privilege + " TO " + Quoting.identifier(connection.user());
-}
+    public String grantOf(String privilege) {
+        return "run GRANT " + privilege + " TO " + Quoting.identifier(connection.user());
+    }
 
-private String grant(String table) {
-return grantOf("SELECT ON system." + table);
+    private String grant(String table) {
+        return grantOf("SELECT ON system." + table);
     }
 
     private Map<String, Set<String>> columns() {

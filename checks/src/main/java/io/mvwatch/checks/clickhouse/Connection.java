@@ -91,6 +91,11 @@ public final class Connection implements AutoCloseable {
         return affinity.hasMetOthers();
     }
 
+    /** Whether what is sent to the URL by other means may reach a server that holds other rows. */
+    public boolean isOneOfSeveral() {
+        return affinity.isBalanced() && !sharesStorage();
+    }
+
     /** Tells how many servers the URL has been found to lead to. */
     public void expectServers(int count) {
         affinity.expect(count);

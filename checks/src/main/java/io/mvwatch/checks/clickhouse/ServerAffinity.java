@@ -60,7 +60,7 @@ final class ServerAffinity {
         return metOthers;
     }
 
-    private boolean isBalanced() {
+    boolean isBalanced() {
         return servers > 1;
     }
 

@@ -67,13 +67,22 @@ class DocumentedGrantsTest {
     private static final List<String> FOR_THE_TEST = List.of("CREATE VIEW ON system.*", "SELECT ON recorded.*");
 
     /** Of those that an audit reads. */
-private static final Set<String> ALWAYS_READABLE = Set.of("databases", "tables", "columns", "functions", "settings", "table_engines");
+    private static final Set<String> ALWAYS_READABLE =
+            Set.of("databases", "tables", "columns", "functions", "settings", "table_engines");
 
-private static final Map<String, String> TRUTH = Map.of(
-            "looks_up", "healthy", "lossy", "failing/missing-rows", "detached", "failing/broken-view", "pump", "unverified");
+    private static final Map<String, String> TRUTH = Map.of(
+            "looks_up",
+            "healthy",
+            "lossy",
+            "failing/missing-rows",
+            "detached",
+            "failing/broken-view",
+            "pump",
+            "unverified");
 
     @AutoClose
-    private static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
+    private static final Sandbox SERVER = Sandbox.start(
+            SandboxOptions.defaults().withServerConfig("<clickhouse>" + RecordedCatalog.CLUSTER + "</clickhouse>"));
 
     @AutoClose
     private static final FaultyProxy REPLICA = RecordedCatalog.before(SERVER, "Replicated");
@@ -84,16 +93,21 @@ private static final Map<String, String> TRUTH = Map.of(
 
     private static List<String> systemTables;
 
-@BeforeAll
+    @BeforeAll
     static void load() throws IOException {
         broker = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
         SERVER.execute(SCHEMA.formatted(broker.getLocalPort()) + ";" + LOGS);
-systemTables = SERVER.query("SELECT name FROM system.tables WHERE database = 'system'").lines().toList();
+        systemTables = SERVER.query("SELECT name FROM system.tables WHERE database = 'system'")
+                .lines()
+                .toList();
     }
 
     static List<String> grants() throws IOException {
-        return Pattern.compile("(?m)^GRANT (.+) ON (\\S+) TO mvwatch;").matcher(Files.readString(Path.of("../config/grants.sql"))).results()
-                .flatMap(grant -> Arrays.stream(grant.group(1).split(", ")).map(privilege -> privilege + " ON " + grant.group(2)))
+        return Pattern.compile("(?m)^GRANT (.+) ON (\\S+) TO mvwatch;")
+                .matcher(Files.readString(Path.of("../config/grants.sql")))
+                .results()
+                .flatMap(grant ->
+                        Arrays.stream(grant.group(1).split(", ")).map(privilege -> privilege + " ON " + grant.group(2)))
                 .toList();
     }
 
@@ -109,45 +123,66 @@ systemTables = SERVER.query("SELECT name FROM system.tables WHERE database = 'sy
     @ParameterizedTest
     @MethodSource("grants")
     void oneThatIsMissingIsNamedAndMakesNoVerdictWrong(String missing) throws IOException {
-        AuditReport report = audit(grants().stream().filter(grant -> !grant.equals(missing)).toList());
+        AuditReport report =
+                audit(grants().stream().filter(grant -> !grant.equals(missing)).toList());
 
         if (missing.equals("dictGet ON shop.*")) {
-    // Values that were looked up are left out of a comparison, so nothing here needs it.
-    assertThat(verdicts(report)).containsAllEntriesOf(TRUTH);
-} else {
-    String[] words = missing.split(" ON ");
-    assertThat(doubts(report)).containsPattern("GRANT " + words[0] + "(\\(.*\\))? ON " + Pattern.quote(words[1].replace("shop.*", "shop.")));
-}
-assertThat(report.views()).filteredOn(view -> TRUTH.containsKey(view.name()))
-                .allSatisfy(view -> assertThat(Audits.verdict(view)).as(Audits.describe(view)).isIn(TRUTH.get(view.name()), "unverified"));
+            // Values that were looked up are left out of a comparison, so nothing here needs it.
+            assertThat(verdicts(report)).containsAllEntriesOf(TRUTH);
+        } else {
+            String[] words = missing.split(" ON ");
+            assertThat(doubts(report))
+                    .containsPattern("GRANT " + words[0] + "(\\(.*\\))? ON "
+                            + Pattern.quote(words[1].replace("shop.*", "shop.")));
+        }
+        assertThat(report.views())
+                .filteredOn(view -> TRUTH.containsKey(view.name()))
+                .allSatisfy(view -> assertThat(Audits.verdict(view))
+                        .as(Audits.describe(view))
+                        .isIn(TRUTH.get(view.name()), "unverified"));
     }
 
     private static AuditReport audit(List<String> grants) {
-        SERVER.restart(Access.FULL.withGrants(Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
+        SERVER.restart(Access.FULL.withGrants(
+                Stream.concat(grants.stream(), FOR_THE_TEST.stream()).toList()));
         SERVER.execute(LOGS);
         // Access to some cluster makes the audit expand macros. This one serves no table, and so is not contacted.
-        KafkaOptions kafka = new KafkaOptions(Duration.ofHours(1), 1, List.of(new BrokerAccess(List.of("localhost:" + broker.getLocalPort()), List.of(), Map.of())));
+        KafkaOptions kafka = new KafkaOptions(
+                Duration.ofHours(1),
+                1,
+                List.of(new BrokerAccess(List.of("localhost:" + broker.getLocalPort()), List.of(), Map.of())));
         AuditOptions options = Audits.QUICK.withSystemChecks(SystemCheckOptions.DEFAULT.withKafka(kafka));
         try (FaultyProxy proxy = FaultyProxy.before(ClickHouse.at(REPLICA.url()));
-        Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(proxy.url(), "auditor", null)), null, options)) {
-    // The sandbox lets every user read its system tables, where a stock server asks for a grant.
-    for (String table : systemTables) {
-        String grant = "SELECT ON system." + table;
-        if (!grants.contains(grant) && !ALWAYS_READABLE.contains(table)) {
-            proxy.on(Pattern.compile("(FROM|,) system\\." + table + "\\b").asPredicate(),
-                Fault.error(497, "ACCESS_DENIED", "Not enough privileges. To execute this query, it's necessary to have the grant " + grant));
-        }
-    }
+                Auditor auditor =
+                        Auditor.open(List.of(ConnectionSettings.of(proxy.url(), "auditor", null)), null, options)) {
+            // The sandbox lets every user read its system tables, where a stock server asks for a grant.
+            for (String table : systemTables) {
+                String grant = "SELECT ON system." + table;
+                if (!grants.contains(grant) && !ALWAYS_READABLE.contains(table)) {
+                    proxy.on(
+                            Pattern.compile("(FROM|,) system\\." + table + "\\b")
+                                    .asPredicate(),
+                            Fault.error(
+                                    497,
+                                    "ACCESS_DENIED",
+                                    "Not enough privileges. To execute this query, it's necessary to have the grant "
+                                            + grant));
+                }
+            }
             return auditor.audit(auditor.snapshot(), share -> {});
         }
     }
 
     private static Map<String, String> verdicts(AuditReport report) {
-    return report.views().stream().collect(toMap(ViewReport::name, Audits::verdict));
-}
+        return report.views().stream().collect(toMap(ViewReport::name, Audits::verdict));
+    }
 
-private static String doubts(AuditReport report) {
-        return Stream.concat(report.leftOut().stream().map(Omission::why),
-                report.views().stream().map(view -> view.name() + ": " + view.verification().reason())).collect(joining("\n"));
+    private static String doubts(AuditReport report) {
+        return Stream.concat(
+                        report.leftOut().stream().map(Omission::why),
+                        report.views().stream()
+                                .map(view ->
+                                        view.name() + ": " + view.verification().reason()))
+                .collect(joining("\n"));
     }
 }

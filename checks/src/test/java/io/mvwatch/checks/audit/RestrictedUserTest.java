@@ -30,13 +30,18 @@ class RestrictedUserTest {
 
     /** In this zone a day of the view begins at 18:30 UTC. */
     @AutoClose
-    private static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withTimeZone("Asia/Kolkata"));
+    private static final Sandbox SERVER =
+            Sandbox.start(SandboxOptions.defaults().withTimeZone("Asia/Kolkata"));
 
     @BeforeAll
     static void load() {
         SERVER.execute("CREATE DATABASE sound; USE sound;\n" + Sales.script("DAILY;\nHALVES;\n"));
-        SERVER.execute("CREATE DATABASE lossy; USE lossy;\n" + Sales.script("DAILY;\nLOAD id != 333;\nLOSE id = 333;\n"));
-        SERVER.execute("CREATE DATABASE deleted; USE deleted;\n" + Sales.script("DAILY;\nLOAD true;\nDELETE FROM src WHERE id % 100 = 0;\nDELETE FROM daily WHERE shop = 'a';\n"));
+        SERVER.execute(
+                "CREATE DATABASE lossy; USE lossy;\n" + Sales.script("DAILY;\nLOAD id != 333;\nLOSE id = 333;\n"));
+        SERVER.execute(
+                "CREATE DATABASE deleted; USE deleted;\n"
+                        + Sales.script(
+                                "DAILY;\nLOAD true;\nDELETE FROM src WHERE id % 100 = 0;\nDELETE FROM daily WHERE shop = 'a';\n"));
         SERVER.execute("CREATE DATABASE joined; USE joined;\n" + Sales.script("""
                 CREATE TABLE shops (shop String, size UInt8) ENGINE = MergeTree ORDER BY shop;
                 CREATE TABLE copy (id UInt64, size UInt8) ENGINE = MergeTree ORDER BY id;
@@ -44,8 +49,9 @@ class RestrictedUserTest {
                 INSERT INTO shops VALUES ('a', 1);
                 HALVES;
                 """));
-        SERVER.execute("CREATE DATABASE large; USE large;\n" + Sales.script("DAILY;\nINSERT INTO src SELECT made.* FROM made, numbers(400) AS copies;\n"));
-// The server cannot list the detached tables of such a database in every version.
+        SERVER.execute("CREATE DATABASE large; USE large;\n"
+                + Sales.script("DAILY;\nINSERT INTO src SELECT made.* FROM made, numbers(400) AS copies;\n"));
+        // The server cannot list the detached tables of such a database in every version.
         SERVER.execute("CREATE DATABASE foreign ENGINE = Filesystem");
     }
 
@@ -60,27 +66,33 @@ class RestrictedUserTest {
         }
         SERVER.restrict(access);
 
-        assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "deleted").views()).hasSize(3).allSatisfy(view -> {
-            assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("unverified");
-            assertThat(view.verification().reason()).contains("row policy");
-        });
+        assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "deleted")
+                        .views())
+                .hasSize(3)
+                .allSatisfy(view -> {
+                    assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("unverified");
+                    assertThat(view.verification().reason()).contains("row policy");
+                });
     }
 
     @Test
-void aRowPolicyOnAJoinedTableIsNoticed() {
-    SERVER.restrict(Access.FULL.withRowPolicy("joined", "shops", "size > 1"));
+    void aRowPolicyOnAJoinedTableIsNoticed() {
+        SERVER.restrict(Access.FULL.withRowPolicy("joined", "shops", "size > 1"));
 
-    assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "joined").views()).singleElement()
-        .satisfies(view -> assertThat(view.verification().reason()).contains("a row policy on joined.shops"));
-}
+        assertThat(audit(SERVER.url(), "strict", MethodChoice.AUTO, "joined").views())
+                .singleElement()
+                .satisfies(view -> assertThat(view.verification().reason()).contains("a row policy on joined.shops"));
+    }
 
-@Test
-void aUserWhoCannotSeeEveryViewIsTold() {
+    @Test
+    void aUserWhoCannotSeeEveryViewIsTold() {
         SERVER.restrict(Access.FULL.withGrants(List.of("SELECT ON sound.*", "SELECT ON system.*")));
 
         AuditReport report = audit(SERVER.url(), "auditor", MethodChoice.AUTO, "sound", "lossy");
         assertThat(verdicts(report)).containsOnlyKeys("sound.mv");
-        assertThat(report.leftOut()).anyMatch(omission -> omission.what().equals("views in other databases") && omission.why().contains("GRANT SHOW TABLES ON *.*"));
+        assertThat(report.leftOut())
+                .anyMatch(omission -> omission.what().equals("views in other databases")
+                        && omission.why().contains("GRANT SHOW TABLES ON *.*"));
     }
 
     @Test
@@ -89,8 +101,11 @@ void aUserWhoCannotSeeEveryViewIsTold() {
 
         AuditReport strict = audit(SERVER.url(), "strict", MethodChoice.AUTO, "sound", "lossy", "joined");
         assertThat(verdicts(strict)).containsAllEntriesOf(TRUTH).containsEntry("joined.mv", "unverified");
-        assertThat(strict.views()).filteredOn(view -> view.database().equals("joined")).allSatisfy(view -> assertThat(view.verification().reason()).contains("join_use_nulls = 1"));
-        assertThat(verdicts(audit(SERVER.url(), "auditor", MethodChoice.AUTO, "joined"))).containsEntry("joined.mv", "healthy");
+        assertThat(strict.views())
+                .filteredOn(view -> view.database().equals("joined"))
+                .allSatisfy(view -> assertThat(view.verification().reason()).contains("join_use_nulls = 1"));
+        assertThat(verdicts(audit(SERVER.url(), "auditor", MethodChoice.AUTO, "joined")))
+                .containsEntry("joined.mv", "healthy");
     }
 
     @ParameterizedTest
@@ -107,14 +122,15 @@ void aUserWhoCannotSeeEveryViewIsTold() {
     void aProfilesReadLimitMakesTheBatchesSmaller() {
         SERVER.restrict(Access.FULL.withSetting("max_rows_to_read", 150_000));
 
-assertHealthy(audit(SERVER.url(), "strict", MethodChoice.SERVER, "large"));
+        assertHealthy(audit(SERVER.url(), "strict", MethodChoice.SERVER, "large"));
     }
 
     @Test
     void aProxysTimeOutMakesTheBatchSmaller() {
         SERVER.restrict(Access.FULL);
         try (FaultyProxy proxy = FaultyProxy.before(SERVER)) {
-            Predicate<String> comparison = sql -> sql.contains("large.src") && sql.contains("large.daily") && sql.startsWith("SELECT");
+            Predicate<String> comparison =
+                    sql -> sql.contains("large.src") && sql.contains("large.daily") && sql.startsWith("SELECT");
             proxy.once(comparison, Fault.status(504));
 
             assertHealthy(audit(proxy.url(), "auditor", MethodChoice.SERVER, "large"));
@@ -154,17 +170,22 @@ assertHealthy(audit(SERVER.url(), "strict", MethodChoice.SERVER, "large"));
     }
 
     private static AuditReport audit(String url, String user, MethodChoice method, String... databases) {
-        AuditOptions options = Audits.by(method, Audits.QUICK.withWanted(view -> List.of(databases).contains(view.database())));
+        AuditOptions options = Audits.by(
+                method, Audits.QUICK.withWanted(view -> List.of(databases).contains(view.database())));
         try (Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(url, user, null)), null, options)) {
             return auditor.audit(auditor.snapshot(), share -> {});
         }
     }
 
     private static void assertHealthy(AuditReport report) {
-    assertThat(report.views()).singleElement().satisfies(view -> assertThat(Audits.verdict(view)).as(Audits.describe(view)).isEqualTo("healthy"));
-}
+        assertThat(report.views())
+                .singleElement()
+                .satisfies(view -> assertThat(Audits.verdict(view))
+                        .as(Audits.describe(view))
+                        .isEqualTo("healthy"));
+    }
 
-private static Map<String, String> verdicts(AuditReport report) {
+    private static Map<String, String> verdicts(AuditReport report) {
         return report.views().stream().collect(toMap(ViewReport::qualifiedName, Audits::verdict));
     }
 }

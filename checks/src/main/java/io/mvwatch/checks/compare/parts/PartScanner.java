@@ -73,19 +73,20 @@ record PartScanner(
 
     /** Parts are named by exclusion, so that one which a merge has just made is not missed. */
     Map<String, List<PartRange>> partsExcept(Set<String> partitions, List<String> known) {
-    try {
-        return scanParts(partitions, known);
-    } catch (QueryFailure failure) {
-        if (failure.kind() != QueryFailure.Kind.READ_LIMIT || partitions.size() == 1) {
-            throw failure;
+        try {
+            return scanParts(partitions, known);
+        } catch (QueryFailure failure) {
+            if (failure.kind() != QueryFailure.Kind.READ_LIMIT || partitions.size() == 1) {
+                throw failure;
+            }
+            Map<String, List<PartRange>> found = new HashMap<>();
+            Iterables.partition(partitions, (partitions.size() + 1) / 2)
+                    .forEach(half -> found.putAll(partsExcept(new TreeSet<>(half), known)));
+            return found;
         }
-        Map<String, List<PartRange>> found = new HashMap<>();
-        Iterables.partition(partitions, (partitions.size() + 1) / 2).forEach(half -> found.putAll(partsExcept(new TreeSet<>(half), known)));
-        return found;
     }
-}
 
-private Map<String, List<PartRange>> scanParts(Set<String> partitions, List<String> known) {
+    private Map<String, List<PartRange>> scanParts(Set<String> partitions, List<String> known) {
         return scan(
                 name("_part"),
                 expression("count()"),

@@ -27,51 +27,53 @@ public final class RowVisibility {
     private static final int MOST_PARTS = 1_000;
 
     /** As a step of its own, or among the filters of a read from a MergeTree table. */
-private static final Pattern POLICY_STEP = Pattern.compile("\\W*(Filter \\(Row-level security filter|Row level filter)");
+    private static final Pattern POLICY_STEP =
+            Pattern.compile("\\W*(Filter \\(Row-level security filter|Row level filter)");
 
-private record Counted(String part, long rows) {}
+    private record Counted(String part, long rows) {}
 
     private record Flag(long found) {}
 
-private record Step(String explain) {}
+    private record Step(String explain) {}
 
     private RowVisibility() {}
 
     /** @throws CannotCompare if this user may not see every row of the tables that a comparison reads */
-public static void require(Connection connection, TableRanges ranges, Lineage lineage) {
-    Set<TableName> counted = new HashSet<>();
-    ranges.tables().forEach(range -> {
-        try {
-    require(connection, range, lineage);
-} catch (QueryFailure failure) {
-    if (!failure.isTooLarge()) {
-        throw failure;
+    public static void require(Connection connection, TableRanges ranges, Lineage lineage) {
+        Set<TableName> counted = new HashSet<>();
+        ranges.tables().forEach(range -> {
+            try {
+                require(connection, range, lineage);
+            } catch (QueryFailure failure) {
+                if (!failure.isTooLarge()) {
+                    throw failure;
+                }
+                requireNoPolicy(connection, lineage.local(range.table().name()), lineage);
+            }
+            counted.add(lineage.local(range.table().name()));
+        });
+        ranges.plan().inputs().stream()
+                .flatMap(input ->
+                        lineage.reads(input.query(), input.view().name().database()).stream())
+                .map(lineage::local)
+                .filter(counted::add)
+                .forEach(table -> requireNoPolicy(connection, table, lineage));
     }
-    requireNoPolicy(connection, lineage.local(range.table().name()), lineage);
-}
-        counted.add(lineage.local(range.table().name()));
-    });
-    ranges.plan().inputs().stream()
-        .flatMap(input -> lineage.reads(input.query(), input.view().name().database()).stream())
-        .map(lineage::local)
-        .filter(counted::add)
-        .forEach(table -> requireNoPolicy(connection, table, lineage));
-}
 
-private static void require(Connection connection, TableRange range, Lineage lineage) {
+    private static void require(Connection connection, TableRange range, Lineage lineage) {
         TableName table = lineage.local(range.table().name());
         List<StoredPart> parts = range.history().parts();
         if (!range.history().countsAreExact() || parts.size() > MOST_PARTS) {
-    requireNoPolicy(connection, table, lineage);
-}
-if (parts.stream().anyMatch(part -> part.parsed().isPatch())) {
+            requireNoPolicy(connection, table, lineage);
+        }
+        if (parts.stream().anyMatch(part -> part.parsed().isPatch())) {
             return;
         }
         List<StoredPart> whole = Lists.reverse(parts).stream()
                 .filter(part -> !part.hasDeletes())
                 .limit(MOST_PARTS)
                 .toList();
-        
+
         if (whole.isEmpty()) {
             return;
         }
@@ -109,19 +111,20 @@ if (parts.stream().anyMatch(part -> part.parsed().isPatch())) {
     }
 
     /** Where rows cannot be counted against parts, the query plan tells. Unlike the list of policies, it needs no grant. */
-private static void requireNoPolicy(Connection connection, TableName table, Lineage lineage) {
-    TableKind kind = lineage.schema().table(table).map(TableInfo::kind).orElse(TableKind.OTHER);
-    if (!kind.hasParts() && kind != TableKind.UNSORTED) {
-        return;
+    private static void requireNoPolicy(Connection connection, TableName table, Lineage lineage) {
+        TableKind kind = lineage.schema().table(table).map(TableInfo::kind).orElse(TableKind.OTHER);
+        if (!kind.hasParts() && kind != TableKind.UNSORTED) {
+            return;
+        }
+        // With no part to read, the plan stays within any limit on rows.
+        String plan = "EXPLAIN actions = 1 SELECT 1 FROM " + table.sql() + (kind.hasParts() ? " WHERE _part = ''" : "");
+        if (connection.rows(plan, Step.class).stream()
+                .anyMatch(step -> POLICY_STEP.matcher(step.explain()).lookingAt())) {
+            throw hiddenRows("a row policy on " + table + " applies to this user", table);
+        }
     }
-    // With no part to read, the plan stays within any limit on rows.
-    String plan = "EXPLAIN actions = 1 SELECT 1 FROM " + table.sql() + (kind.hasParts() ? " WHERE _part = ''" : "");
-    if (connection.rows(plan, Step.class).stream().anyMatch(step -> POLICY_STEP.matcher(step.explain()).lookingAt())) {
-        throw hiddenRows("a row policy on " + table + " applies to this user", table);
-    }
-}
 
-/** A profile can make every query merge its rows, which then are fewer than the parts hold. */
+    /** A profile can make every query merge its rows, which then are fewer than the parts hold. */
     private static boolean readsFinal(Connection connection) {
         return connection
                         .rows("SELECT toInt64(getSetting('final')) AS found", Flag.class)

@@ -106,8 +106,6 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
                 .toList();
     }
 
-    
-
     private Mismatch mismatch(Counted row) {
         List<String> names = query.columnNames();
         Map<String, Long> columns = new LinkedHashMap<>();

@@ -20,12 +20,16 @@ public enum DifferenceKind {
 
     private final int number;
 
-DifferenceKind(int number) { this.number = number; }
+    DifferenceKind(int number) {
+        this.number = number;
+    }
 
-/** Absent for 0, which in SQL stands for a key that agrees. */
-static @Nullable DifferenceKind of(int number) {
-  return ALL.stream().filter(kind -> kind.number == number).findFirst().orElse(null);
-}
+    /** Absent for 0, which in SQL stands for a key that agrees. */
+    static @Nullable DifferenceKind of(int number) {
+        return ALL.stream().filter(kind -> kind.number == number).findFirst().orElse(null);
+    }
 
-int number() { return number; }
+    int number() {
+        return number;
+    }
 }

@@ -105,8 +105,10 @@ final class BatchRunner {
         } catch (QueryFailure | LimitException failure) {
             boolean tooLarge = !(failure instanceof QueryFailure refused) || refused.isTooLarge();
             // A profile's limit can be of any size, and refuses a query at once.
-boolean limited = failure instanceof QueryFailure refused && refused.kind() == QueryFailure.Kind.READ_LIMIT && batch.chunks().size() > 1;
-List<Batch> halves = limited || (tooLarge && batch.rows() >= SMALLEST_TO_SPLIT) ? halves(batch) : List.of();
+            boolean limited = failure instanceof QueryFailure refused
+                    && refused.kind() == QueryFailure.Kind.READ_LIMIT
+                    && batch.chunks().size() > 1;
+            List<Batch> halves = limited || (tooLarge && batch.rows() >= SMALLEST_TO_SPLIT) ? halves(batch) : List.of();
             if (halves.isEmpty()) {
                 throw failure;
             }

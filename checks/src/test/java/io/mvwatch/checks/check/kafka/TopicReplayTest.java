@@ -129,10 +129,13 @@ class TopicReplayTest {
         consume(KafkaFixture.ids(0, 10), 10);
         database.execute("OPTIMIZE TABLE stored FINAL");
 
-        assertThat(WholeAudit.verdict(audit())).as("the rows that are due are left out on both sides").isEqualTo("healthy");
+        assertThat(WholeAudit.verdict(audit()))
+                .as("the rows that are due are left out on both sides")
+                .isEqualTo("healthy");
 
-database.execute("ALTER TABLE stored ADD COLUMN loaded DateTime DEFAULT now(); ALTER TABLE stored MODIFY TTL loaded + INTERVAL 5 DAY");
-assertThat(audit().verification().reason()).contains("may have expired");
+        database.execute(
+                "ALTER TABLE stored ADD COLUMN loaded DateTime DEFAULT now(); ALTER TABLE stored MODIFY TTL loaded + INTERVAL 5 DAY");
+        assertThat(audit().verification().reason()).contains("may have expired");
         ViewReport withoutBroker = WholeAudit.of(database, "pump", WholeAudit.QUICK);
         assertThat(withoutBroker.status()).isEqualTo(Status.UNVERIFIED);
         assertThat(withoutBroker.consumer().messagesRead()).isEqualTo(10);
