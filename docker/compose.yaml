@@ -12,7 +12,8 @@ services:
       - ./clickhouse/auditor.xml:/etc/clickhouse-server/users.d/auditor.xml:ro
       - ./clickhouse/clicks.sql:/docker-entrypoint-initdb.d/clicks.sql:ro
       - clickhouse:/var/lib/clickhouse
-    depends_on: [kafka]
+    depends_on:
+      topic: {condition: service_completed_successfully}
 
   kafka:
     image: apache/kafka:4.1.0
@@ -25,6 +26,12 @@ services:
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+
+  # ClickHouse's consumers do not create the topic that they read.
+  topic:
+    image: apache/kafka:4.1.0
+    command: /opt/kafka/bin/kafka-topics.sh --bootstrap-server kafka:9092 --create --if-not-exists --topic clicks
+    depends_on: [kafka]
 
   mvwatch:
     build: {context: .., dockerfile: docker/Dockerfile}
