@@ -250,6 +250,10 @@ public final class Repairer {
     }
 
     private Session open(NodeSnapshot node) {
+        if (node.connection().isOneOfSeveral()) {
+            throw new RepairStopped(node.connection().endpoint() + " leads to several servers, so a write could reach"
+                    + " another than " + node.connection().server().host() + ": give that server's own URL.");
+        }
         Endpoint endpoint = node.connection().endpoint();
         ConnectionSettings settings = nodes.stream()
                 .filter(given -> given.endpoint().equals(endpoint))
