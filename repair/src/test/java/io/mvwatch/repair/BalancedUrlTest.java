@@ -27,8 +27,11 @@ class BalancedUrlTest {
                 HaProxy balancer = HaProxy.before(folder, "", "mode http\nbalance roundrobin", first, second)) {
             List.of(first, second).forEach(server -> server.execute(LOSSY));
 
-            assertThatThrownBy(() -> Repairs.of(balancer.url(), view).apply()).hasMessageContaining("leads to several servers");
-            assertThat(List.of(first, second)).allSatisfy(server -> assertThat(server.query("SELECT count() FROM copy")).isEqualTo("0\n"));
+            assertThatThrownBy(() -> Repairs.of(balancer.url(), view).apply())
+                    .hasMessageContaining("leads to several servers");
+            assertThat(List.of(first, second))
+                    .allSatisfy(server ->
+                            assertThat(server.query("SELECT count() FROM copy")).isEqualTo("0\n"));
 
             Repairs.of(first.url(), view).assertApplies();
         }
