@@ -41,7 +41,9 @@ final class LiveInsertCheck {
         Map<TableName, IntSummaryStatistics> touched = new HashMap<>();
         for (TableName source : runs.feedBefore.tables()) {
             Set<TableName> pipeline = pipeline(source);
-            touched.put(source, IntStream.range(0, added.size())
+            // Views that are only added, or changed in place, leave no moment at which a row has no way or two.
+            boolean hasRisk = runs.steps.stream().anyMatch(step -> (step.removesRows() || step.changesOnlyRows() || step.backfill().isPresent()) && !Collections.disjoint(Sets.union(step.changes(), step.copies()), pipeline));
+            touched.put(source, IntStream.range(0, hasRisk ? added.size() : 0)
                     .filter(index -> added.get(index).steps().stream().anyMatch(step -> movesRows(step) && !Collections.disjoint(Sets.union(step.changes(), step.copies()), pipeline))).summaryStatistics());
         }
         for (int index = 0; index < added.size() - 1; index++) {
