@@ -1,6 +1,8 @@
 package io.mvwatch.engine.column;
 
+import com.google.common.math.LongMath;
 import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,13 @@ public final class Columns {
     /** As {@link Column#take}, but a negative position gives the type's default value. */
     public static Column takeOrDefault(DataType type, Column column, int[] rows) {
         Column flat = column.flat();
+        int signs = 0;
+        for (int row : rows) {
+            signs |= row;
+        }
+        if (signs >= 0 && flat instanceof StringColumn && !type.isNullable()) {
+            return flat.take(rows);
+        }
         ColumnBuilder builder = ColumnBuilder.of(type);
         for (int row : rows) {
             if (row < 0) {
@@ -47,6 +56,17 @@ public final class Columns {
             }
         }
         return builder.build();
+    }
+
+    /** The least memory that so many rows take in flat columns. It stops short of overflowing when other sizes are added. */
+    public static long leastBytes(List<Field> fields, long rows) {
+        long width = fields.stream().mapToLong(field -> switch (field.type().layout()) {
+            case LONG, DOUBLE -> Long.BYTES;
+            case BYTES, ARRAY, WIDE, STATE, OBJECT -> Integer.BYTES;
+            case NULLABLE -> 1;
+            case TUPLE -> 0;
+        }).sum();
+        return Math.min(Long.MAX_VALUE / 2, LongMath.saturatedMultiply(width, rows));
     }
 
     /** Whether a column, flat or encoded, is of a nullable type. */

@@ -11,11 +11,20 @@ import java.util.List;
  * NULL. It is the hash table under GROUP BY, DISTINCT, IN, joins and merges.
  */
 public final class KeyIndex {
+    /** A table of more slots than this does not stay in the processor's cache. */
+    private static final int CACHED_SLOTS = 1 << 16;
+    /** Up to this size a table grows fourfold, since placing all keys again costs more than the room. */
+    private static final int QUICKLY_GROWN_SLOTS = 1 << 20;
+    private static final int ROWS_AT_ONCE = 512;
+
     private final List<KeyCodec> codecs;
     private final int width;
     private int[] slots = new int[64];
     private long[] words;
     private int size;
+    /** What {@link #prefetch} read; keeping it stops the compiler from dropping the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
 
     public KeyIndex(List<DataType> types) {
         codecs = types.stream().map(KeyCodec::of).toList();
@@ -65,16 +74,23 @@ public final class KeyIndex {
         }
         long[][] parts = encoded.toArray(new long[0][]);
         int[] ids = new int[rows];
-        for (int row = skipKnown(parts, ids, 0); row < rows; row = skipKnown(parts, ids, row + 1)) {
-            ids[row] = lookUpRow(parts, row, adding);
+        for (int from = 0; from < rows; from += ROWS_AT_ONCE) {
+            int to = Math.min(rows, from + ROWS_AT_ONCE);
+            if (width == 1 || width == 2) {
+                lookUpNarrow(parts, ids, from, to, adding);
+            } else {
+                for (int row = from; row < to; row++) {
+                    ids[row] = lookUpRow(parts, row, adding);
+                }
+            }
         }
         return ids;
     }
 
-    /** The loop for keys of one or two words. It stops at the first row whose key is new, and gives that row. */
-    private int skipKnown(long[][] parts, int[] ids, int from) {
-        if (width != 1 && width != 2) {
-            return from;
+    /** The loop for keys of one or two words. Room is made first, so the table stays the same throughout. */
+    private void lookUpNarrow(long[][] parts, int[] ids, int from, int to, boolean adding) {
+        while (adding && size + to - from >= slots.length / 2) {
+            grow();
         }
         long[] first = parts[0];
         long[] last = parts[width - 1];
@@ -82,20 +98,44 @@ public final class KeyIndex {
         long[] known = words;
         int mask = table.length - 1;
         int step = width;
-        for (int row = from; row < ids.length; row++) {
+        for (int row = from; row < to; row++) {
             long hash = Hashing.combine(0, first[row]);
-            int slot = Hashing.slot(step == 1 ? hash : Hashing.combine(hash, last[row]), table.length);
+            ids[row] = Hashing.slot(step == 1 ? hash : Hashing.combine(hash, last[row]), table.length);
+        }
+        if (table.length > CACHED_SLOTS) {
+            prefetch(ids, from, to);
+        }
+        int count = size;
+        for (int row = from; row < to; row++) {
+            int slot = ids[row];
             int id = table[slot];
             while (id != 0 && (known[(id - 1) * step] != first[row] || known[id * step - 1] != last[row])) {
                 slot = (slot + 1) & mask;
                 id = table[slot];
             }
-            if (id == 0) {
-                return row;
+            if (id == 0 && adding) {
+                id = ++count;
+                table[slot] = id;
+                known[(id - 1) * step] = first[row];
+                known[id * step - 1] = last[row];
             }
             ids[row] = id - 1;
         }
-        return ids.length;
+        size = count;
+    }
+
+    /** Reads these slots and their keys. No read waits for another, so the processor fetches many from memory at once. */
+    private void prefetch(int[] wanted, int from, int to) {
+        int[] table = slots;
+        long[] known = words;
+        long sum = 0;
+        for (int index = from; index < to; index++) {
+            sum += table[wanted[index]];
+        }
+        for (int index = from; index < to; index++) {
+            sum += known[table[wanted[index]] * width];
+        }
+        prefetched = sum;
     }
 
     private int lookUpRow(long[][] parts, int row, boolean adding) {
@@ -131,14 +171,25 @@ public final class KeyIndex {
     }
 
     private void grow() {
-        words = Arrays.copyOf(words, Rows.checkedLength(2L * words.length));
-        slots = new int[Rows.checkedLength(2L * slots.length)];
-        for (int id = 0; id < size; id++) {
-            long hash = 0;
-            for (int part = 0; part < width; part++) {
-                hash = Hashing.combine(hash, words[id * width + part]);
+        long factor = slots.length >= CACHED_SLOTS && slots.length < QUICKLY_GROWN_SLOTS ? 4 : 2;
+        words = Arrays.copyOf(words, Rows.checkedLength(factor * words.length));
+        slots = new int[Rows.checkedLength(factor * slots.length)];
+        long[] hashes = new long[Math.min(size, ROWS_AT_ONCE)];
+        for (int from = 0; from < size; from += ROWS_AT_ONCE) {
+            int count = Math.min(ROWS_AT_ONCE, size - from);
+            long sum = 0;
+            for (int index = 0; index < count; index++) {
+                long hash = 0;
+                for (int part = 0; part < width; part++) {
+                    hash = Hashing.combine(hash, words[(from + index) * width + part]);
+                }
+                hashes[index] = hash;
+                sum += slots[Hashing.slot(hash, slots.length)];
             }
-            Hashing.place(slots, hash, id);
+            prefetched = sum;
+            for (int index = 0; index < count; index++) {
+                Hashing.place(slots, hashes[index], from + index);
+            }
         }
     }
 }

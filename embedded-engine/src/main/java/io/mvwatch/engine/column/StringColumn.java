@@ -57,7 +57,7 @@ public final class StringColumn implements Column {
         }
         byte[] taken = new byte[Rows.checkedLength(total)];
         for (int i = 0; i < rows.length; i++) {
-            System.arraycopy(bytes, offsets[rows[i]], taken, ends[i], ends[i + 1] - ends[i]);
+            ShortCopy.copy(bytes, offsets[rows[i]], taken, ends[i], ends[i + 1] - ends[i]);
         }
         return new StringColumn(taken, ends);
     }

@@ -19,6 +19,33 @@ public final class StringColumnBuilder implements ColumnBuilder {
         this.defaultLength = defaultLength;
     }
 
+    /** A builder with room for so many rows and bytes; it grows beyond them. */
+    public static StringColumnBuilder withRoom(int rows, int bytes) {
+        StringColumnBuilder builder = new StringColumnBuilder();
+        builder.offsets = new int[rows + 2];
+        builder.bytes = new byte[bytes + ShortCopy.SLACK];
+        return builder;
+    }
+
+    /** Adds the digits of a number to the open row. */
+    public void writeDecimal(long number) {
+        if (number < 0 || number > Integer.MAX_VALUE) {
+            write(Long.toString(number));
+            return;
+        }
+        int digits = 1;
+        for (long power = 10; power <= number; power *= 10) {
+            digits++;
+        }
+        reserve(digits);
+        int rest = (int) number;
+        for (int position = length + digits - 1; position >= length; position--) {
+            bytes[position] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        length += digits;
+    }
+
     /** Adds the low eight bits of a value to the open row. */
     public void write(int value) {
         reserve(1);
@@ -28,7 +55,7 @@ public final class StringColumnBuilder implements ColumnBuilder {
     /** Adds a range of bytes to the open row. */
     public void write(byte[] source, int from, int to) {
         reserve(to - from);
-        System.arraycopy(source, from, bytes, length, to - from);
+        ShortCopy.copy(source, from, bytes, length, to - from);
         length += to - from;
     }
 
@@ -66,6 +93,7 @@ public final class StringColumnBuilder implements ColumnBuilder {
     @Override
     public void appendDefault() {
         reserve(defaultLength);
+        Arrays.fill(bytes, length, length + defaultLength, (byte) 0);
         length += defaultLength;
         endRow();
     }

@@ -1,5 +1,7 @@
 package io.mvwatch.engine.plan;
 
+import com.google.common.math.LongMath;
+import io.mvwatch.engine.source.NumbersTable;
 import io.mvwatch.engine.source.Table;
 import io.mvwatch.engine.term.SortKey;
 import io.mvwatch.engine.term.Term;
@@ -17,6 +19,20 @@ import java.util.Set;
 public sealed interface Plan {
     /** The terms that this step has as columns. */
     Set<Term> provides();
+
+    /** How many rows the step gives at least, as far as that is known before it runs. */
+    default long leastRows() {
+        if (this instanceof Scan scan && scan.table() instanceof NumbersTable numbers) {
+            return (numbers.count() < 0 ? Long.MAX_VALUE : numbers.count()) / Math.max(1, numbers.step()) * (numbers.step() > 0 ? 1 : 0);
+        } else if (this instanceof Project project) {
+            return project.input().leastRows();
+        } else if (this instanceof Sort sort) {
+            return Math.min(sort.limit(), sort.input().leastRows());
+        } else if (this instanceof Limit limit) {
+            return Math.max(0, Math.min(limit.count(), limit.input().leastRows() - limit.offset()));
+        }
+        return this instanceof Union union ? union.branches().stream().mapToLong(Plan::leastRows).reduce(0, LongMath::saturatedAdd) : 0;
+    }
 
     /** A step that keeps the columns of its input and changes only which rows there are. */
     sealed interface RowChoice extends Plan {

@@ -11,7 +11,10 @@ public final class QueryResult {
     private final BlockStream blocks;
     private final MemoryBudget memory;
 
-    QueryResult(List<Field> fields, BlockStream blocks, MemoryBudget memory) {
+    private final long leastRows;
+
+    QueryResult(List<Field> fields, BlockStream blocks, MemoryBudget memory, long leastRows) {
+        this.leastRows = leastRows;
         this.fields = fields;
         this.blocks = blocks;
         this.memory = memory;
@@ -24,6 +27,11 @@ public final class QueryResult {
     /** The rows. Blocks may be empty, and may hold constant and dictionary columns. */
     public BlockStream blocks() {
         return blocks;
+    }
+
+    /** How many rows it is sure to give. */
+    public long leastRows() {
+        return leastRows;
     }
 
     /** All rows as one flat block, within the query's memory limit. */

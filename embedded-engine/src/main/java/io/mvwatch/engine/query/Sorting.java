@@ -2,6 +2,7 @@ package io.mvwatch.engine.query;
 
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.RowOrder;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.term.SortKey;
@@ -36,6 +37,9 @@ final class Sorting {
 
     BlockStream open() {
         return Pieces.holding(memory, () -> {
+            // Rows that are sure not to fit are refused before any is made.
+            memory.resize(Columns.leastBytes(Executor.fields(columns), plan.leastRows()));
+            memory.resize(0);
             executor.open(plan.input(), columns).forEach(this::hold);
             return BlockStream.of(List.of(Executor.firstColumns(sortHeld(), needed.size())));
         });

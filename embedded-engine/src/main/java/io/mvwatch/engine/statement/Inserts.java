@@ -147,6 +147,7 @@ public record Inserts(StatementContext context) {
             throw new ExecutionException(
                     "The SELECT gives " + result.fields().size() + " columns, and the INSERT takes " + columns.size());
         }
+        writer.requireRoomFor(result.leastRows());
         boolean nullAsDefault = settings.isOn(SessionSettings.Name.INSERT_NULL_AS_DEFAULT);
         // Sorting and grouping give their rows in blocks of the size in which tables are read.
         int size = query instanceof Select select

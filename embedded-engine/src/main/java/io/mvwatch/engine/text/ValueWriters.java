@@ -130,10 +130,15 @@ record ValueWriters(ZoneId session) {
                     .toPlainString());
         } else if (type.layout() == Layout.WIDE) {
             return (row, output) -> output.write(column.getWide(row).toString());
-        } else if (type == Types.UINT64) {
-            return (row, output) -> output.write(Long.toUnsignedString(column.getLong(row)));
         }
-        return (row, output) -> output.write(Long.toString(column.getLong(row)));
+        return (row, output) -> {
+            long value = column.getLong(row);
+            if (value < 0 && type == Types.UINT64) {
+                output.write(Long.toUnsignedString(value));
+            } else {
+                output.writeDecimal(value);
+            }
+        };
     }
 
     private ValueWriter neverEscaped(DataType type, Column column) {

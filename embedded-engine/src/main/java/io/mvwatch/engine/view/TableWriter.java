@@ -1,6 +1,7 @@
 package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -8,11 +9,13 @@ import io.mvwatch.engine.query.QueryResult;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.storage.Computations;
 import io.mvwatch.engine.storage.StoredTable;
+import io.mvwatch.engine.storage.TableColumn;
 import io.mvwatch.engine.storage.TableEngine;
 import io.mvwatch.engine.storage.TableSchema;
 import io.mvwatch.engine.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +91,13 @@ public final class TableWriter {
                 .convert(rows.block().select(known.stream().map(Field::name).toList()), known);
         Block complete = computations.complete(new PartialBlock(converted, rows.omitted()), schema.storedNames());
         return schema.engine() == TableEngine.KAFKA ? complete : complete.select(schema.storedNames());
+    }
+
+    /** Refuses at once so many rows that the table, if it keeps each of them, is sure to pass the memory limit. */
+    public void requireRoomFor(long rows) {
+        if (Set.of(TableEngine.MERGE_TREE, TableEngine.MEMORY, TableEngine.LOG).contains(table.schema().engine()) && table.deduplicationWindow() == 0) {
+            context.requireRoom(table, Columns.leastBytes(table.schema().fields(TableColumn::isStored), rows));
+        }
     }
 
     /** Takes prepared pieces that stay together in one block. */

@@ -15,6 +15,7 @@ import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.ViewInput;
 import io.mvwatch.checks.sql.SqlTemplate;
 import io.mvwatch.engine.column.BlockStream;
+import io.mvwatch.engine.column.ReadAhead;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.source.Catalog;
 import io.mvwatch.engine.source.Table;
@@ -91,7 +92,7 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
                                 : columns.stream().map(SqlTemplate::name).toList(),
                         rows,
                         condition);
-                return new CheckedStream(connection, query, fields, parts.atLeast(name, selection));
+                return new ReadAhead(new CheckedStream(connection, query, fields, parts.atLeast(name, selection)));
             }
         };
     }

@@ -5,6 +5,8 @@ import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.LongColumn;
 import io.mvwatch.engine.column.Rows;
+import io.mvwatch.engine.column.StringColumn;
+import io.mvwatch.engine.column.StringParts;
 import io.mvwatch.engine.column.TupleColumn;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
@@ -71,6 +73,16 @@ public final class Constructors {
         List<UnaryOperator<Column>> casts = IntStream.of(indexes)
                 .mapToObj(index -> CommonType.cast(call, call.type(index), element))
                 .toList();
+        if (element == Types.STRING && IntStream.of(indexes).allMatch(index -> call.type(index).plain() == Types.STRING)) {
+            return new Bound(new ArrayType(element), arguments -> {
+                StringColumn strings = new StringParts(IntStream.of(indexes).mapToObj(arguments::encoded).toList(), arguments.rows()).interleaved();
+                int[] offsets = new int[arguments.rows() + 1];
+                for (int row = 0; row < offsets.length; row++) {
+                    offsets[row] = row * indexes.length;
+                }
+                return new ArrayColumn(strings, offsets);
+            });
+        }
         return new Bound(new ArrayType(element), arguments -> {
             Column all = Columns.concat(
                     element,

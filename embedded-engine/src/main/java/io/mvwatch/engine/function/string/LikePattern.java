@@ -35,7 +35,10 @@ final class LikePattern {
             }
         }
         pieces.add(Bytes.of(piece.toString()));
-        if (plain) {
+        if (plain && pieces.size() == 3 && pieces.get(0).length() + pieces.get(2).length() == 0) {
+            Bytes needle = pieces.get(1);
+            return text -> Texts.indexOf(text, needle, 0) >= 0;
+        } else if (plain) {
             return text -> matches(pieces, text);
         }
         Pattern regex = RegexFunctions.compile(expression + Pattern.quote(piece.toString()));

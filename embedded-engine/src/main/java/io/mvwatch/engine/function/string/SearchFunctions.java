@@ -3,6 +3,8 @@ package io.mvwatch.engine.function.string;
 import io.mvwatch.engine.column.ArrayColumn;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.Rows;
+import io.mvwatch.engine.column.StringColumn;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
@@ -158,6 +160,9 @@ public final class SearchFunctions {
         Bytes separator = Texts.constant(call, 0);
         long limit = call.count() == 3 && call.constantLong(2) > 0 ? call.constantLong(2) : Long.MAX_VALUE;
         boolean keepsRest = call.environment().isOn(Flag.SPLITBY_MAX_SUBSTRINGS_INCLUDES_REMAINING_STRING);
+        if (separator.length() == 1 && limit == Long.MAX_VALUE) {
+            return new Bound(new ArrayType(Types.STRING), arguments -> splitAtByte(arguments.strings(1), (byte) separator.at(0)));
+        }
         return Texts.splitting(1, (text, pieces) -> {
             int position = 0;
             for (long count = 0; count < limit && position < text.length() + Math.min(1, separator.length()); count++) {
@@ -167,6 +172,33 @@ public final class SearchFunctions {
                 position = end + separator.length();
             }
         });
+    }
+
+    /** Every byte is copied and every position noted, and only the counters depend on the byte, so no branch can be mispredicted. */
+    private static ArrayColumn splitAtByte(StringColumn texts, byte separator) {
+        byte[] source = texts.bytes();
+        int total = texts.offsets()[texts.size()];
+        int separators = 0;
+        for (int position = 0; position < total; position++) {
+            separators += (((source[position] ^ separator) & 0xFF) - 1) >>> 31;
+        }
+        byte[] kept = new byte[total - separators + 1];
+        int[] ends = new int[Rows.checkedLength((long) separators + texts.size()) + 1];
+        int[] offsets = new int[texts.size() + 1];
+        int pieces = 0;
+        for (int row = 0; row < texts.size(); row++) {
+            int length = ends[pieces];
+            for (int position = texts.start(row), end = texts.end(row); position < end; position++) {
+                int cuts = (((source[position] ^ separator) & 0xFF) - 1) >>> 31;
+                kept[length] = source[position];
+                ends[pieces + 1] = length;
+                pieces += cuts;
+                length += 1 - cuts;
+            }
+            ends[++pieces] = length;
+            offsets[row + 1] = pieces;
+        }
+        return new ArrayColumn(new StringColumn(kept, ends), offsets);
     }
 
     private static Bound tokens(Call call, IntPredicate belongs) {

@@ -2,8 +2,10 @@ package io.mvwatch.engine.function.string;
 
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.Rows;
-import io.mvwatch.engine.column.StringColumnBuilder;
+import io.mvwatch.engine.column.StringColumn;
+import io.mvwatch.engine.column.StringParts;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Bound;
 import io.mvwatch.engine.function.Call;
@@ -46,10 +48,10 @@ public final class StringFunctions {
         family.add("isValidUTF8", call -> measure(call, Types.UINT8, text -> Texts.isUtf8(text) ? 1 : 0));
         family.add("ascii", call -> measure(call, Types.INT32, text -> text.length() == 0 ? 0 : text.at(0)))
                 .with(Trait.CASE_INSENSITIVE);
-        family.add("lower", call -> sameType(call, text -> Texts.changeCase(text, false)))
+        family.add("lower", call -> changeCase(call, false))
                 .alias("lcase")
                 .with(Trait.CASE_INSENSITIVE);
-        family.add("upper", call -> sameType(call, text -> Texts.changeCase(text, true)))
+        family.add("upper", call -> changeCase(call, true))
                 .alias("ucase")
                 .with(Trait.CASE_INSENSITIVE);
         family.add(
@@ -118,6 +120,15 @@ public final class StringFunctions {
         return Kernels.stringToLong(result, measure);
     }
 
+    /** No length changes, so all rows are changed at once. */
+    private static Bound changeCase(Call call, boolean upper) {
+        Texts.require(call, "t");
+        return new Bound(call.type(0), arguments -> {
+            StringColumn texts = arguments.strings(0);
+            return new StringColumn(Texts.changeCase(new Bytes(texts.bytes(), 0, texts.offsets()[texts.size()]), upper).array(), texts.offsets());
+        });
+    }
+
     private static Bound sameType(Call call, UnaryOperator<Bytes> function) {
         Texts.require(call, "t");
         return Kernels.stringToString(call.type(0), (text, output) -> output.write(function.apply(text)));
@@ -160,19 +171,16 @@ public final class StringFunctions {
                 .map(type -> call.cast(type.isString() ? Types.STRING : type, Types.STRING))
                 .toList();
         return new Bound(Types.STRING, arguments -> {
-            Column[] texts = IntStream.of(indexes)
-                    .mapToObj(index -> casts.get(index).apply(arguments.encoded(index)))
-                    .toArray(Column[]::new);
-            StringColumnBuilder output = new StringColumnBuilder();
-            for (int row = 0; row < arguments.rows(); row++) {
-                output.write(glue.get(0));
-                for (int index = 0; index < texts.length; index++) {
-                    output.write(texts[index].getBytes(row));
-                    output.write(glue.get(index + 1));
+            List<Column> parts = new ArrayList<>();
+            for (int position = 0; position <= indexes.length; position++) {
+                if (glue.get(position).length() > 0) {
+                    parts.add(Columns.constant(Types.STRING, glue.get(position), arguments.rows()));
                 }
-                output.endRow();
+                if (position < indexes.length) {
+                    parts.add(casts.get(indexes[position]).apply(arguments.encoded(indexes[position])));
+                }
             }
-            return output.build();
+            return new StringParts(parts, arguments.rows()).concatenated();
         });
     }
 

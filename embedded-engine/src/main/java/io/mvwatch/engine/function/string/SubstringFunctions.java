@@ -1,6 +1,8 @@
 package io.mvwatch.engine.function.string;
 
 import io.mvwatch.engine.column.Bytes;
+import io.mvwatch.engine.column.StringColumn;
+import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Bound;
@@ -11,10 +13,13 @@ import io.mvwatch.engine.function.Kernels;
 import io.mvwatch.engine.function.Trait;
 import io.mvwatch.engine.function.array.Span;
 import io.mvwatch.engine.type.Types;
+import java.util.stream.IntStream;
 
 /** Cutting, trimming and padding. */
 public final class SubstringFunctions {
     private static final int LONGEST_PADDED = 1_000_000;
+
+    private static final int LENGTHS_REMEMBERED = 256;
 
     private interface Cut {
         Span span(int size, Arguments arguments, int row);
@@ -68,6 +73,9 @@ public final class SubstringFunctions {
 
     private static Bound cut(Call call, String signature, boolean utf8, Cut cut) {
         Texts.require(call, utf8 ? signature.replace('t', 's') : signature);
+        if (!utf8 && IntStream.range(1, call.count()).allMatch(call::isConstant)) {
+            return new Bound(Types.STRING, arguments -> cutAlike(arguments, cut));
+        }
         return Texts.writing(Types.STRING, (arguments, row, output) -> {
             Bytes text = Texts.bytes(arguments, 0, row);
             if (utf8) {
@@ -80,6 +88,25 @@ public final class SubstringFunctions {
                 output.write(text.slice(span.from(), span.to()));
             }
         });
+    }
+
+    /** With constant positions, strings of one length are cut at the same places. */
+    private static StringColumn cutAlike(Arguments arguments, Cut cut) {
+        StringColumn texts = arguments.strings(0);
+        Span[] byLength = new Span[LENGTHS_REMEMBERED];
+        StringColumnBuilder output = StringColumnBuilder.withRoom(texts.size(), 0);
+        for (int row = 0; row < texts.size(); row++) {
+            int length = texts.length(row);
+            Span span = length < byLength.length ? byLength[length] : null;
+            if (span == null) {
+                span = cut.span(length, arguments, row);
+                if (length < byLength.length) {
+                    byLength[length] = span;
+                }
+            }
+            output.appendBytes(texts.bytes(), texts.start(row) + span.from(), texts.start(row) + span.to());
+        }
+        return output.build();
     }
 
     private static Bound trim(Call call, boolean left, boolean right) {

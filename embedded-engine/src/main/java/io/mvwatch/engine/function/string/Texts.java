@@ -157,9 +157,9 @@ public final class Texts {
         byte[] bytes = text.toArray();
         int first = upper ? 'a' : 'A';
         for (int index = 0; index < bytes.length; index++) {
-            if (bytes[index] >= first && bytes[index] <= first + 'z' - 'a') {
-                bytes[index] = (byte) (bytes[index] ^ ('a' - 'A'));
-            }
+            // Both differences are negative only for a letter.
+            int isLetter = ((first - 1 - bytes[index]) & (bytes[index] - first - 26)) >> 31;
+            bytes[index] = (byte) (bytes[index] ^ (isLetter & ('a' - 'A')));
         }
         return Bytes.of(bytes);
     }
