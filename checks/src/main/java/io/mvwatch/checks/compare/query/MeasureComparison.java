@@ -30,6 +30,9 @@ final class MeasureComparison {
     private static final double RANK_ERROR = 0.05;
     private static final double SKETCH_ERROR = 0.05;
 
+    /** Below this size every sketch gives the same estimate for the same members, however it was merged. */
+    private static final int EXACT_SKETCH = 1_000;
+
     private final Measure measure;
     private final CompareOptions options;
     private final String name;
@@ -112,11 +115,12 @@ final class MeasureComparison {
                                 part("_union"));
             case SKETCHED_MEMBERS ->
                 expression(
-                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= 1 + _4 * least(_1, _2), isNull(_1) AND isNull(_2))",
+                        "ifNull((_1 = 0) = (_2 = 0) AND _3 <= if(_3 < _5, 1, _4) * least(_1, _2), isNull(_1) AND isNull(_2))",
                         expected,
                         actual,
                         part("_union"),
-                        1 + SKETCH_ERROR);
+                        1 + SKETCH_ERROR,
+                        EXACT_SKETCH);
             // An empty state gives NaN or NULL, which is neither below nor above anything.
             case QUANTILE ->
                 expression(
@@ -142,6 +146,11 @@ final class MeasureComparison {
         };
         Expression sameCount = count().isPresent() ? expression("_1 = _2", part("_e_count"), part("_a_count")) : TRUE;
         return all(List.of(judged, expression("NOT _1", all(List.of(same, sameCount)))));
+    }
+
+    /** The number of values in the expected and the actual state, where the state keeps it. */
+    Optional<Expression> counted(boolean expectedSide) {
+        return count().map(unused -> part(expectedSide ? "_e_count" : "_a_count"));
     }
 
     Expression isZero(Expression side) {
