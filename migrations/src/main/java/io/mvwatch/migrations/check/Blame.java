@@ -60,7 +60,7 @@ record Blame(List<Step> steps, Snapshot before, Snapshot after) {
     }
 
     private static boolean redefines(Step step) {
-        return !step.changesOnlyRows() && (step.alterations().isEmpty() || !step.alterations().stream().allMatch(command -> command instanceof Alteration.Cosmetic
+        return !step.changesOnlyRows() && step.as(Statement.Remove.class).filter(remove -> remove.removal() == Statement.Removal.TRUNCATE).isEmpty() && (step.alterations().isEmpty() || !step.alterations().stream().allMatch(command -> command instanceof Alteration.Cosmetic
                 || command instanceof Alteration.AddColumn || command instanceof Alteration.ModifySettings || command instanceof Alteration.MaterializeTtl));
     }
 

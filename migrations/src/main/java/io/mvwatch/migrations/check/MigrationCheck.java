@@ -150,7 +150,7 @@ public final class MigrationCheck {
         List<LocatedFinding> findings = results.findings(name);
         Coverage coverage = new Coverage(Method.REPLAY, 1, 1, runs.fresh.views().inputRows(name), null, List.of(), List.of());
         Assurance assurance = results.doubt(name).<Assurance>map(doubt -> doubt)
-                .orElse(view.isPresent() ? new Assurance.Verified(coverage) : Assurance.Inconclusive.of(ReasonCode.DEFINITION, "it takes no rows as the migrations leave it"));
+                .orElse(view.isPresent() ? new Assurance.Verified(coverage) : Assurance.Inconclusive.of(ReasonCode.DEFINITION, "no rows could be run through it").withNextStep("Check again once the finding is dealt with."));
         Pipeline pipeline = view.map(new Pipelines(runs.after.lineage())::of).orElse(new Pipeline(ViewKind.INCREMENTAL, List.of(), List.of(), List.of(), null, null, "", null, List.of()));
         List<String> failingAbove = view.stream().flatMap(own -> runs.after.lineage().upstream(own).stream()).map(MaterializedView::name)
                 .filter(above -> results.has(above, finding -> finding.severity() == Severity.CRITICAL)).map(TableName::toString).toList();

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public record Step(Location location, String text, String database, @Nullable TableName subject, @Nullable ScriptStatement parsed, @Nullable EngineException unreadable) {
     private static final Pattern CREATES_VIEW = Pattern.compile("(?i)(CREATE|ATTACH)\\s+(OR\\s+REPLACE\\s+)?MATERIALIZED\\s+VIEW\\b");
 
+    
+    private static final Pattern CHANGES_ROWS = Pattern.compile("(?is)INSERT\\b|ALTER\\b.{0,300}?\\b(DROP|DETACH|ATTACH|FETCH|MOVE)\\s+(DETACHED\\s+)?PART");
+
     static Step of(String file, StatementText text, String database) {
         Location location = new Location(file, text.line());
         TableName subject = text.subject().map(name -> name.orIn(database)).orElse(null);
@@ -98,7 +101,7 @@ public record Step(Location location, String text, String database, @Nullable Ta
 
     /** Whether it changes rows and no definition. */
     public boolean changesOnlyRows() {
-        return as(Statement.Insert.class).isPresent() || as(Statement.Optimize.class).isPresent() || text.regionMatches(true, 0, "INSERT", 0, 6)
+        return as(Statement.Insert.class).isPresent() || as(Statement.Optimize.class).isPresent() || (parsed == null && CHANGES_ROWS.matcher(text).lookingAt())
                 || (!alterations().isEmpty() && alterations().stream().allMatch(Step::changesRows));
     }
 

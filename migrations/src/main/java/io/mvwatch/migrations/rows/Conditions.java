@@ -67,14 +67,30 @@ final class Conditions {
     }
 
     private void compare(String relation, Expression value, String constant) {
+        if (Expressions.unaliased(value) instanceof Call call && call.name().matches("length|lengthUTF8|modulo") && constant.matches("\\d{1,4}")) {
+            measure(relation, call, Integer.parseInt(constant));
+            return;
+        }
         switch (relation) {
-            case "equals", "in", "globalIn", "has", "hasAny", "hasToken", "position", "positionCaseInsensitive", "multiSearchAny" -> set(value, constant);
+            case "has", "hasAny", "hasAll" -> slots.of(value).ifPresent(slot -> values.put(slot.element(), constant));
+            case "equals", "in", "globalIn", "hasToken", "position", "positionCaseInsensitive", "multiSearchAny" -> set(value, constant);
             case "startsWith" -> set(value, constant + "a");
             case "endsWith" -> set(value, "a" + constant);
             case "like", "ilike" -> set(value, constant.replaceAll("(?<!\\\\)%", "").replaceAll("\\\\(.)", "$1"));
             case "match" -> set(value, constant.replaceAll("\\\\d[+*]?", "1").replaceAll("\\\\w[+*]?|(?<!\\\\)\\.[+*]", "a").replaceAll("\\|[^)]*|[\\^$()\\\\]", ""));
             case "greater", "greaterOrEquals", "less", "lessOrEquals" -> bound(relation, value, constant);
             default -> {}
+        }
+    }
+
+        /** A condition on a length, or on the remainder of a division. */
+    private void measure(String relation, Call call, int bound) {
+        int wanted = relation.matches("greater|notEquals") ? bound + 1 : relation.equals("less") ? Math.max(0, bound - 1) : bound;
+        Expression measured = call.arguments().get(0);
+        if (call.name().equals("modulo")) {
+            set(measured, String.valueOf(wanted));
+        } else if (wanted == 0 || slots.of(measured).filter(slot -> slot.path().isEmpty() && slots.columnType(slot).isString() && !values.containsKey(slot)).isPresent()) {
+            set(measured, "a".repeat(wanted));
         }
     }
 

@@ -1,8 +1,10 @@
 package io.mvwatch.migrations.rows;
 
+import com.google.common.collect.Iterables;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
+import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -24,7 +26,7 @@ import java.util.regex.Pattern;
 final class Expectations {
     /** The kinds of text and number that no type tells. */
     enum Form {
-        SECONDS, MILLISECONDS, MICROSECONDS, NANOSECONDS, URL, HEX
+        SECONDS, MILLISECONDS, MICROSECONDS, NANOSECONDS, URL, HEX, UUID_V7
     }
 
     private static final List<Map.Entry<Pattern, DataType>> TYPES = List.of(
@@ -44,7 +46,8 @@ final class Expectations {
             rule("fromUnixTimestamp64Micro", Form.MICROSECONDS),
             rule("fromUnixTimestamp64Nano", Form.NANOSECONDS),
             rule("domain\\w*|path(Full)?|protocol|queryString|extractURLParameter\\w*|cut(Query|URL|ToFirst)\\w*", Form.URL),
-            rule("unhex", Form.HEX));
+            rule("unhex", Form.HEX),
+            rule("UUIDv7ToDateTime", Form.UUID_V7));
 
     private final Slots slots;
     private final Map<Slot, DataType> types = new HashMap<>();
@@ -59,6 +62,11 @@ final class Expectations {
     void learn(Expression expression) {
         Expressions.walk(expression).forEach(node -> {
             slots.of(node).ifPresent(this::register);
+            if (node instanceof Identifier name && name.parts().size() > 1) {
+                // A subcolumn such as body.status.:Int64 names the type that it wants.
+                Optional.of(Iterables.getLast(name.parts())).filter(last -> last.startsWith(":"))
+                    .map(last -> ColumnInfo.of("", last.replaceAll("[:`]", "")).type()).ifPresent(type -> cast(node, type));
+            }
             if (node instanceof Call call && !call.arguments().isEmpty()) {
                 learn(call);
             }

@@ -2,11 +2,13 @@ package io.mvwatch.migrations.rows;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.error.EngineException;
 import io.mvwatch.engine.format.InputFormat;
 import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Expression.Call;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.TableElements;
 import io.mvwatch.engine.storage.TableColumn;
@@ -34,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes up the rows of one table. The same table, batch and times always give the same rows. */
 final class RowGenerator {
     private static final int ROWS_FOR_A_GOAL = 3;
+        private static final int ROWS_FOR_A_SAMPLE = 100;
     private static final int FREE_ROWS = 9;
     /** Values come from so few that keys repeat, within a batch and between batches. */
     private static final int CHOICES = 3;
@@ -74,16 +77,16 @@ final class RowGenerator {
     void aimAt(List<Expression> conditions) {
         conditions.forEach(condition -> expect(condition, null));
         List<Expression> goal = conditions.stream().map(condition -> Expressions.substitute(condition, computed)).toList();
-        if (!Conditions.solve(goal, slots, 0).isEmpty()) {
+        if (!Conditions.solve(goal, slots, 0).isEmpty() || !hashed(goal).isEmpty()) {
             goals.add(goal);
         }
     }
 
     /** With {@code distinct}, no two rows have the same key, as befits a table in which views look values up. */
     PartialBlock batch(int batch, List<Instant> times, boolean distinct, ZoneId zone) {
-        List<RowValues> rows = new ArrayList<>();
+        List<MadeUpRow> rows = new ArrayList<>();
         List<List<Expression>> aims = new ArrayList<>(Collections.nCopies(FREE_ROWS, List.of()));
-        goals.forEach(goal -> aims.addAll(Collections.nCopies(ROWS_FOR_A_GOAL, goal)));
+        goals.forEach(goal -> aims.addAll(Collections.nCopies(hashed(goal).isEmpty() ? ROWS_FOR_A_GOAL : ROWS_FOR_A_SAMPLE, goal)));
         for (int index = 0; index < aims.size(); index++) {
             int row = index;
             Map<Slot, String> required = constraints(row);
@@ -92,7 +95,8 @@ final class RowGenerator {
                 fields.stream().filter(field -> field.type().isNullable() && schema.find(field.name()).isPresent())
                         .forEach(field -> required.put(new Slot(field.name(), List.of()), Conditions.NULL));
             }
-            rows.add(new RowValues(expected, required, slot -> distinct ? row + batch * aims.size() : choice(slot, row, batch, times.size()), times));
+            Set<String> hashed = hashed(aims.get(row));
+            rows.add(new MadeUpRow(expected, required, slot -> distinct || hashed.contains(slot.column()) ? row + batch * aims.size() : choice(slot, row, batch, times.size()), times));
         }
         try {
             return read(fields, rows, zone);
@@ -100,6 +104,12 @@ final class RowGenerator {
             // A column for which no value could be made up keeps its default.
             return read(fields.stream().filter(field -> isReadable(field, rows, zone)).toList(), rows, zone);
         }
+    }
+
+        /** The columns by whose hash a filter takes a sample. No value can be worked out for them, so many are tried. */
+    private static Set<String> hashed(List<Expression> goal) {
+        return goal.stream().flatMap(condition -> Expressions.find(condition, Call.class).stream()).filter(call -> call.name().matches(".*(Hash|MD5|CRC|xxh).*"))
+            .flatMap(call -> Expressions.freeNames(call).stream()).collect(toSet());
     }
 
     private Map<Slot, String> constraints(int row) {
@@ -123,7 +133,7 @@ final class RowGenerator {
         return new SplittableRandom(((long) own << 32) - row * 1_009L - (changed ? batch : 0) - 1).nextInt(type.isDateTime() ? times : CHOICES);
     }
 
-    private static boolean isReadable(Field field, List<RowValues> rows, ZoneId zone) {
+    private static boolean isReadable(Field field, List<MadeUpRow> rows, ZoneId zone) {
         try {
             read(List.of(field), rows, zone);
             return true;
@@ -132,9 +142,9 @@ final class RowGenerator {
         }
     }
 
-    private static PartialBlock read(List<Field> columns, List<RowValues> rows, ZoneId zone) {
+    private static PartialBlock read(List<Field> columns, List<MadeUpRow> rows, ZoneId zone) {
         String lines = rows.stream().map(row -> columns.stream()
-                .map(field -> RowValues.quoted(field.name()) + ":" + row.json(new Slot(field.name(), List.of()), field.type())).collect(joining(",", "{", "}\n"))).collect(joining());
+                .map(field -> MadeUpRow.quoted(field.name()) + ":" + row.json(new Slot(field.name(), List.of()), field.type())).collect(joining(",", "{", "}\n"))).collect(joining());
         return InputFormat.JSON_EACH_ROW.read(lines.getBytes(StandardCharsets.UTF_8), columns, zone);
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record Slots(Map<String, DataType> columns) {
     private static final Pattern BY_KEYS = Pattern.compile("JSON(Extract|Has|Length|Type)\\w*|(simpleJSON|visitParam)\\w+|arrayElement|tupleElement|mapContains(Key)?");
     /** These give their first argument back, much as it was. */
-    private static final Pattern TRANSPARENT = Pattern.compile("(?i)(lower|upper|trim)\\w*|assumeNotNull|ifNull|coalesce|nullIf|_?cast|accurateCast\\w*|arrayJoin|abs"
+    private static final Pattern TRANSPARENT = Pattern.compile("(?i)(lower|upper|trim)\\w*|assumeNotNull|ifNull|coalesce|nullIf|_?cast|accurateCast\\w*|abs"
             + "|to(String|Nullable|LowCardinality|FixedString|U?Int\\d|Float|Decimal|Bool|UUID|IPv|Date|StartOf|UnixTimestamp)\\w*|parseDateTime\\w*");
 
     Optional<Slot> of(Expression expression) {
@@ -32,8 +32,15 @@ record Slots(Map<String, DataType> columns) {
         if (call.name().matches("JSON_(VALUE|QUERY|EXISTS)")) {
             return of(first).map(slot -> slot.at(texts(call).stream().flatMap(path -> Stream.of(path.split("\\.", -1)).skip(1)).toList()));
         }
+        if (call.name().equals("arrayJoin")) {
+            return of(first).map(Slot::element);
+        }
+        if (call.name().equals("getSubcolumn")) {
+            return of(first).map(slot -> slot.at(texts(call).stream().flatMap(path -> keys(path.split("\\.", -1))).toList()));
+        }
         if (BY_KEYS.matcher(call.name()).matches()) {
-            List<String> texts = texts(call);
+            List<String> texts = call.arguments().stream().skip(1).filter(key -> key instanceof Literal.Text || !call.name().equals("tupleElement"))
+                .map(key -> key instanceof Literal.Text text ? text.value() : Slot.ELEMENT).toList();
             // JSONExtract and JSONExtractKeysAndValues end with a type.
             int keys = call.name().matches("JSONExtract(KeysAndValues)?") ? Math.max(0, texts.size() - 1) : texts.size();
             return of(first).map(slot -> slot.at(texts.subList(0, keys)));
@@ -56,7 +63,12 @@ record Slots(Map<String, DataType> columns) {
         }
         List<String> parts = List.of(name.split("\\.", -1));
         return columns.containsKey(parts.get(0))
-                ? Optional.of(new Slot(parts.get(0), parts.stream().skip(1).takeWhile(part -> !part.startsWith(":")).toList()))
+                ? Optional.of(new Slot(parts.get(0), keys(parts.stream().skip(1).toArray(String[]::new)).toList()))
                 : Optional.empty();
+    }
+
+    /** The path of a subcolumn, without the type that may end it. */
+    private static Stream<String> keys(String[] parts) {
+        return Stream.of(parts).takeWhile(part -> !part.startsWith(":"));
     }
 }

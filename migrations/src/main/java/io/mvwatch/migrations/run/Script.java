@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.engine.Engine;
 import io.mvwatch.engine.error.EngineException;
+import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.sql.Alteration;
 import io.mvwatch.engine.sql.Queries;
@@ -81,8 +82,16 @@ public final class Script {
             execute(step);
             followNames(step);
         } catch (EngineException error) {
-            giveUp(new Problem(step, error), step, isNew);
+            giveUp(new Problem(step, explained(error, step)), step, isNew);
         }
+    }
+
+        /** What became of a table that the engine has given up is not known, so no statement about it is sure to be refused. */
+    private EngineException explained(EngineException error, Step step) {
+        TableName subject = step.subject();
+        String feature = subject == null || !(error instanceof ExecutionException) ? null
+            : subject.name().startsWith(".inner") ? "naming an inner table" : engine.declined().get(subject);
+        return feature == null ? error : new UnsupportedException(feature);
     }
 
     private void prepare(Step step) {
@@ -137,7 +146,7 @@ public final class Script {
             return;
         }
         Optional<Statement.Definition> present = engine.tables().stream().filter(table -> table.name().equals(subject)).map(TableSummary::definition).findFirst();
-        step.changes().forEach(name -> doubt(name, problem));
+        step.changes().forEach(name -> doubt(new TableName(name.database(), name.name().replaceFirst("^\\.inner\\.", "")), problem));
         if (step.changesOnlyRows() || (isNew && problem.isRefusal() && present.isPresent())) {
             return;
         }

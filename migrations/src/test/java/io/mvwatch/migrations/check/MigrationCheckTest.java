@@ -30,7 +30,7 @@ class MigrationCheckTest {
     Path folder;
 
     static Stream<Change> changes() {
-        return Stream.of("rollup", "pipeline").flatMap(name -> Change.in(name).stream());
+        return Stream.of("rollup", "pipeline", "messages").flatMap(name -> Change.in(name).stream());
     }
 
     @ParameterizedTest

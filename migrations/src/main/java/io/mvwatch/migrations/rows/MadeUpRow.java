@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -34,7 +35,7 @@ import java.util.stream.IntStream;
  * @param choices a small number for each other slot
  * @param times those to choose from
  */
-record RowValues(Expectations expected, Map<Slot, String> required, ToIntFunction<Slot> choices, List<Instant> times) {
+record MadeUpRow(Expectations expected, Map<Slot, String> required, ToIntFunction<Slot> choices, List<Instant> times) {
     private static final int ELEMENTS = 2;
 
     String json(Slot slot, DataType declared) {
@@ -48,14 +49,14 @@ record RowValues(Expectations expected, Map<Slot, String> required, ToIntFunctio
             return "null";
         } else if (type instanceof ArrayType array) {
             // All arrays have one length, as the members of a Nested must.
-            return IntStream.range(0, "".equals(wanted) ? 0 : ELEMENTS).mapToObj(index -> json(slot, array.element(), choice + index)).collect(joining(",", "[", "]"));
+            return IntStream.range(0, "".equals(wanted) ? 0 : ELEMENTS).mapToObj(index -> json(slot.element(), array.element(), choice + index)).collect(joining(",", "[", "]"));
         } else if (type instanceof TupleType tuple && tuple.names().isEmpty()) {
-            return tuple.elements().stream().map(element -> json(slot, element, choice)).collect(joining(",", "[", "]"));
+            return tuple.elements().stream().map(element -> json(slot.element(), element, choice)).collect(joining(",", "[", "]"));
         } else if (type instanceof TupleType tuple) {
             return object(slot, tuple.names(), name -> tuple.elements().get(tuple.names().indexOf(name)));
         } else if (type instanceof MapType map) {
             String own = json(slot.at(List.of("")), map.key(), choice).replace("\"", "");
-            return object(slot, Sets.union(expected.keys(slot), Set.of(own)), key -> map.value());
+            return object(slot, Sets.union(Sets.difference(expected.keys(slot), Set.of(Slot.ELEMENT)), Set.of(own)), key -> map.value());
         } else if (type instanceof JsonType object) {
             return object(slot, expected.keys(slot).isEmpty() ? Set.of("key") : expected.keys(slot),
                     key -> object.typedPaths().getOrDefault(key, inside(slot.at(List.of(key)))));
@@ -72,6 +73,9 @@ record RowValues(Expectations expected, Map<Slot, String> required, ToIntFunctio
     /** The type of a value inside JSON, where nothing is declared. */
     private DataType inside(Slot slot) {
         DataType type = expected.type(slot).orElse(Types.STRING);
+        if (expected.keys(slot).contains(Slot.ELEMENT)) {
+            return new ArrayType(inside(slot.element()));
+        }
         boolean isText = type.isDate() || type.isDateTime();
         return isText ? Types.STRING : expected.keys(slot).isEmpty() || type instanceof ArrayType || type instanceof TupleType ? type : JsonType.DEFAULT;
     }
@@ -84,8 +88,7 @@ record RowValues(Expectations expected, Map<Slot, String> required, ToIntFunctio
         } else if (inside.isDate() || inside.isDateTime()) {
             text = time(choice).toString().substring(0, inside.isDate() ? 10 : 19).replace('T', ' ');
         } else if (!inside(slot).isString() && !inside(slot).isDynamicOrVariant()) {
-            text = (inside instanceof ArrayType && !expected.keys(slot).isEmpty()
-                    ? json(slot, new ArrayType(JsonType.DEFAULT), choice) : json(slot, inside(slot), choice)).replaceAll("^\"|\"$", "");
+            text = json(slot, inside(slot), choice).replaceAll("^\"|\"$", "");
         } else {
             String word = Character.toString('a' + choice % 26) + (choice < 26 ? "" : choice / 26);
             Expectations.Form form = expected.form(slot).orElse(null);
@@ -110,6 +113,9 @@ record RowValues(Expectations expected, Map<Slot, String> required, ToIntFunctio
             return quoted(time(choice).toString().substring(0, 10));
         } else if (type.isDateTime()) {
             return quoted(time(choice).getEpochSecond() + (type instanceof DateTime64Type ? ".0" : ""));
+        }
+        if (expected.form(slot).equals(Optional.of(Expectations.Form.UUID_V7))) {
+            return quoted(new UUID((time(choice).toEpochMilli() << 16) | 0x7000, Long.MIN_VALUE | choice).toString());
         }
         return quoted(type == Types.IPV4 ? "192.0.2." + (choice % 250 + 1) : type == Types.IPV6 ? "2001:db8::" + (choice + 1) : new UUID(0, choice + 1L).toString());
     }
