@@ -135,7 +135,7 @@ class LogCheckTest {
             CREATE MATERIALIZED VIEW quiet ENGINE = Memory AS SELECT id FROM stored""");
         Watcher hasty = new Watcher(
                 database,
-                SystemCheckOptions.DEFAULT.withActivity(
+                new SystemCheckOptions(KafkaOptions.DEFAULT, Duration.ZERO,
                         new ActivityOptions(Duration.ofHours(1), Duration.ZERO, Duration.ofHours(1), 1, 0)));
         assertThat(hasty.round().leftOut()).isEmpty();
 
