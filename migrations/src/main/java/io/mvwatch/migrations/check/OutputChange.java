@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.mvwatch.checks.analysis.AggregateName;
 import io.mvwatch.checks.analysis.Output;
-import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.MaterializedView;
@@ -19,11 +18,13 @@ import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Queries;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.Field;
 import io.mvwatch.migrations.files.Location;
+import io.mvwatch.migrations.rows.Subcolumns;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,7 +84,7 @@ record OutputChange(Runs runs, Results results, MaterializedView old, Materializ
     }
 
     private void warnOfFilter(List<Block> inputs) {
-        if (runs.before.analysis(old).filters().equals(runs.after.analysis(view).filters())) {
+        if (Subcolumns.analysis(requireNonNull(old.query()), runs.before.lineage()).filters().equals(Subcolumns.analysis(requireNonNull(view.query()), runs.after.lineage()).filters())) {
             return;
         }
         List<Block> passed = new ArrayList<>();
@@ -106,13 +107,14 @@ record OutputChange(Runs runs, Results results, MaterializedView old, Materializ
                     .map(row -> read.stream().map(name -> runs.scratch.texts(row, row.indexOf(name)).get(0)).toList()).distinct().limit(EXAMPLES).toList());
             add(Finding.of(FindingCode.MISSING_ROWS, Severity.WARNING, "filter", "The new filter lets through none of the " + Figures.count(passed.size(), "test row") + " that the old one did.",
                     "Check the values in the filter, and their case.").withEvidence(new Evidence(List.of(
-                            Evidence.Fact.of("Filter before", filters(runs.before.analysis(old))), Evidence.Fact.of("Filter after", filters(runs.after.analysis(view)))),
+                            Evidence.Fact.of("Filter before", filters(old)), Evidence.Fact.of("Filter after", filters(view))),
                             new Difference(null, examples.rows().size(), (long) passed.size(), List.of(), examples), null, null)));
         }
     }
 
-    private static String filters(ViewAnalysis analysis) {
-        return analysis.filters().isEmpty() ? "none" : Sql.print(Expressions.and(analysis.filters().stream().map(SourceExpression::expression).toList()));
+    private static String filters(MaterializedView of) {
+        List<Expression> conditions = Queries.selects(requireNonNull(of.query())).stream().flatMap(select -> Stream.ofNullable(select.where())).toList();
+        return conditions.isEmpty() ? "none" : Sql.print(Expressions.and(conditions));
     }
 
     private void note(Block was, Block is, String input) {

@@ -77,7 +77,8 @@ public record Shape(Map<Expression, String> keys, List<Measure> measures, @Nulla
             }
         }
         if (table.kind() == TableKind.COLLAPSING) {
-            measures.add(new Measure("rows", "sum(" + Quoting.identifier(table.engineColumns().get(0)) + ")", Kind.COUNT));
+            // Merges keep one of several rows of the same sign.
+            measures.add(new Measure("rows", "sign(sum(" + Quoting.identifier(table.engineColumns().get(0)) + "))", Kind.SUM));
         } else if (!table.kind().merges() && writers.stream().allMatch(ViewAnalysis::isRowWise)) {
             measures.add(new Measure("rows", "count()", Kind.COUNT));
         }

@@ -48,7 +48,7 @@ record Demands(RowGenerator generator, TableName table, List<Step> steps) {
             if (view.query() == null || view.source() == null || !names.contains(lineage.storage(view.source())) || depth > DEEPEST) {
                 continue;
             }
-            ViewAnalysis analysis = ViewAnalysis.of(view.query(), lineage.schema());
+            ViewAnalysis analysis = Subcolumns.analysis(view.query(), lineage);
             List<Expression> conditions = aimAt(analysis, columns, above);
             filters.computeIfAbsent(view.name(), unused -> new ArrayList<>()).addAll(conditions);
             Map<String, Expression> outputs = new HashMap<>();
@@ -66,7 +66,7 @@ record Demands(RowGenerator generator, TableName table, List<Step> steps) {
         List<Expression> mutations = new ArrayList<>();
         for (Step step : steps) {
             step.backfill().filter(query -> Queries.source(query).filter(source -> names.contains(source.name())).isPresent())
-                    .ifPresent(query -> aimAt(ViewAnalysis.of(query, lineage.schema()), columns, above));
+                    .ifPresent(query -> aimAt(Subcolumns.analysis(query, lineage), columns, above));
             for (Alteration command : step.subject() != null && names.contains(step.subject()) ? step.alterations() : List.<Alteration>of()) {
                 Expression where = command instanceof Alteration.Delete delete ? delete.where() : command instanceof Alteration.Update update ? update.where() : null;
                 if (where != null) {

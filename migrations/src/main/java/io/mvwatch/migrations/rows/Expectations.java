@@ -1,10 +1,8 @@
 package io.mvwatch.migrations.rows;
 
-import com.google.common.collect.Iterables;
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
-import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -62,10 +60,10 @@ final class Expectations {
     void learn(Expression expression) {
         Expressions.walk(expression).forEach(node -> {
             slots.of(node).ifPresent(this::register);
-            if (node instanceof Identifier name && name.parts().size() > 1) {
+            if (node instanceof Call subcolumn && subcolumn.name().equals(Subcolumns.FUNCTION)) {
                 // A subcolumn such as body.status.:Int64 names the type that it wants.
-                Optional.of(Iterables.getLast(name.parts())).filter(last -> last.startsWith(":"))
-                    .map(last -> ColumnInfo.of("", last.replaceAll("[:`]", "")).type()).ifPresent(type -> cast(node, type));
+                Slots.texts(subcolumn).stream().filter(path -> path.contains(":")).findFirst()
+                    .map(path -> ColumnInfo.of("", path.replaceAll(".*:|`", "")).type()).ifPresent(type -> cast(node, type));
             }
             if (node instanceof Call call && !call.arguments().isEmpty()) {
                 learn(call);

@@ -7,6 +7,7 @@ import io.mvwatch.engine.sql.Expression.Call;
 import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Literal;
+import io.mvwatch.engine.type.ArrayType;
 import io.mvwatch.engine.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,9 @@ record Slots(Map<String, DataType> columns) {
     /** These give their first argument back, much as it was. */
     private static final Pattern TRANSPARENT = Pattern.compile("(?i)(lower|upper|trim)\\w*|assumeNotNull|ifNull|coalesce|nullIf|_?cast|accurateCast\\w*|abs"
             + "|to(String|Nullable|LowCardinality|FixedString|U?Int\\d|Float|Decimal|Bool|UUID|IPv|Date|StartOf|UnixTimestamp)\\w*|parseDateTime\\w*");
+
+    /** How a view's analysis marks a virtual column, and an element that ARRAY JOIN gives. */
+    private static final String DERIVED = "(derived)";
 
     Optional<Slot> of(Expression expression) {
         if (Expressions.unaliased(expression) instanceof Identifier name) {
@@ -35,7 +39,11 @@ record Slots(Map<String, DataType> columns) {
         if (call.name().equals("arrayJoin")) {
             return of(first).map(Slot::element);
         }
-        if (call.name().equals("getSubcolumn")) {
+        if (call.name().equals(DERIVED)) {
+            boolean isVirtual = first instanceof Identifier name && name.name().startsWith("_");
+            return of(first).filter(slot -> isVirtual || first instanceof Call || columnType(slot) instanceof ArrayType).map(slot -> isVirtual ? slot : slot.element());
+        }
+        if (call.name().equals(Subcolumns.FUNCTION)) {
             return of(first).map(slot -> slot.at(texts(call).stream().flatMap(path -> keys(path.split("\\.", -1))).toList()));
         }
         if (BY_KEYS.matcher(call.name()).matches()) {
