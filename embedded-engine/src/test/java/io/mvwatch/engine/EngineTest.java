@@ -212,14 +212,20 @@ class EngineTest {
         return text.toString();
     }
 
-@Test
+    @Test
     void rowsThatAreSureNotToFitAreRefusedBeforeAnyIsStored() {
         Engine small = new Engine(Clock.systemUTC(), 64 << 20);
-        small.execute("CREATE TABLE t (n UInt64) ORDER BY n; CREATE TABLE sums (k UInt8, n UInt64) ENGINE = SummingMergeTree ORDER BY k");
+        small.execute(
+                "CREATE TABLE t (n UInt64) ORDER BY n; CREATE TABLE sums (k UInt8, n UInt64) ENGINE = SummingMergeTree ORDER BY k");
 
-        assertThatThrownBy(() -> small.execute("INSERT INTO t SELECT number FROM numbers(9000000)")).isInstanceOf(LimitException.class);
+        assertThatThrownBy(() -> small.execute("INSERT INTO t SELECT number FROM numbers(9000000)"))
+                .isInstanceOf(LimitException.class);
         assertThat(small.table(TableName.unqualified("t")).rows()).isZero();
-        small.execute("INSERT INTO t SELECT number FROM numbers(9000000) LIMIT 5; INSERT INTO sums SELECT 1, 1 FROM numbers(9000000)");
-        assertThat(small.query("SELECT sum(n) + (SELECT count() FROM t) FROM sums").column(0).getLong(0)).isEqualTo(9_000_005);
+        small.execute(
+                "INSERT INTO t SELECT number FROM numbers(9000000) LIMIT 5; INSERT INTO sums SELECT 1, 1 FROM numbers(9000000)");
+        assertThat(small.query("SELECT sum(n) + (SELECT count() FROM t) FROM sums")
+                        .column(0)
+                        .getLong(0))
+                .isEqualTo(9_000_005);
     }
 }

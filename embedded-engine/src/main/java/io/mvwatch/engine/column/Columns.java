@@ -60,12 +60,14 @@ public final class Columns {
 
     /** The least memory that so many rows take in flat columns. It stops short of overflowing when other sizes are added. */
     public static long leastBytes(List<Field> fields, long rows) {
-        long width = fields.stream().mapToLong(field -> switch (field.type().layout()) {
-            case LONG, DOUBLE -> Long.BYTES;
-            case BYTES, ARRAY, WIDE, STATE, OBJECT -> Integer.BYTES;
-            case NULLABLE -> 1;
-            case TUPLE -> 0;
-        }).sum();
+        long width = fields.stream()
+                .mapToLong(field -> switch (field.type().layout()) {
+                    case LONG, DOUBLE -> Long.BYTES;
+                    case BYTES, ARRAY, WIDE, STATE, OBJECT -> Integer.BYTES;
+                    case NULLABLE -> 1;
+                    case TUPLE -> 0;
+                })
+                .sum();
         return Math.min(Long.MAX_VALUE / 2, LongMath.saturatedMultiply(width, rows));
     }
 

@@ -15,6 +15,7 @@ public final class KeyIndex {
     private static final int CACHED_SLOTS = 1 << 16;
     /** Up to this size a table grows fourfold, since placing all keys again costs more than the room. */
     private static final int QUICKLY_GROWN_SLOTS = 1 << 20;
+
     private static final int ROWS_AT_ONCE = 512;
 
     private final List<KeyCodec> codecs;

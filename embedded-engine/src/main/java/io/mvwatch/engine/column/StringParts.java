@@ -9,6 +9,7 @@ public final class StringParts {
     private final int[][] offsets;
     /** For each column and row, which of its strings stands there. */
     private final int[][] entries;
+
     private final int rows;
 
     public StringParts(List<Column> columns, int rows) {
@@ -20,11 +21,18 @@ public final class StringParts {
         int[] own = Rows.range(0, rows);
         for (int part = 0; part < bytes.length; part++) {
             Column column = columns.get(part);
-            StringColumn strings = (StringColumn) (column instanceof ConstantColumn constant ? constant.single() : column instanceof DictionaryColumn coded ? coded.dictionary() : column);
+            StringColumn strings = (StringColumn)
+                    (column instanceof ConstantColumn constant
+                            ? constant.single()
+                            : column instanceof DictionaryColumn coded ? coded.dictionary() : column);
             // A constant is padded, so that it is copied by words too.
-            bytes[part] = column instanceof ConstantColumn ? Arrays.copyOf(strings.bytes(), strings.end(0) + ShortCopy.SLACK) : strings.bytes();
+            bytes[part] = column instanceof ConstantColumn
+                    ? Arrays.copyOf(strings.bytes(), strings.end(0) + ShortCopy.SLACK)
+                    : strings.bytes();
             offsets[part] = strings.offsets();
-            entries[part] = column instanceof ConstantColumn ? first : column instanceof DictionaryColumn coded ? coded.codes() : own;
+            entries[part] = column instanceof ConstantColumn
+                    ? first
+                    : column instanceof DictionaryColumn coded ? coded.codes() : own;
         }
     }
 

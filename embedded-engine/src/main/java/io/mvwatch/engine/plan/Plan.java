@@ -23,7 +23,9 @@ public sealed interface Plan {
     /** How many rows the step gives at least, as far as that is known before it runs. */
     default long leastRows() {
         if (this instanceof Scan scan && scan.table() instanceof NumbersTable numbers) {
-            return (numbers.count() < 0 ? Long.MAX_VALUE : numbers.count()) / Math.max(1, numbers.step()) * (numbers.step() > 0 ? 1 : 0);
+            return (numbers.count() < 0 ? Long.MAX_VALUE : numbers.count())
+                    / Math.max(1, numbers.step())
+                    * (numbers.step() > 0 ? 1 : 0);
         } else if (this instanceof Project project) {
             return project.input().leastRows();
         } else if (this instanceof Sort sort) {
@@ -31,7 +33,9 @@ public sealed interface Plan {
         } else if (this instanceof Limit limit) {
             return Math.max(0, Math.min(limit.count(), limit.input().leastRows() - limit.offset()));
         }
-        return this instanceof Union union ? union.branches().stream().mapToLong(Plan::leastRows).reduce(0, LongMath::saturatedAdd) : 0;
+        return this instanceof Union union
+                ? union.branches().stream().mapToLong(Plan::leastRows).reduce(0, LongMath::saturatedAdd)
+                : 0;
     }
 
     /** A step that keeps the columns of its input and changes only which rows there are. */

@@ -62,7 +62,9 @@ final class Executor {
         List<Field> fields = query.fields();
         return new QueryResult(
                 fields,
-                open(query.plan(), query.terms()).map(block -> new Block(fields, block.columns(), block.rows())), memory, query.plan().leastRows());
+                open(query.plan(), query.terms()).map(block -> new Block(fields, block.columns(), block.rows())),
+                memory,
+                query.plan().leastRows());
     }
 
     MemoryBudget.Reservation reserve(String holder) {

@@ -95,7 +95,9 @@ public final class TableWriter {
 
     /** Refuses at once so many rows that the table, if it keeps each of them, is sure to pass the memory limit. */
     public void requireRoomFor(long rows) {
-        if (Set.of(TableEngine.MERGE_TREE, TableEngine.MEMORY, TableEngine.LOG).contains(table.schema().engine()) && table.deduplicationWindow() == 0) {
+        if (Set.of(TableEngine.MERGE_TREE, TableEngine.MEMORY, TableEngine.LOG)
+                        .contains(table.schema().engine())
+                && table.deduplicationWindow() == 0) {
             context.requireRoom(table, Columns.leastBytes(table.schema().fields(TableColumn::isStored), rows));
         }
     }

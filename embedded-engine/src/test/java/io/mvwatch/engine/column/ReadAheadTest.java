@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Test;
 class ReadAheadTest {
     @Test
     void givesTheBlocksInOrderAndThenTheFailure() {
-        Iterator<Block> blocks = IntStream.range(0, 100).mapToObj(rows -> new Block(List.of(), List.of(), rows)).iterator();
+        Iterator<Block> blocks = IntStream.range(0, 100)
+                .mapToObj(rows -> new Block(List.of(), List.of(), rows))
+                .iterator();
         List<Integer> sizes = new ArrayList<>();
         BlockStream failing = () -> {
             if (!blocks.hasNext()) {
@@ -24,7 +26,8 @@ class ReadAheadTest {
             return blocks.next();
         };
 
-        assertThatThrownBy(() -> new ReadAhead(failing).forEach(block -> sizes.add(block.rows()))).hasMessage("cut");
+        assertThatThrownBy(() -> new ReadAhead(failing).forEach(block -> sizes.add(block.rows())))
+                .hasMessage("cut");
         assertThat(sizes).isEqualTo(IntStream.range(0, 100).boxed().toList());
     }
 

@@ -30,11 +30,20 @@ record Blame(List<Step> steps, Snapshot before, Snapshot after) {
         Set<TableName> near = after.neighbours(view);
         Set<TableName> own = Set.copyOf(List.of(view.name(), view.target(), after.target(view)));
         Optional<Step> particular = switch (code) {
-            case SURPLUS_ROWS, VALUE_MISMATCH -> last(own, step -> step.changesOnlyRows() && step.as(Statement.Optimize.class).isEmpty()).or(() -> last(names(view), step -> step.backfill().isPresent() || step.removesRows()));
+            case SURPLUS_ROWS, VALUE_MISMATCH ->
+                last(
+                                own,
+                                step -> step.changesOnlyRows()
+                                        && step.as(Statement.Optimize.class).isEmpty())
+                        .or(() -> last(names(view), step -> step.backfill().isPresent() || step.removesRows()));
             case MISSING_ROWS -> last(own, Step::removesRows).or(() -> last(own, Step::changesOnlyRows));
             default -> Optional.empty();
         };
-        return particular.or(() -> last(near, Blame::redefines)).or(() -> last(near, step -> !isCosmetic(step))).or(() -> last(names(view), step -> true)).map(Step::location);
+        return particular
+                .or(() -> last(near, Blame::redefines))
+                .or(() -> last(near, step -> !isCosmetic(step)))
+                .or(() -> last(names(view), step -> true))
+                .map(Step::location);
     }
 
     /** The last statement about the view itself. */
@@ -49,22 +58,37 @@ record Blame(List<Step> steps, Snapshot before, Snapshot after) {
     private Set<TableName> names(MaterializedView view) {
         Set<TableName> names = new HashSet<>(after.neighbours(view));
         for (Snapshot schema : List.of(before, after)) {
-            schema.view(view.name()).ifPresent(own -> Streams.concat(Stream.of(own), schema.lineage().dependsOn(own).stream(), schema.lineage().writers(own.target()).stream())
-                    .forEach(other -> names.addAll(schema.neighbours(other))));
+            schema.view(view.name())
+                    .ifPresent(own -> Streams.concat(
+                                    Stream.of(own),
+                                    schema.lineage().dependsOn(own).stream(),
+                                    schema.lineage().writers(own.target()).stream())
+                            .forEach(other -> names.addAll(schema.neighbours(other))));
         }
         return names;
     }
 
     private Optional<Step> last(Set<TableName> names, Predicate<Step> kind) {
-        return Lists.reverse(steps).stream().filter(step -> !Collections.disjoint(step.changes(), names) && kind.test(step)).findFirst();
+        return Lists.reverse(steps).stream()
+                .filter(step -> !Collections.disjoint(step.changes(), names) && kind.test(step))
+                .findFirst();
     }
 
     private static boolean redefines(Step step) {
-        return !step.changesOnlyRows() && step.as(Statement.Remove.class).filter(remove -> remove.removal() == Statement.Removal.TRUNCATE).isEmpty() && (step.alterations().isEmpty() || !step.alterations().stream().allMatch(command -> command instanceof Alteration.Cosmetic
-                || command instanceof Alteration.AddColumn || command instanceof Alteration.ModifySettings || command instanceof Alteration.MaterializeTtl));
+        return !step.changesOnlyRows()
+                && step.as(Statement.Remove.class)
+                        .filter(remove -> remove.removal() == Statement.Removal.TRUNCATE)
+                        .isEmpty()
+                && (step.alterations().isEmpty()
+                        || !step.alterations().stream()
+                                .allMatch(command -> command instanceof Alteration.Cosmetic
+                                        || command instanceof Alteration.AddColumn
+                                        || command instanceof Alteration.ModifySettings
+                                        || command instanceof Alteration.MaterializeTtl));
     }
 
     private static boolean isCosmetic(Step step) {
-        return !step.alterations().isEmpty() && step.alterations().stream().allMatch(Alteration.Cosmetic.class::isInstance);
+        return !step.alterations().isEmpty()
+                && step.alterations().stream().allMatch(Alteration.Cosmetic.class::isInstance);
     }
 }

@@ -42,14 +42,28 @@ final class LiveInsertCheck {
         for (TableName source : runs.feedBefore.tables()) {
             Set<TableName> pipeline = pipeline(source);
             // Views that are only added, or changed in place, leave no moment at which a row has no way or two.
-            boolean hasRisk = runs.steps.stream().anyMatch(step -> (step.removesRows() || step.changesOnlyRows() || step.backfill().isPresent()) && !Collections.disjoint(Sets.union(step.changes(), step.copies()), pipeline));
-            touched.put(source, IntStream.range(0, hasRisk ? added.size() : 0)
-                    .filter(index -> added.get(index).steps().stream().anyMatch(step -> movesRows(step) && !Collections.disjoint(Sets.union(step.changes(), step.copies()), pipeline))).summaryStatistics());
+            boolean hasRisk = runs.steps.stream()
+                    .anyMatch(step -> (step.removesRows()
+                                    || step.changesOnlyRows()
+                                    || step.backfill().isPresent())
+                            && !Collections.disjoint(Sets.union(step.changes(), step.copies()), pipeline));
+            touched.put(
+                    source,
+                    IntStream.range(0, hasRisk ? added.size() : 0)
+                            .filter(index -> added.get(index).steps().stream()
+                                    .anyMatch(step -> movesRows(step)
+                                            && !Collections.disjoint(
+                                                    Sets.union(step.changes(), step.copies()), pipeline)))
+                            .summaryStatistics());
         }
         for (int index = 0; index < added.size() - 1; index++) {
             int gap = index;
             boolean follows = added.get(gap).steps().stream().anyMatch(LiveInsertCheck::movesRows);
-            gaps.add(runs.feedBefore.later(gap, source -> follows && requireNonNull(touched.get(source)).getMin() <= gap && gap < requireNonNull(touched.get(source)).getMax()));
+            gaps.add(runs.feedBefore.later(
+                    gap,
+                    source -> follows
+                            && requireNonNull(touched.get(source)).getMin() <= gap
+                            && gap < requireNonNull(touched.get(source)).getMax()));
         }
     }
 
@@ -70,8 +84,11 @@ final class LiveInsertCheck {
         for (HistoryCheck check : targets) {
             Target target = check.target();
             Function<DryRun, Totals> totals = run -> check.totals(target.rows(run, false));
-            new Comparison(totals.apply(live), List.of(totals.apply(migrated), totals.apply(early))).undisputedDifferences()
-                    .forEach((code, difference) -> target.writers().forEach(view -> results.add(view, DataFindings.ofLiveInserts(code, difference, target.name()))));
+            new Comparison(totals.apply(live), List.of(totals.apply(migrated), totals.apply(early)))
+                    .undisputedDifferences()
+                    .forEach((code, difference) -> target.writers()
+                            .forEach(view ->
+                                    results.add(view, DataFindings.ofLiveInserts(code, difference, target.name()))));
         }
     }
 
@@ -90,14 +107,21 @@ final class LiveInsertCheck {
 
     /** Only such a statement opens or closes a way that rows can take. */
     private static boolean movesRows(Step step) {
-        return step.removesRows() || step.changesOnlyRows() || step.createsMaterializedView() || step.backfill().isPresent() || step.as(Statement.Attach.class).isPresent()
+        return step.removesRows()
+                || step.changesOnlyRows()
+                || step.createsMaterializedView()
+                || step.backfill().isPresent()
+                || step.as(Statement.Attach.class).isPresent()
                 || step.alterations().stream().anyMatch(Alteration.ModifyQuery.class::isInstance);
     }
 
     private Set<TableName> pipeline(TableName source) {
         Set<TableName> names = new HashSet<>(Set.of(source));
         for (Snapshot schema : List.of(runs.before, runs.after)) {
-            schema.views().stream().filter(view -> view.source() != null && schema.above(view.source()).contains(schema.lineage().local(source)))
+            schema.views().stream()
+                    .filter(view -> view.source() != null
+                            && schema.above(view.source())
+                                    .contains(schema.lineage().local(source)))
                     .forEach(view -> names.addAll(schema.neighbours(view)));
         }
         return names;

@@ -54,7 +54,10 @@ public final class MigrationCheck {
         results = new Results(migrations, blame);
         statements = new StatementCheck(runs, results, blame);
         flaws = new NewFlaws(runs, results);
-        touched = runs.after.views().stream().filter(blame::touches).map(MaterializedView::name).collect(toSet());
+        touched = runs.after.views().stream()
+                .filter(blame::touches)
+                .map(MaterializedView::name)
+                .collect(toSet());
     }
 
     public static CheckReport run(Migrations migrations, CheckOptions options) {
@@ -63,11 +66,16 @@ public final class MigrationCheck {
         List<Omission> leftOut = check.statements.run();
         check.statements.doubtDependants(check.runs.fresh);
         check.check(options);
-        return new CheckReport(migrations.added().stream().map(Migration::file).toList(), start, Duration.between(start, options.clock().instant()), check.views(), leftOut);
+        return new CheckReport(
+                migrations.added().stream().map(Migration::file).toList(),
+                start,
+                Duration.between(start, options.clock().instant()),
+                check.views(),
+                leftOut);
     }
 
     private void check(CheckOptions options) {
-        
+
         if (runs.migrations.hasHistory() && !touched.isEmpty()) {
             checkHistory(runs.migrated(), options.insertsPaused());
         }
@@ -77,8 +85,20 @@ public final class MigrationCheck {
         for (MaterializedView view : runs.after.views()) {
             flaws.run(view);
             newRows.requireRows(view);
-            runs.predecessor(view).filter(old -> !Objects.equals(old.query(), view.query()) && !flaws.isBroken(view) && runs.old.views().failure(old.name()).isEmpty())
-                    .ifPresent(old -> guarded(List.of(view), new OutputChange(runs, results, old, view, blame.ofName(view.name()).map(Step::location).orElse(null))::run));
+            runs.predecessor(view)
+                    .filter(old -> !Objects.equals(old.query(), view.query())
+                            && !flaws.isBroken(view)
+                            && runs.old.views().failure(old.name()).isEmpty())
+                    .ifPresent(old -> guarded(
+                            List.of(view),
+                            new OutputChange(
+                                    runs,
+                                    results,
+                                    old,
+                                    view,
+                                    blame.ofName(view.name())
+                                            .map(Step::location)
+                                            .orElse(null))::run));
         }
         targets(false).forEach(target -> guarded(target.writers(), () -> newRows.compare(target)));
     }
@@ -89,7 +109,14 @@ public final class MigrationCheck {
         runs.fresh.feed(runs.history(), runs.after);
         List<HistoryCheck> sound = new ArrayList<>();
         for (Target target : targets(true)) {
-            Optional<Problem> failure = target.writers().stream().flatMap(view -> migrated.views().failure(view.name()).or(() -> runs.predecessor(view).flatMap(old -> runs.old.views().failure(old.name()))).stream()).findFirst();
+            Optional<Problem> failure = target.writers().stream()
+                    .flatMap(view -> migrated
+                            .views()
+                            .failure(view.name())
+                            .or(() -> runs.predecessor(view)
+                                    .flatMap(old -> runs.old.views().failure(old.name())))
+                            .stream())
+                    .findFirst();
             failure.ifPresent(problem -> target.writers().forEach(view -> results.doubt(view.name(), problem)));
             if (target.writers().stream().anyMatch(MaterializedView::refreshable)) {
                 guarded(target.writers(), new HistoryCheck(runs, results, migrated, target)::runForRefreshes);
@@ -104,27 +131,49 @@ public final class MigrationCheck {
             }
         }
         if (!insertsPaused) {
-            guarded(sound.stream().flatMap(check -> check.target().writers().stream()).toList(), () -> new LiveInsertCheck(runs, results).run(migrated, sound));
+            guarded(
+                    sound.stream()
+                            .flatMap(check -> check.target().writers().stream())
+                            .toList(),
+                    () -> new LiveInsertCheck(runs, results).run(migrated, sound));
         }
     }
 
     /** The targets whose rows can be compared, each after those above it. */
     private List<Target> targets(boolean onlyTouched) {
-        return runs.after.views().stream().filter(view -> !onlyTouched || touched.contains(view.name()))
-                .sorted(Comparator.comparingInt(view -> runs.after.lineage().upstream(view).size())).map(runs.after::target).distinct()
-                .flatMap(name -> Target.of(name, runs.after).stream()).filter(this::isComparable).toList();
+        return runs.after.views().stream()
+                .filter(view -> !onlyTouched || touched.contains(view.name()))
+                .sorted(Comparator.comparingInt(
+                        view -> runs.after.lineage().upstream(view).size()))
+                .map(runs.after::target)
+                .distinct()
+                .flatMap(name -> Target.of(name, runs.after).stream())
+                .filter(this::isComparable)
+                .toList();
     }
 
     /** One view that did not run leaves the rows of all that share its target unknown. */
     private boolean isComparable(Target target) {
-        Optional<MaterializedView> unknown = target.writers().stream().filter(view -> flaws.isBroken(view)
-                || results.doubt(view.name()).filter(doubt -> doubt.code() != ReasonCode.NO_ROWS).isPresent()).findFirst();
+        Optional<MaterializedView> unknown = target.writers().stream()
+                .filter(view -> flaws.isBroken(view)
+                        || results.doubt(view.name())
+                                .filter(doubt -> doubt.code() != ReasonCode.NO_ROWS)
+                                .isPresent())
+                .findFirst();
         for (MaterializedView view : target.writers()) {
             if (target.isSampled()) {
-                results.doubt(view.name(), ReasonCode.NOT_REPEATABLE, "chance decides which rows reach its target", "Choose the rows by a hash of their key.");
+                results.doubt(
+                        view.name(),
+                        ReasonCode.NOT_REPEATABLE,
+                        "chance decides which rows reach its target",
+                        "Choose the rows by a hash of their key.");
             }
-            unknown.filter(other -> !other.equals(view)).ifPresent(other -> results.doubt(view.name(), ReasonCode.UNSUPPORTED,
-                    "it shares its target with " + other.name() + ", which did not run", "See to that view first."));
+            unknown.filter(other -> !other.equals(view))
+                    .ifPresent(other -> results.doubt(
+                            view.name(),
+                            ReasonCode.UNSUPPORTED,
+                            "it shares its target with " + other.name() + ", which did not run",
+                            "See to that view first."));
         }
         return unknown.isEmpty() && !target.isSampled();
     }
@@ -142,23 +191,53 @@ public final class MigrationCheck {
         SortedSet<TableName> names = new TreeSet<>(results.withFindings());
         runs.after.views().forEach(view -> names.add(view.name()));
         runs.fresh.script().lostViews().forEach(view -> names.add(view.name()));
-        return names.stream().map(this::report).sorted(Comparator.comparing(CheckedView::report, ViewReport.WORST_FIRST)).toList();
+        return names.stream()
+                .map(this::report)
+                .sorted(Comparator.comparing(CheckedView::report, ViewReport.WORST_FIRST))
+                .toList();
     }
 
     private CheckedView report(TableName name) {
         Optional<MaterializedView> view = runs.after.view(name);
         List<LocatedFinding> findings = results.findings(name);
-        Coverage coverage = new Coverage(Method.REPLAY, 1, 1, runs.fresh.views().inputRows(name), null, List.of(), List.of());
-        Assurance assurance = results.doubt(name).<Assurance>map(doubt -> doubt)
-                .orElse(view.isPresent() ? new Assurance.Verified(coverage) : Assurance.Inconclusive.of(ReasonCode.DEFINITION, "no rows could be run through it").withNextStep("Check again once the finding is dealt with."));
-        Pipeline pipeline = view.map(new Pipelines(runs.after.lineage())::of).orElse(new Pipeline(ViewKind.INCREMENTAL, List.of(), List.of(), List.of(), null, null, "", null, List.of()));
-        List<String> failingAbove = view.stream().flatMap(own -> runs.after.lineage().upstream(own).stream()).map(MaterializedView::name)
-                .filter(above -> results.has(above, finding -> finding.severity() == Severity.CRITICAL)).map(TableName::toString).toList();
-        Optional<Location> location = view.isPresent() ? blame.of(view.get(), FindingCode.BROKEN_VIEW) : blame.ofNames(runs.fresh.script().lostViews().stream().filter(lost -> lost.name().equals(name)).findFirst().map(Script.LostView::neighbours).orElse(Set.of(name))).map(Step::location);
+        Coverage coverage =
+                new Coverage(Method.REPLAY, 1, 1, runs.fresh.views().inputRows(name), null, List.of(), List.of());
+        Assurance assurance = results.doubt(name)
+                .<Assurance>map(doubt -> doubt)
+                .orElse(
+                        view.isPresent()
+                                ? new Assurance.Verified(coverage)
+                                : Assurance.Inconclusive.of(ReasonCode.DEFINITION, "no rows could be run through it")
+                                        .withNextStep("Check again once the finding is dealt with."));
+        Pipeline pipeline = view.map(new Pipelines(runs.after.lineage())::of)
+                .orElse(new Pipeline(
+                        ViewKind.INCREMENTAL, List.of(), List.of(), List.of(), null, null, "", null, List.of()));
+        List<String> failingAbove = view.stream()
+                .flatMap(own -> runs.after.lineage().upstream(own).stream())
+                .map(MaterializedView::name)
+                .filter(above -> results.has(above, finding -> finding.severity() == Severity.CRITICAL))
+                .map(TableName::toString)
+                .toList();
+        Optional<Location> location = view.isPresent()
+                ? blame.of(view.get(), FindingCode.BROKEN_VIEW)
+                : blame.ofNames(runs.fresh.script().lostViews().stream()
+                                .filter(lost -> lost.name().equals(name))
+                                .findFirst()
+                                .map(Script.LostView::neighbours)
+                                .orElse(Set.of(name)))
+                        .map(Step::location);
         return new CheckedView(
-                new ViewReport(name.database(), name.name(), pipeline, StatusPolicy.verification(List.of(assurance)).withLeftOut(results.leftOut(name)),
-                        findings.stream().map(LocatedFinding::finding).toList(), failingAbove, null, null),
-                findings, location.orElse(null), touched.contains(name) || !findings.isEmpty() || (view.isEmpty() && location.isPresent()));
+                new ViewReport(
+                        name.database(),
+                        name.name(),
+                        pipeline,
+                        StatusPolicy.verification(List.of(assurance)).withLeftOut(results.leftOut(name)),
+                        findings.stream().map(LocatedFinding::finding).toList(),
+                        failingAbove,
+                        null,
+                        null),
+                findings,
+                location.orElse(null),
+                touched.contains(name) || !findings.isEmpty() || (view.isEmpty() && location.isPresent()));
     }
 }
-

@@ -36,7 +36,10 @@ import org.jspecify.annotations.Nullable;
  * @param keys expressions over its columns, each with the type that decides whether two tables mean the same by it
  * @param deleted the column by which a ReplacingMergeTree marks a deleted row
  */
-public record Shape(Map<Expression, String> keys, List<Measure> measures, @Nullable String deleted) {
+public record Shape(
+        Map<Expression, String> keys,
+        List<Measure> measures,
+        @Nullable String deleted) {
     /** {@code sql} folds the rows of one key. */
     public record Measure(String name, String sql, Kind kind) {}
 
@@ -52,7 +55,8 @@ public record Shape(Map<Expression, String> keys, List<Measure> measures, @Nulla
     }
 
     /** Aggregates whose result does not depend on the order or the batches of the rows. */
-    private static final Pattern REPEATABLE = Pattern.compile("(count|sum|sumWithOverflow|min|max|avg|uniq\\w*|groupBit\\w+|quantiles?Exact)(Map|MappedArrays|Array|ForEach)?");
+    private static final Pattern REPEATABLE = Pattern.compile(
+            "(count|sum|sumWithOverflow|min|max|avg|uniq\\w*|groupBit\\w+|quantiles?Exact)(Map|MappedArrays|Array|ForEach)?");
 
     /** With {@code byGroups}, rows are told apart as the views group them, and not only by the table's sorting key. */
     public static Shape of(TableInfo table, List<ViewAnalysis> writers, boolean byGroups) {
@@ -62,66 +66,117 @@ public record Shape(Map<Expression, String> keys, List<Measure> measures, @Nulla
             table.mergeKey().forEach(key -> keys.put(key, typesIn(key, table)));
         }
         for (ColumnInfo column : table.columns()) {
-            List<Output> outputs = writers.stream().flatMap(writer -> writer.output(column.name()).stream()).toList();
+            List<Output> outputs = writers.stream()
+                    .flatMap(writer -> writer.output(column.name()).stream())
+                    .toList();
             DataType type = column.type();
-            if (!column.isStored() || type == null || Types.hasObjects(type) || (table.kind().merges() && table.mergeKeyColumns().contains(column.name()))) {
+            if (!column.isStored()
+                    || type == null
+                    || Types.hasObjects(type)
+                    || (table.kind().merges() && table.mergeKeyColumns().contains(column.name()))) {
                 continue;
             }
-            boolean aggregated = outputs.stream().anyMatch(Output::isAggregated) || Types.has(type, AggregateFunctionType.class::isInstance);
+            boolean aggregated = outputs.stream().anyMatch(Output::isAggregated)
+                    || Types.has(type, AggregateFunctionType.class::isInstance);
             if (table.combines(column) || (aggregated && !table.kind().merges())) {
                 measure(table, column, outputs).ifPresent(measures::add);
-            } else if (!aggregated && !outputs.isEmpty() && (byGroups || !table.kind().merges())) {
+            } else if (!aggregated
+                    && !outputs.isEmpty()
+                    && (byGroups || !table.kind().merges())) {
                 keys.put(Identifier.of(column.name()), type.plain().toString());
             } else if (!aggregated && !outputs.isEmpty() && table.kind() == TableKind.REPLACING) {
-                measures.add(new Measure(column.name(), "groupUniqArray(ifNull(toString(" + Quoting.identifier(column.name()) + "), 'NULL'))", Kind.ANY_ROW));
+                measures.add(new Measure(
+                        column.name(),
+                        "groupUniqArray(ifNull(toString(" + Quoting.identifier(column.name()) + "), 'NULL'))",
+                        Kind.ANY_ROW));
             }
         }
         if (table.kind() == TableKind.COLLAPSING) {
             // Merges keep one of several rows of the same sign.
-            measures.add(new Measure("rows", "sign(sum(" + Quoting.identifier(table.engineColumns().get(0)) + "))", Kind.SUM));
+            measures.add(new Measure(
+                    "rows",
+                    "sign(sum(" + Quoting.identifier(table.engineColumns().get(0)) + "))",
+                    Kind.SUM));
         } else if (!table.kind().merges() && writers.stream().allMatch(ViewAnalysis::isRowWise)) {
             measures.add(new Measure("rows", "count()", Kind.COUNT));
         }
-        return new Shape(keys, measures, table.kind() == TableKind.REPLACING && table.engineColumns().size() == 2 ? table.engineColumns().get(1) : null);
+        return new Shape(
+                keys,
+                measures,
+                table.kind() == TableKind.REPLACING && table.engineColumns().size() == 2
+                        ? table.engineColumns().get(1)
+                        : null);
     }
 
     /** Without the keys and measures that read these columns. */
     public Shape without(Set<String> keyColumns, Set<String> measured) {
-        return new Shape(new LinkedHashMap<>(Maps.filterKeys(keys, key -> Collections.disjoint(Expressions.freeNames(key), keyColumns))),
-                measures.stream().filter(measure -> !measured.contains(measure.name())).toList(), deleted);
+        return new Shape(
+                new LinkedHashMap<>(
+                        Maps.filterKeys(keys, key -> Collections.disjoint(Expressions.freeNames(key), keyColumns))),
+                measures.stream()
+                        .filter(measure -> !measured.contains(measure.name()))
+                        .toList(),
+                deleted);
     }
 
     /** With only the keys that another shape has too, in that one's order. */
     public Shape keyedLike(Shape other) {
-        return new Shape(new LinkedHashMap<>(Maps.filterEntries(other.keys, key -> key.getValue().equals(keys.get(key.getKey())))), measures, deleted);
+        return new Shape(
+                new LinkedHashMap<>(
+                        Maps.filterEntries(other.keys, key -> key.getValue().equals(keys.get(key.getKey())))),
+                measures,
+                deleted);
     }
 
     private static String typesIn(Expression key, TableInfo table) {
-        return Expressions.freeNames(key).stream().flatMap(name -> table.column(name).stream())
-                .map(column -> column.type() == null ? column.typeName() : column.type().plain().toString()).collect(joining(", "));
+        return Expressions.freeNames(key).stream()
+                .flatMap(name -> table.column(name).stream())
+                .map(column -> column.type() == null
+                        ? column.typeName()
+                        : column.type().plain().toString())
+                .collect(joining(", "));
     }
 
     private static Optional<Measure> measure(TableInfo table, ColumnInfo column, List<Output> outputs) {
         DataType type = requireNonNull(column.type());
-        Set<String> written = outputs.stream().filter(Output::isAggregated)
-                .map(output -> output.soleAggregate().map(call -> AggregateName.base(call.name())).orElse("")).collect(toSet());
+        Set<String> written = outputs.stream()
+                .filter(Output::isAggregated)
+                .map(output -> output.soleAggregate()
+                        .map(call -> AggregateName.base(call.name()))
+                        .orElse(""))
+                .collect(toSet());
         String base;
         String fold;
         if (type instanceof AggregateFunctionType state) {
             base = AggregateName.base(state.function());
-            fold = state.function() + "Merge" + (state.parameters().isEmpty() ? "" : "(" + String.join(", ", state.parameters()) + ")");
+            fold = state.function() + "Merge"
+                    + (state.parameters().isEmpty() ? "" : "(" + String.join(", ", state.parameters()) + ")");
         } else if (table.combines(column)) {
             base = type instanceof SimpleAggregateFunctionType simple ? simple.function() : "sum";
             fold = base;
         } else {
             // A plain table keeps one partial result for each insert.
-            base = Set.of("count", "sum").containsAll(written) ? "sum" : written.size() == 1 && Set.of("min", "max").containsAll(written) ? written.iterator().next() : "";
+            base = Set.of("count", "sum").containsAll(written)
+                    ? "sum"
+                    : written.size() == 1 && Set.of("min", "max").containsAll(written)
+                            ? written.iterator().next()
+                            : "";
             fold = base;
         }
         boolean adds = base.matches("count|sum(WithOverflow)?");
-        boolean counts = adds && !outputs.isEmpty() && outputs.stream().allMatch(output -> output.value().expression().equals(Literal.of(1))
-                || output.soleAggregate().filter(call -> AggregateName.base(call.name()).equals("count") && !AggregateName.isConditional(call.name())).isPresent());
-        return Optional.of(new Measure(column.name(), fold + "(" + Quoting.identifier(column.name()) + ")", counts ? Kind.COUNT : adds ? Kind.SUM : Kind.EXACT))
+        boolean counts = adds
+                && !outputs.isEmpty()
+                && outputs.stream()
+                        .allMatch(output -> output.value().expression().equals(Literal.of(1))
+                                || output.soleAggregate()
+                                        .filter(call ->
+                                                AggregateName.base(call.name()).equals("count")
+                                                        && !AggregateName.isConditional(call.name()))
+                                        .isPresent());
+        return Optional.of(new Measure(
+                        column.name(),
+                        fold + "(" + Quoting.identifier(column.name()) + ")",
+                        counts ? Kind.COUNT : adds ? Kind.SUM : Kind.EXACT))
                 .filter(unused -> REPEATABLE.matcher(base).matches());
     }
 }

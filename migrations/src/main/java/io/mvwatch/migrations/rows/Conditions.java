@@ -16,8 +16,23 @@ final class Conditions {
     /** Stands for NULL among the values. */
     static final String NULL = "\\N";
 
-    private static final Map<String, String> MIRRORED = Map.of("less", "greater", "greater", "less", "lessOrEquals", "greaterOrEquals", "greaterOrEquals", "lessOrEquals");
-    private static final Map<String, String> NEGATED = Map.of("notEquals", "equals", "notIn", "in", "notLike", "like", "isNotNull", "isNull", "notEmpty", "empty", "less", "greaterOrEquals", "greater", "lessOrEquals");
+    private static final Map<String, String> MIRRORED = Map.of(
+            "less", "greater", "greater", "less", "lessOrEquals", "greaterOrEquals", "greaterOrEquals", "lessOrEquals");
+    private static final Map<String, String> NEGATED = Map.of(
+            "notEquals",
+            "equals",
+            "notIn",
+            "in",
+            "notLike",
+            "like",
+            "isNotNull",
+            "isNull",
+            "notEmpty",
+            "empty",
+            "less",
+            "greaterOrEquals",
+            "greater",
+            "lessOrEquals");
 
     private final Slots slots;
     private final int variant;
@@ -37,7 +52,9 @@ final class Conditions {
 
     private void meet(Expression condition) {
         Expression bare = Expressions.unaliased(condition);
-        if (!(bare instanceof Call call) || call.arguments().isEmpty() || call.name().equals("JSONExtractBool")) {
+        if (!(bare instanceof Call call)
+                || call.arguments().isEmpty()
+                || call.name().equals("JSONExtractBool")) {
             set(bare, "1");
             return;
         }
@@ -52,7 +69,11 @@ final class Conditions {
                 if (call.arguments().size() == 2) {
                     Expression second = call.arguments().get(1);
                     constant(second).ifPresent(value -> compare(call.name(), first, value));
-                    constant(first).ifPresent(value -> compare(call.name().equals("has") ? "in" : MIRRORED.getOrDefault(call.name(), call.name()), second, value));
+                    constant(first)
+                            .ifPresent(value -> compare(
+                                    call.name().equals("has") ? "in" : MIRRORED.getOrDefault(call.name(), call.name()),
+                                    second,
+                                    value));
                 }
             }
         }
@@ -67,29 +88,44 @@ final class Conditions {
     }
 
     private void compare(String relation, Expression value, String constant) {
-        if (Expressions.unaliased(value) instanceof Call call && call.name().matches("length|lengthUTF8|modulo") && constant.matches("\\d{1,4}")) {
+        if (Expressions.unaliased(value) instanceof Call call
+                && call.name().matches("length|lengthUTF8|modulo")
+                && constant.matches("\\d{1,4}")) {
             measure(relation, call, Integer.parseInt(constant));
             return;
         }
         switch (relation) {
             case "has", "hasAny", "hasAll" -> slots.of(value).ifPresent(slot -> values.put(slot.element(), constant));
-            case "equals", "in", "globalIn", "hasToken", "position", "positionCaseInsensitive", "multiSearchAny" -> set(value, constant);
+            case "equals", "in", "globalIn", "hasToken", "position", "positionCaseInsensitive", "multiSearchAny" ->
+                set(value, constant);
             case "startsWith" -> set(value, constant + "a");
             case "endsWith" -> set(value, "a" + constant);
-            case "like", "ilike" -> set(value, constant.replaceAll("(?<!\\\\)%", "").replaceAll("\\\\(.)", "$1"));
-            case "match" -> set(value, constant.replaceAll("\\\\d[+*]?", "1").replaceAll("\\\\w[+*]?|(?<!\\\\)\\.[+*]", "a").replaceAll("\\|[^)]*|[\\^$()\\\\]", ""));
+            case "like", "ilike" ->
+                set(value, constant.replaceAll("(?<!\\\\)%", "").replaceAll("\\\\(.)", "$1"));
+            case "match" ->
+                set(
+                        value,
+                        constant.replaceAll("\\\\d[+*]?", "1")
+                                .replaceAll("\\\\w[+*]?|(?<!\\\\)\\.[+*]", "a")
+                                .replaceAll("\\|[^)]*|[\\^$()\\\\]", ""));
             case "greater", "greaterOrEquals", "less", "lessOrEquals" -> bound(relation, value, constant);
             default -> {}
         }
     }
 
-        /** A condition on a length, or on the remainder of a division. */
+    /** A condition on a length, or on the remainder of a division. */
     private void measure(String relation, Call call, int bound) {
-        int wanted = relation.matches("greater|notEquals") ? bound + 1 : relation.equals("less") ? Math.max(0, bound - 1) : bound;
+        int wanted = relation.matches("greater|notEquals")
+                ? bound + 1
+                : relation.equals("less") ? Math.max(0, bound - 1) : bound;
         Expression measured = call.arguments().get(0);
         if (call.name().equals("modulo")) {
             set(measured, String.valueOf(wanted));
-        } else if (wanted == 0 || slots.of(measured).filter(slot -> slot.path().isEmpty() && slots.columnType(slot).isString() && !values.containsKey(slot)).isPresent()) {
+        } else if (wanted == 0
+                || slots.of(measured)
+                        .filter(slot ->
+                                slot.path().isEmpty() && slots.columnType(slot).isString() && !values.containsKey(slot))
+                        .isPresent()) {
             set(measured, "a".repeat(wanted));
         }
     }
@@ -97,11 +133,13 @@ final class Conditions {
     private void bound(String relation, Expression value, String constant) {
         if (value instanceof Call call && call.name().matches("position\\w*") && relation.startsWith("greater")) {
             meet(call);
-        } else if (constant.matches("-?[\\d.]+") && slots.of(value).filter(slot -> !isTime(slot)).isPresent()) {
+        } else if (constant.matches("-?[\\d.]+")
+                && slots.of(value).filter(slot -> !isTime(slot)).isPresent()) {
             BigDecimal limit = new BigDecimal(constant);
             BigDecimal step = BigDecimal.valueOf(relation.endsWith("Equals") ? 0 : relation.equals("less") ? -1 : 1);
             // Of two bounds, the lower one gives the value.
-            if (relation.startsWith("greater") || !values.containsKey(slots.of(value).orElseThrow())) {
+            if (relation.startsWith("greater")
+                    || !values.containsKey(slots.of(value).orElseThrow())) {
                 set(value, limit.add(step).stripTrailingZeros().toPlainString());
             }
         }
@@ -109,7 +147,10 @@ final class Conditions {
 
     /** Times are left alone: they must lie before or after the migration, as the batch does. */
     private void set(Expression value, String text) {
-        if (value instanceof Call call && call.arguments().size() == 2 && text.equals("1") && slots.of(call).isEmpty()) {
+        if (value instanceof Call call
+                && call.arguments().size() == 2
+                && text.equals("1")
+                && slots.of(call).isEmpty()) {
             meet(call);
         } else {
             slots.of(value).filter(slot -> !isTime(slot)).ifPresent(slot -> values.put(slot, text));
@@ -130,8 +171,13 @@ final class Conditions {
             return Optional.of(whole.value().toString());
         } else if (bare instanceof Literal.Real real && Double.isFinite(real.value())) {
             return Optional.of(BigDecimal.valueOf(real.value()).toPlainString());
-        } else if (bare instanceof Call call && !call.arguments().isEmpty() && call.name().matches("tuple|array|CAST|to(U?Int|Float|Decimal|UUID|IPv)\\w*")) {
-            return constant(call.name().matches("tuple|array") ? pick(call.arguments()) : call.arguments().get(0));
+        } else if (bare instanceof Call call
+                && !call.arguments().isEmpty()
+                && call.name().matches("tuple|array|CAST|to(U?Int|Float|Decimal|UUID|IPv)\\w*")) {
+            return constant(
+                    call.name().matches("tuple|array")
+                            ? pick(call.arguments())
+                            : call.arguments().get(0));
         }
         return Optional.empty();
     }

@@ -40,12 +40,23 @@ record Demands(RowGenerator generator, TableName table, List<Step> steps) {
      * @param above the filters that rows pass on their way there
      * @param mutated the conditions of the mutations on that way, which should hit some rows of each view
      */
-    private void follow(Lineage lineage, TableName reached, Map<String, Expression> columns, List<Expression> above, List<Expression> mutated, Map<TableName, List<Expression>> filters, int depth) {
+    private void follow(
+            Lineage lineage,
+            TableName reached,
+            Map<String, Expression> columns,
+            List<Expression> above,
+            List<Expression> mutated,
+            Map<TableName, List<Expression>> filters,
+            int depth) {
         Set<TableName> names = lineage.withForwarders(Set.of(reached));
-        List<Expression> mutations = Stream.concat(mutated.stream(), ofSteps(names, columns, above, lineage).stream()).toList();
+        List<Expression> mutations = Stream.concat(mutated.stream(), ofSteps(names, columns, above, lineage).stream())
+                .toList();
         mutations.forEach(where -> generator.aimAt(with(above, where)));
         for (MaterializedView view : lineage.schema().views()) {
-            if (view.query() == null || view.source() == null || !names.contains(lineage.storage(view.source())) || depth > DEEPEST) {
+            if (view.query() == null
+                    || view.source() == null
+                    || !names.contains(lineage.storage(view.source()))
+                    || depth > DEEPEST) {
                 continue;
             }
             ViewAnalysis analysis = Subcolumns.analysis(view.query(), lineage);
@@ -55,24 +66,45 @@ record Demands(RowGenerator generator, TableName table, List<Step> steps) {
             for (Output output : analysis.outputs()) {
                 Expression value = Expressions.substitute(output.value().expression(), columns);
                 outputs.put(output.name(), value);
-                generator.expect(value, lineage.schema().table(view.target()).flatMap(target -> target.column(output.name())).map(ColumnInfo::type).orElse(null));
+                generator.expect(
+                        value,
+                        lineage.schema()
+                                .table(view.target())
+                                .flatMap(target -> target.column(output.name()))
+                                .map(ColumnInfo::type)
+                                .orElse(null));
             }
             follow(lineage, view.target(), outputs, conditions, mutations, filters, depth + 1);
         }
     }
 
     /** Aims at the backfills from a table and at the new types of its columns, and gives the conditions of its mutations. */
-    private List<Expression> ofSteps(Set<TableName> names, Map<String, Expression> columns, List<Expression> above, Lineage lineage) {
+    private List<Expression> ofSteps(
+            Set<TableName> names, Map<String, Expression> columns, List<Expression> above, Lineage lineage) {
         List<Expression> mutations = new ArrayList<>();
         for (Step step : steps) {
-            step.backfill().filter(query -> Queries.source(query).filter(source -> names.contains(source.name())).isPresent())
+            step.backfill()
+                    .filter(query -> Queries.source(query)
+                            .filter(source -> names.contains(source.name()))
+                            .isPresent())
                     .ifPresent(query -> aimAt(Subcolumns.analysis(query, lineage), columns, above));
-            for (Alteration command : step.subject() != null && names.contains(step.subject()) ? step.alterations() : List.<Alteration>of()) {
-                Expression where = command instanceof Alteration.Delete delete ? delete.where() : command instanceof Alteration.Update update ? update.where() : null;
+            for (Alteration command : step.subject() != null && names.contains(step.subject())
+                    ? step.alterations()
+                    : List.<Alteration>of()) {
+                Expression where = command instanceof Alteration.Delete delete
+                        ? delete.where()
+                        : command instanceof Alteration.Update update ? update.where() : null;
                 if (where != null) {
                     mutations.add(Expressions.substitute(where, columns));
-                } else if (command instanceof Alteration.OnColumn change && change.change() instanceof Alteration.ModifyColumn modify && modify.column().type() != null) {
-                    generator.expect(Expressions.substitute(Identifier.of(change.name()), columns), ColumnInfo.of(change.name(), Sql.print(modify.column().type())).type());
+                } else if (command instanceof Alteration.OnColumn change
+                        && change.change() instanceof Alteration.ModifyColumn modify
+                        && modify.column().type() != null) {
+                    generator.expect(
+                            Expressions.substitute(Identifier.of(change.name()), columns),
+                            ColumnInfo.of(
+                                            change.name(),
+                                            Sql.print(modify.column().type()))
+                                    .type());
                 }
             }
         }
@@ -81,12 +113,20 @@ record Demands(RowGenerator generator, TableName table, List<Step> steps) {
 
     /** Aims at a query's filters and at the conditions in its outputs, and gives the filters. */
     private List<Expression> aimAt(ViewAnalysis analysis, Map<String, Expression> columns, List<Expression> above) {
-        List<Expression> conditions = Stream.concat(above.stream(), analysis.filters().stream().map(filter -> Expressions.substitute(filter.expression(), columns))).toList();
+        List<Expression> conditions = Stream.concat(
+                        above.stream(),
+                        analysis.filters().stream().map(filter -> Expressions.substitute(filter.expression(), columns)))
+                .toList();
         generator.aimAt(conditions);
         for (Output output : analysis.outputs()) {
             for (Call call : Expressions.find(output.value().expression(), Call.class)) {
-                if (!call.arguments().isEmpty() && call.name().matches("if|multiIf|(?!nullIf)\\w+If(State|SimpleState)?")) {
-                    Expression condition = call.arguments().get(call.name().matches("if|multiIf") ? 0 : call.arguments().size() - 1);
+                if (!call.arguments().isEmpty()
+                        && call.name().matches("if|multiIf|(?!nullIf)\\w+If(State|SimpleState)?")) {
+                    Expression condition = call.arguments()
+                            .get(
+                                    call.name().matches("if|multiIf")
+                                            ? 0
+                                            : call.arguments().size() - 1);
                     generator.aimAt(with(conditions, Expressions.substitute(condition, columns)));
                 }
             }

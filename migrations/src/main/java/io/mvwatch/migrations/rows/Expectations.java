@@ -24,11 +24,19 @@ import java.util.regex.Pattern;
 final class Expectations {
     /** The kinds of text and number that no type tells. */
     enum Form {
-        SECONDS, MILLISECONDS, MICROSECONDS, NANOSECONDS, URL, HEX, UUID_V7
+        SECONDS,
+        MILLISECONDS,
+        MICROSECONDS,
+        NANOSECONDS,
+        URL,
+        HEX,
+        UUID_V7
     }
 
     private static final List<Map.Entry<Pattern, DataType>> TYPES = List.of(
-            rule("toU?Int\\d.*|(JSON|simpleJSON|visitParam)ExtractU?Int|plus|minus|multiply|divide|(sum|avg)(If)?(State|SimpleState)?", Types.UINT32),
+            rule(
+                    "toU?Int\\d.*|(JSON|simpleJSON|visitParam)ExtractU?Int|plus|minus|multiply|divide|(sum|avg)(If)?(State|SimpleState)?",
+                    Types.UINT32),
             rule("to(Float|Decimal)\\d.*|(JSON|simpleJSON|visitParam)ExtractFloat", Types.FLOAT64),
             rule("toBool|(JSON|simpleJSON|visitParam)ExtractBool", Types.BOOL),
             rule("toDate(32)?(Or\\w+)?", Types.DATE),
@@ -43,7 +51,9 @@ final class Expectations {
             rule("fromUnixTimestamp64Milli", Form.MILLISECONDS),
             rule("fromUnixTimestamp64Micro", Form.MICROSECONDS),
             rule("fromUnixTimestamp64Nano", Form.NANOSECONDS),
-            rule("domain\\w*|path(Full)?|protocol|queryString|extractURLParameter\\w*|cut(Query|URL|ToFirst)\\w*", Form.URL),
+            rule(
+                    "domain\\w*|path(Full)?|protocol|queryString|extractURLParameter\\w*|cut(Query|URL|ToFirst)\\w*",
+                    Form.URL),
             rule("unhex", Form.HEX),
             rule("UUIDv7ToDateTime", Form.UUID_V7));
 
@@ -62,8 +72,12 @@ final class Expectations {
             slots.of(node).ifPresent(this::register);
             if (node instanceof Call subcolumn && subcolumn.name().equals(Subcolumns.FUNCTION)) {
                 // A subcolumn such as body.status.:Int64 names the type that it wants.
-                Slots.texts(subcolumn).stream().filter(path -> path.contains(":")).findFirst()
-                    .map(path -> ColumnInfo.of("", path.replaceAll(".*:|`", "")).type()).ifPresent(type -> cast(node, type));
+                Slots.texts(subcolumn).stream()
+                        .filter(path -> path.contains(":"))
+                        .findFirst()
+                        .map(path ->
+                                ColumnInfo.of("", path.replaceAll(".*:|`", "")).type())
+                        .ifPresent(type -> cast(node, type));
             }
             if (node instanceof Call call && !call.arguments().isEmpty()) {
                 learn(call);
@@ -99,10 +113,14 @@ final class Expectations {
             match(TYPES, call).or(() -> namedType(call)).ifPresent(type -> types.put(found, type));
             match(FORMS, call).ifPresent(form -> forms.put(found, form));
         });
-        if (match(FORMS, call).equals(Optional.of(Form.SECONDS)) && first instanceof Call scaled && scaled.name().matches("divide|intDiv")
-                && scaled.arguments().size() == 2 && scaled.arguments().get(1) instanceof Literal.Whole divisor) {
+        if (match(FORMS, call).equals(Optional.of(Form.SECONDS))
+                && first instanceof Call scaled
+                && scaled.name().matches("divide|intDiv")
+                && scaled.arguments().size() == 2
+                && scaled.arguments().get(1) instanceof Literal.Whole divisor) {
             int thousands = Math.min(3, (divisor.value().toString().length() - 1) / 3);
-            slots.of(scaled.arguments().get(0)).ifPresent(found -> forms.put(found, List.of(Form.values()).get(thousands)));
+            slots.of(scaled.arguments().get(0))
+                    .ifPresent(found -> forms.put(found, List.of(Form.values()).get(thousands)));
         }
     }
 
@@ -111,17 +129,24 @@ final class Expectations {
         if (texts.isEmpty() || !call.name().matches("(?i)JSONExtract|_?cast|accurateCast\\w*")) {
             return Optional.empty();
         }
-        return Optional.ofNullable(ColumnInfo.of("", texts.get(texts.size() - 1)).type()).map(DataType::unwrapped).filter(type -> !type.isString());
+        return Optional.ofNullable(
+                        ColumnInfo.of("", texts.get(texts.size() - 1)).type())
+                .map(DataType::unwrapped)
+                .filter(type -> !type.isString());
     }
 
     private void register(Slot slot) {
         for (int depth = 0; depth < slot.path().size(); depth++) {
-            keys.computeIfAbsent(new Slot(slot.column(), slot.path().subList(0, depth)), unused -> new TreeSet<>()).add(slot.path().get(depth));
+            keys.computeIfAbsent(new Slot(slot.column(), slot.path().subList(0, depth)), unused -> new TreeSet<>())
+                    .add(slot.path().get(depth));
         }
     }
 
     private static <T> Optional<T> match(List<Map.Entry<Pattern, T>> rules, Call call) {
-        return rules.stream().filter(rule -> rule.getKey().matcher(call.name()).matches()).map(Map.Entry::getValue).findFirst();
+        return rules.stream()
+                .filter(rule -> rule.getKey().matcher(call.name()).matches())
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     private static <T> Map.Entry<Pattern, T> rule(String functions, T meaning) {

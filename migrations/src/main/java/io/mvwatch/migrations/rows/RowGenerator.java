@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes up the rows of one table. The same table, batch and times always give the same rows. */
 final class RowGenerator {
     private static final int ROWS_FOR_A_GOAL = 3;
-        private static final int ROWS_FOR_A_SAMPLE = 100;
+    private static final int ROWS_FOR_A_SAMPLE = 100;
     private static final int FREE_ROWS = 9;
     /** Values come from so few that keys repeat, within a batch and between batches. */
     private static final int CHOICES = 3;
@@ -53,12 +53,16 @@ final class RowGenerator {
         // A default that follows from other columns, such as the day from the time, must keep doing so.
         for (TableColumn column : schema.columns()) {
             Expression value = column.expression();
-            if (value != null && (!column.isInsertable() || !Expressions.freeNames(value).isEmpty())) {
+            if (value != null
+                    && (!column.isInsertable() || !Expressions.freeNames(value).isEmpty())) {
                 computed.put(column.name(), Expressions.substitute(value, computed));
             }
         }
-        fields = Stream.concat(schema.fields(column -> !computed.containsKey(column.name())).stream(), KafkaColumns.of(schema).stream())
-                .filter(field -> !Types.has(field.type(), AggregateFunctionType.class::isInstance)).toList();
+        fields = Stream.concat(
+                        schema.fields(column -> !computed.containsKey(column.name())).stream(),
+                        KafkaColumns.of(schema).stream())
+                .filter(field -> !Types.has(field.type(), AggregateFunctionType.class::isInstance))
+                .toList();
         slots = new Slots(fields.stream().collect(toMap(Field::name, Field::type)));
         expected = new Expectations(slots);
         computed.forEach((name, value) -> expect(value, schema.column(name).type()));
@@ -76,7 +80,9 @@ final class RowGenerator {
     /** Asks for some rows that meet all these conditions. */
     void aimAt(List<Expression> conditions) {
         conditions.forEach(condition -> expect(condition, null));
-        List<Expression> goal = conditions.stream().map(condition -> Expressions.substitute(condition, computed)).toList();
+        List<Expression> goal = conditions.stream()
+                .map(condition -> Expressions.substitute(condition, computed))
+                .toList();
         if (!Conditions.solve(goal, slots, 0).isEmpty() || !hashed(goal).isEmpty()) {
             goals.add(goal);
         }
@@ -86,34 +92,52 @@ final class RowGenerator {
     PartialBlock batch(int batch, List<Instant> times, boolean distinct, ZoneId zone) {
         List<MadeUpRow> rows = new ArrayList<>();
         List<List<Expression>> aims = new ArrayList<>(Collections.nCopies(FREE_ROWS, List.of()));
-        goals.forEach(goal -> aims.addAll(Collections.nCopies(hashed(goal).isEmpty() ? ROWS_FOR_A_GOAL : ROWS_FOR_A_SAMPLE, goal)));
+        goals.forEach(goal ->
+                aims.addAll(Collections.nCopies(hashed(goal).isEmpty() ? ROWS_FOR_A_GOAL : ROWS_FOR_A_SAMPLE, goal)));
         for (int index = 0; index < aims.size(); index++) {
             int row = index;
             Map<Slot, String> required = constraints(row);
             required.putAll(Conditions.solve(aims.get(row), slots, row + batch / 2));
             if (row == FREE_ROWS - 1 && !distinct) {
-                fields.stream().filter(field -> field.type().isNullable() && schema.find(field.name()).isPresent())
+                fields.stream()
+                        .filter(field -> field.type().isNullable()
+                                && schema.find(field.name()).isPresent())
                         .forEach(field -> required.put(new Slot(field.name(), List.of()), Conditions.NULL));
             }
             Set<String> hashed = hashed(aims.get(row));
-            rows.add(new MadeUpRow(expected, required, slot -> distinct || hashed.contains(slot.column()) ? row + batch * aims.size() : choice(slot, row, batch, times.size()), times));
+            rows.add(new MadeUpRow(
+                    expected,
+                    required,
+                    slot -> distinct || hashed.contains(slot.column())
+                            ? row + batch * aims.size()
+                            : choice(slot, row, batch, times.size()),
+                    times));
         }
         try {
             return read(fields, rows, zone);
         } catch (EngineException unfit) {
             // A column for which no value could be made up keeps its default.
-            return read(fields.stream().filter(field -> isReadable(field, rows, zone)).toList(), rows, zone);
+            return read(
+                    fields.stream()
+                            .filter(field -> isReadable(field, rows, zone))
+                            .toList(),
+                    rows,
+                    zone);
         }
     }
 
-        /** The columns by whose hash a filter takes a sample. No value can be worked out for them, so many are tried. */
+    /** The columns by whose hash a filter takes a sample. No value can be worked out for them, so many are tried. */
     private static Set<String> hashed(List<Expression> goal) {
-        return goal.stream().flatMap(condition -> Expressions.find(condition, Call.class).stream()).filter(call -> call.name().matches(".*(Hash|MD5|CRC|xxh).*"))
-            .flatMap(call -> Expressions.freeNames(call).stream()).collect(toSet());
+        return goal.stream()
+                .flatMap(condition -> Expressions.find(condition, Call.class).stream())
+                .filter(call -> call.name().matches(".*(Hash|MD5|CRC|xxh).*"))
+                .flatMap(call -> Expressions.freeNames(call).stream())
+                .collect(toSet());
     }
 
     private Map<Slot, String> constraints(int row) {
-        Map<Slot, String> required = new HashMap<>(Conditions.solve(schema.checks().stream().map(TableElements.Check::condition).toList(), slots, row));
+        Map<Slot, String> required = new HashMap<>(Conditions.solve(
+                schema.checks().stream().map(TableElements.Check::condition).toList(), slots, row));
         List<String> arguments = schema.engineColumns();
         if (schema.engine() == TableEngine.COLLAPSING || schema.engine() == TableEngine.VERSIONED_COLLAPSING) {
             required.put(new Slot(arguments.get(0), List.of()), "1");
@@ -130,7 +154,8 @@ final class RowGenerator {
         int own = slot.column().hashCode() * 31 + slot.path().hashCode();
         boolean changed = new SplittableRandom(((long) own << 32) + row * 1_009L + batch).nextInt(4) == 0;
         DataType type = slots.columnType(slot);
-        return new SplittableRandom(((long) own << 32) - row * 1_009L - (changed ? batch : 0) - 1).nextInt(type.isDateTime() ? times : CHOICES);
+        return new SplittableRandom(((long) own << 32) - row * 1_009L - (changed ? batch : 0) - 1)
+                .nextInt(type.isDateTime() ? times : CHOICES);
     }
 
     private static boolean isReadable(Field field, List<MadeUpRow> rows, ZoneId zone) {
@@ -143,8 +168,12 @@ final class RowGenerator {
     }
 
     private static PartialBlock read(List<Field> columns, List<MadeUpRow> rows, ZoneId zone) {
-        String lines = rows.stream().map(row -> columns.stream()
-                .map(field -> MadeUpRow.quoted(field.name()) + ":" + row.json(new Slot(field.name(), List.of()), field.type())).collect(joining(",", "{", "}\n"))).collect(joining());
+        String lines = rows.stream()
+                .map(row -> columns.stream()
+                        .map(field -> MadeUpRow.quoted(field.name()) + ":"
+                                + row.json(new Slot(field.name(), List.of()), field.type()))
+                        .collect(joining(",", "{", "}\n")))
+                .collect(joining());
         return InputFormat.JSON_EACH_ROW.read(lines.getBytes(StandardCharsets.UTF_8), columns, zone);
     }
 }

@@ -17,10 +17,12 @@ import java.util.stream.Stream;
 
 /** Finds the slot whose value an expression reads. */
 record Slots(Map<String, DataType> columns) {
-    private static final Pattern BY_KEYS = Pattern.compile("JSON(Extract|Has|Length|Type)\\w*|(simpleJSON|visitParam)\\w+|arrayElement|tupleElement|mapContains(Key)?");
+    private static final Pattern BY_KEYS = Pattern.compile(
+            "JSON(Extract|Has|Length|Type)\\w*|(simpleJSON|visitParam)\\w+|arrayElement|tupleElement|mapContains(Key)?");
     /** These give their first argument back, much as it was. */
-    private static final Pattern TRANSPARENT = Pattern.compile("(?i)(lower|upper|trim)\\w*|assumeNotNull|ifNull|coalesce|nullIf|_?cast|accurateCast\\w*|abs"
-            + "|to(String|Nullable|LowCardinality|FixedString|U?Int\\d|Float|Decimal|Bool|UUID|IPv|Date|StartOf|UnixTimestamp)\\w*|parseDateTime\\w*");
+    private static final Pattern TRANSPARENT = Pattern.compile(
+            "(?i)(lower|upper|trim)\\w*|assumeNotNull|ifNull|coalesce|nullIf|_?cast|accurateCast\\w*|abs"
+                    + "|to(String|Nullable|LowCardinality|FixedString|U?Int\\d|Float|Decimal|Bool|UUID|IPv|Date|StartOf|UnixTimestamp)\\w*|parseDateTime\\w*");
 
     /** How a view's analysis marks a virtual column, and an element that ARRAY JOIN gives. */
     private static final String DERIVED = "(derived)";
@@ -29,28 +31,41 @@ record Slots(Map<String, DataType> columns) {
         if (Expressions.unaliased(expression) instanceof Identifier name) {
             return named(name.name());
         }
-        if (!(Expressions.unaliased(expression) instanceof Call call) || call.arguments().isEmpty()) {
+        if (!(Expressions.unaliased(expression) instanceof Call call)
+                || call.arguments().isEmpty()) {
             return Optional.empty();
         }
         Expression first = call.arguments().get(0);
         if (call.name().matches("JSON_(VALUE|QUERY|EXISTS)")) {
-            return of(first).map(slot -> slot.at(texts(call).stream().flatMap(path -> Stream.of(path.split("\\.", -1)).skip(1)).toList()));
+            return of(first)
+                    .map(slot -> slot.at(texts(call).stream()
+                            .flatMap(path -> Stream.of(path.split("\\.", -1)).skip(1))
+                            .toList()));
         }
         if (call.name().equals("arrayJoin")) {
             return of(first).map(Slot::element);
         }
         if (call.name().equals(DERIVED)) {
             boolean isVirtual = first instanceof Identifier name && name.name().startsWith("_");
-            return of(first).filter(slot -> isVirtual || first instanceof Call || columnType(slot) instanceof ArrayType).map(slot -> isVirtual ? slot : slot.element());
+            return of(first)
+                    .filter(slot -> isVirtual || first instanceof Call || columnType(slot) instanceof ArrayType)
+                    .map(slot -> isVirtual ? slot : slot.element());
         }
         if (call.name().equals(Subcolumns.FUNCTION)) {
-            return of(first).map(slot -> slot.at(texts(call).stream().flatMap(path -> keys(path.split("\\.", -1))).toList()));
+            return of(first)
+                    .map(slot -> slot.at(texts(call).stream()
+                            .flatMap(path -> keys(path.split("\\.", -1)))
+                            .toList()));
         }
         if (BY_KEYS.matcher(call.name()).matches()) {
-            List<String> texts = call.arguments().stream().skip(1).filter(key -> key instanceof Literal.Text || !call.name().equals("tupleElement"))
-                .map(key -> key instanceof Literal.Text text ? text.value() : Slot.ELEMENT).toList();
+            List<String> texts = call.arguments().stream()
+                    .skip(1)
+                    .filter(key -> key instanceof Literal.Text || !call.name().equals("tupleElement"))
+                    .map(key -> key instanceof Literal.Text text ? text.value() : Slot.ELEMENT)
+                    .toList();
             // JSONExtract and JSONExtractKeysAndValues end with a type.
-            int keys = call.name().matches("JSONExtract(KeysAndValues)?") ? Math.max(0, texts.size() - 1) : texts.size();
+            int keys =
+                    call.name().matches("JSONExtract(KeysAndValues)?") ? Math.max(0, texts.size() - 1) : texts.size();
             return of(first).map(slot -> slot.at(texts.subList(0, keys)));
         }
         return TRANSPARENT.matcher(call.name()).matches() ? of(first) : Optional.empty();
@@ -62,7 +77,10 @@ record Slots(Map<String, DataType> columns) {
 
     /** The strings among a call's arguments. */
     static List<String> texts(Call call) {
-        return call.arguments().stream().filter(Literal.Text.class::isInstance).map(text -> ((Literal.Text) text).value()).toList();
+        return call.arguments().stream()
+                .filter(Literal.Text.class::isInstance)
+                .map(text -> ((Literal.Text) text).value())
+                .toList();
     }
 
     private Optional<Slot> named(String name) {
@@ -71,7 +89,9 @@ record Slots(Map<String, DataType> columns) {
         }
         List<String> parts = List.of(name.split("\\.", -1));
         return columns.containsKey(parts.get(0))
-                ? Optional.of(new Slot(parts.get(0), keys(parts.stream().skip(1).toArray(String[]::new)).toList()))
+                ? Optional.of(new Slot(
+                        parts.get(0),
+                        keys(parts.stream().skip(1).toArray(String[]::new)).toList()))
                 : Optional.empty();
     }
 

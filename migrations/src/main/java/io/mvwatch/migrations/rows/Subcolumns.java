@@ -20,13 +20,27 @@ public final class Subcolumns {
     private Subcolumns() {}
 
     public static ViewAnalysis analysis(Query query, Lineage lineage) {
-        Set<String> columns = Queries.source(query).stream().flatMap(table -> lineage.schema().columns(table.name()).stream()).collect(toSet());
-        Set<String> tables = Queries.tables(query).stream().map(Relation.Table::visibleName).collect(toSet());
-        return ViewAnalysis.of(Queries.rewrite(query, node -> node instanceof Identifier name && columns.contains(name.parts().get(0)) && !columns.contains(name.name()) && !tables.contains(name.parts().get(0))
-                ? asCall(name) : node), lineage.schema());
+        Set<String> columns = Queries.source(query).stream()
+                .flatMap(table -> lineage.schema().columns(table.name()).stream())
+                .collect(toSet());
+        Set<String> tables =
+                Queries.tables(query).stream().map(Relation.Table::visibleName).collect(toSet());
+        return ViewAnalysis.of(
+                Queries.rewrite(
+                        query,
+                        node -> node instanceof Identifier name
+                                        && columns.contains(name.parts().get(0))
+                                        && !columns.contains(name.name())
+                                        && !tables.contains(name.parts().get(0))
+                                ? asCall(name)
+                                : node),
+                lineage.schema());
     }
 
     private static Expression asCall(Identifier name) {
-        return Call.of(FUNCTION, Identifier.of(name.parts().get(0)), Literal.of(String.join(".", name.parts().subList(1, name.parts().size()))));
+        return Call.of(
+                FUNCTION,
+                Identifier.of(name.parts().get(0)),
+                Literal.of(String.join(".", name.parts().subList(1, name.parts().size()))));
     }
 }

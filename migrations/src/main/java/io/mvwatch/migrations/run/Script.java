@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** Runs the statements of migrations on an engine, and goes on after one that fails. */
 public final class Script {
     /** A materialized view that the engine has given up. */
-    public record LostView(TableName name, @Nullable TableName source, @Nullable TableName target, Problem problem) {
+    public record LostView(
+            TableName name,
+            @Nullable TableName source,
+            @Nullable TableName target,
+            Problem problem) {
         public Set<TableName> neighbours() {
             return Stream.of(name, source, target).filter(Objects::nonNull).collect(toSet());
         }
@@ -70,13 +74,19 @@ public final class Script {
 
     /** An older statement has run on the server, whatever the engine makes of it. */
     void run(Step step, boolean isNew) {
-        if (step.text().matches("(?is)\\(*(SELECT|WITH|SHOW|DESC|EXPLAIN|EXISTS).*") || (step.subject() != null && step.subject().database().equals("system"))) {
+        if (step.text().matches("(?is)\\(*(SELECT|WITH|SHOW|DESC|EXPLAIN|EXISTS).*")
+                || (step.subject() != null && step.subject().database().equals("system"))) {
             return;
         }
-        
+
         try {
             prepare(step);
-            if (setting != null && step.backfill().isPresent() && requireNonNull(setting.step()).location().file().equals(step.location().file())) {
+            if (setting != null
+                    && step.backfill().isPresent()
+                    && requireNonNull(setting.step())
+                            .location()
+                            .file()
+                            .equals(step.location().file())) {
                 doubt(requireNonNull(step.subject()), setting);
             }
             execute(step);
@@ -86,17 +96,23 @@ public final class Script {
         }
     }
 
-        /** What became of a table that the engine has given up is not known, so no statement about it is sure to be refused. */
+    /** What became of a table that the engine has given up is not known, so no statement about it is sure to be refused. */
     private EngineException explained(EngineException error, Step step) {
         TableName subject = step.subject();
-        String feature = subject == null || !(error instanceof ExecutionException) ? null
-            : subject.name().startsWith(".inner") ? "naming an inner table" : engine.declined().get(subject);
+        String feature = subject == null || !(error instanceof ExecutionException)
+                ? null
+                : subject.name().startsWith(".inner")
+                        ? "naming an inner table"
+                        : engine.declined().get(subject);
         return feature == null ? error : new UnsupportedException(feature);
     }
 
     private void prepare(Step step) {
         // A migration tool is given a database that exists.
-        Stream.concat(step.changes().stream().map(TableName::database), step.as(Statement.Use.class).map(Statement.Use::database).stream()).forEach(this::createDatabase);
+        Stream.concat(
+                        step.changes().stream().map(TableName::database),
+                        step.as(Statement.Use.class).map(Statement.Use::database).stream())
+                .forEach(this::createDatabase);
         if (step.as(Statement.Optimize.class).isPresent()) {
             engine.execute(new Statement.SystemCommand(Statement.SystemAction.STOP_TTL_MERGES, null));
         }
@@ -119,17 +135,27 @@ public final class Script {
     }
 
     private void followNames(Step step) {
-        boolean replaces = step.as(Statement.Definition.class).filter(create -> create.ifExists() == Statement.IfExists.REPLACE).isPresent();
-        if (replaces || step.as(Statement.Remove.class).filter(remove -> remove.removal() != Statement.Removal.DETACH).isPresent()) {
+        boolean replaces = step.as(Statement.Definition.class)
+                .filter(create -> create.ifExists() == Statement.IfExists.REPLACE)
+                .isPresent();
+        if (replaces
+                || step.as(Statement.Remove.class)
+                        .filter(remove -> remove.removal() != Statement.Removal.DETACH)
+                        .isPresent()) {
             doubts.keySet().removeAll(step.changes());
             lostViews.keySet().removeAll(step.changes());
         }
         for (Statement.Move move : step.moves()) {
             // After EXCHANGE either name may hold the rows that are in doubt.
-            Optional.ofNullable(doubts.getOrDefault(move.from(), doubts.get(move.to()))).ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem)));
-            Optional.ofNullable(lostViews.remove(move.from())).ifPresent(view -> lostViews.put(move.to(), new LostView(move.to(), view.source(), view.target(), view.problem())));
+            Optional.ofNullable(doubts.getOrDefault(move.from(), doubts.get(move.to())))
+                    .ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem)));
+            Optional.ofNullable(lostViews.remove(move.from()))
+                    .ifPresent(view -> lostViews.put(
+                            move.to(), new LostView(move.to(), view.source(), view.target(), view.problem())));
         }
-        step.copies().forEach(origin -> doubt(origin).ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem))));
+        step.copies()
+                .forEach(origin ->
+                        doubt(origin).ifPresent(problem -> step.changes().forEach(name -> doubt(name, problem))));
     }
 
     private void giveUp(Problem problem, Step step, boolean isNew) {
@@ -140,21 +166,47 @@ public final class Script {
         if (step.as(Statement.ChangeSettings.class).isPresent()) {
             setting = problem;
         }
-        step.as(Statement.CreateFunction.class).map(Statement.CreateFunction::name).ifPresent(function -> engine.tables().stream()
-                .filter(table -> Sql.print(table.definition()).contains(function + "(")).forEach(table -> doubt(table.name(), problem)));
-        if (subject == null || (!isNew && (step.changesOnlyRows() || step.as(Statement.Remove.class).isPresent()))) {
+        step.as(Statement.CreateFunction.class)
+                .map(Statement.CreateFunction::name)
+                .ifPresent(function -> engine.tables().stream()
+                        .filter(table -> Sql.print(table.definition()).contains(function + "("))
+                        .forEach(table -> doubt(table.name(), problem)));
+        if (subject == null
+                || (!isNew
+                        && (step.changesOnlyRows()
+                                || step.as(Statement.Remove.class).isPresent()))) {
             return;
         }
-        Optional<Statement.Definition> present = engine.tables().stream().filter(table -> table.name().equals(subject)).map(TableSummary::definition).findFirst();
-        step.changes().forEach(name -> doubt(new TableName(name.database(), name.name().replaceFirst("^\\.inner\\.", "")), problem));
+        Optional<Statement.Definition> present = engine.tables().stream()
+                .filter(table -> table.name().equals(subject))
+                .map(TableSummary::definition)
+                .findFirst();
+        step.changes()
+                .forEach(name ->
+                        doubt(new TableName(name.database(), name.name().replaceFirst("^\\.inner\\.", "")), problem));
         if (step.changesOnlyRows() || (isNew && problem.isRefusal() && present.isPresent())) {
             return;
         }
         Optional<Statement.CreateMaterializedView> view = step.as(Statement.CreateMaterializedView.class)
-                .or(() -> present.filter(Statement.CreateMaterializedView.class::isInstance).map(Statement.CreateMaterializedView.class::cast));
+                .or(() -> present.filter(Statement.CreateMaterializedView.class::isInstance)
+                        .map(Statement.CreateMaterializedView.class::cast));
         if (view.isPresent() || step.createsMaterializedView()) {
-            lostViews.put(subject, new LostView(subject, view.flatMap(create -> Queries.source(create.query())).map(table -> table.name().orIn(step.database())).orElse(null), view.map(Statement.CreateMaterializedView::to).map(to -> to.orIn(step.database())).orElse(null), problem));
+            lostViews.put(
+                    subject,
+                    new LostView(
+                            subject,
+                            view.flatMap(create -> Queries.source(create.query()))
+                                    .map(table -> table.name().orIn(step.database()))
+                                    .orElse(null),
+                            view.map(Statement.CreateMaterializedView::to)
+                                    .map(to -> to.orIn(step.database()))
+                                    .orElse(null),
+                            problem));
         }
-        engine.decline(subject, problem.error() instanceof UnsupportedException unsupported ? unsupported.feature().replaceFirst(", needed for .*", "") : "the statement at " + step.location());
+        engine.decline(
+                subject,
+                problem.error() instanceof UnsupportedException unsupported
+                        ? unsupported.feature().replaceFirst(", needed for .*", "")
+                        : "the statement at " + step.location());
     }
 }

@@ -73,9 +73,15 @@ public final class Constructors {
         List<UnaryOperator<Column>> casts = IntStream.of(indexes)
                 .mapToObj(index -> CommonType.cast(call, call.type(index), element))
                 .toList();
-        if (element == Types.STRING && IntStream.of(indexes).allMatch(index -> call.type(index).plain() == Types.STRING)) {
+        if (element == Types.STRING
+                && IntStream.of(indexes).allMatch(index -> call.type(index).plain() == Types.STRING)) {
             return new Bound(new ArrayType(element), arguments -> {
-                StringColumn strings = new StringParts(IntStream.of(indexes).mapToObj(arguments::encoded).toList(), arguments.rows()).interleaved();
+                StringColumn strings = new StringParts(
+                                IntStream.of(indexes)
+                                        .mapToObj(arguments::encoded)
+                                        .toList(),
+                                arguments.rows())
+                        .interleaved();
                 int[] offsets = new int[arguments.rows() + 1];
                 for (int row = 0; row < offsets.length; row++) {
                     offsets[row] = row * indexes.length;

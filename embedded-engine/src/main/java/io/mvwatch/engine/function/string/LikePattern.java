@@ -35,7 +35,9 @@ final class LikePattern {
             }
         }
         pieces.add(Bytes.of(piece.toString()));
-        if (plain && pieces.size() == 3 && pieces.get(0).length() + pieces.get(2).length() == 0) {
+        if (plain
+                && pieces.size() == 3
+                && pieces.get(0).length() + pieces.get(2).length() == 0) {
             Bytes needle = pieces.get(1);
             return text -> Texts.indexOf(text, needle, 0) >= 0;
         } else if (plain) {

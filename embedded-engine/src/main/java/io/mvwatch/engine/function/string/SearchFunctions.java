@@ -161,7 +161,9 @@ public final class SearchFunctions {
         long limit = call.count() == 3 && call.constantLong(2) > 0 ? call.constantLong(2) : Long.MAX_VALUE;
         boolean keepsRest = call.environment().isOn(Flag.SPLITBY_MAX_SUBSTRINGS_INCLUDES_REMAINING_STRING);
         if (separator.length() == 1 && limit == Long.MAX_VALUE) {
-            return new Bound(new ArrayType(Types.STRING), arguments -> splitAtByte(arguments.strings(1), (byte) separator.at(0)));
+            return new Bound(
+                    new ArrayType(Types.STRING),
+                    arguments -> splitAtByte(arguments.strings(1), (byte) separator.at(0)));
         }
         return Texts.splitting(1, (text, pieces) -> {
             int position = 0;

@@ -48,12 +48,8 @@ public final class StringFunctions {
         family.add("isValidUTF8", call -> measure(call, Types.UINT8, text -> Texts.isUtf8(text) ? 1 : 0));
         family.add("ascii", call -> measure(call, Types.INT32, text -> text.length() == 0 ? 0 : text.at(0)))
                 .with(Trait.CASE_INSENSITIVE);
-        family.add("lower", call -> changeCase(call, false))
-                .alias("lcase")
-                .with(Trait.CASE_INSENSITIVE);
-        family.add("upper", call -> changeCase(call, true))
-                .alias("ucase")
-                .with(Trait.CASE_INSENSITIVE);
+        family.add("lower", call -> changeCase(call, false)).alias("lcase").with(Trait.CASE_INSENSITIVE);
+        family.add("upper", call -> changeCase(call, true)).alias("ucase").with(Trait.CASE_INSENSITIVE);
         family.add(
                 "lowerUTF8",
                 call -> Texts.mapping(call, text -> Bytes.of(Texts.decode(text).toLowerCase(Locale.ROOT))));
@@ -125,7 +121,10 @@ public final class StringFunctions {
         Texts.require(call, "t");
         return new Bound(call.type(0), arguments -> {
             StringColumn texts = arguments.strings(0);
-            return new StringColumn(Texts.changeCase(new Bytes(texts.bytes(), 0, texts.offsets()[texts.size()]), upper).array(), texts.offsets());
+            return new StringColumn(
+                    Texts.changeCase(new Bytes(texts.bytes(), 0, texts.offsets()[texts.size()]), upper)
+                            .array(),
+                    texts.offsets());
         });
     }
 
