@@ -98,8 +98,15 @@ final class LiveInsertCheck {
         for (int index = 0; index < runs.migrations.added().size(); index++) {
             live.migrate(runs.migrations.added().get(index));
             waiting.addAll(index < gaps.size() ? gaps.get(index) : List.of());
-            // A writer whose insert fails sends it again.
-            waiting.removeIf(batch -> live.insert(batch).isEmpty());
+            List<Batch> failed = new ArrayList<>();
+            for (Batch batch : waiting) {
+                // A writer whose insert fails sends it again, also while its table is between two renames.
+                boolean returns = runs.renames.from(batch.table()).size() > 1 && runs.after.stored().containsKey(batch.table());
+                if ((returns && !live.exists(batch.table())) || live.insert(batch).isPresent()) {
+                    failed.add(batch);
+                }
+            }
+            waiting = failed;
         }
         live.flush(runs.after);
         return live;

@@ -120,7 +120,7 @@ public final class DryRun {
         return engine.query(Select.of(schema.storedNames().stream().<Expression>map(Identifier::of).toList(), Relation.Table.of(table).withFinal(merged && schema.engine().folds())));
     }
 
-    private boolean exists(TableName name) {
+    public boolean exists(TableName name) {
         return engine.tables().stream().anyMatch(table -> table.name().equals(name));
     }
 
