@@ -90,4 +90,3 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 }
-

@@ -156,12 +156,14 @@ public final class Engine {
 
     /** What a view gives for one block in its source, whose columns are matched as by {@link #insert(TableName, List)}. Nothing is written. */
     public Block output(TableName view, Block block) {
-        return guarded(() -> new Preview(session.context()).output(session.context().qualify(view), block));
+        return guarded(
+                () -> new Preview(session.context()).output(session.context().qualify(view), block));
     }
 
     /** A block as a table would take it, with its casts and defaults. Nothing is written. */
     public Block asInserted(TableName table, Block block) {
-        return guarded(() -> new Preview(session.context()).asInserted(session.context().qualify(table), block));
+        return guarded(() ->
+                new Preview(session.context()).asInserted(session.context().qualify(table), block));
     }
 
     /** Runs the refreshes that are due by the clock. Statements and queries do so by themselves. */

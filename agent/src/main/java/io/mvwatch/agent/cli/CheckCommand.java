@@ -30,10 +30,17 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code mvwatch check}. */
-@Command(name = "check", sortOptions = false, description = "Runs migrations on the reference engine, and reports what the new ones would do to the views.")
+@Command(
+        name = "check",
+        sortOptions = false,
+        description = "Runs migrations on the reference engine, and reports what the new ones would do to the views.")
 final class CheckCommand implements Callable<Integer> {
     enum Format implements Labelled {
-        TEXT, JSON, MARKDOWN, JUNIT, SARIF
+        TEXT,
+        JSON,
+        MARKDOWN,
+        JUNIT,
+        SARIF
     }
 
     @Spec
@@ -43,22 +50,36 @@ final class CheckCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "PATH", description = "Folders and files of migrations.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--from", paramLabel = "FILE", description = "The first new migration; if repeated, the earliest counts. Without it, all are new.")
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            description = "The first new migration; if repeated, the earliest counts. Without it, all are new.")
     private List<String> from = new ArrayList<>();
 
     @Option(names = "--var", paramLabel = "NAME=VALUE", description = "The value of a placeholder. May be repeated.")
     private List<String> variables = new ArrayList<>();
 
-    @Option(names = "--database", paramLabel = "D", description = "The database of the tables that name none. The default is default.")
+    @Option(
+            names = "--database",
+            paramLabel = "D",
+            description = "The database of the tables that name none. The default is default.")
     private String database = "default";
 
-    @Option(names = "--insert", paramLabel = "TABLE=FILE", description = "One insert of your own rows, from a CSV, TSV or JSON Lines file, in place of made-up ones. May be repeated.")
+    @Option(
+            names = "--insert",
+            paramLabel = "TABLE=FILE",
+            description =
+                    "One insert of your own rows, from a CSV, TSV or JSON Lines file, in place of made-up ones. May be repeated.")
     private List<String> inserts = new ArrayList<>();
 
     @Option(names = "--inserts-paused", description = "Nothing is inserted while the migrations run.")
     private boolean insertsPaused;
 
-    @Option(names = "--fail-on", paramLabel = "failing|at-risk|unverified", converter = Converters.FailOn.class, description = "Exit with 1 if an affected view has this status or a worse one. The default is at-risk.")
+    @Option(
+            names = "--fail-on",
+            paramLabel = "failing|at-risk|unverified",
+            converter = Converters.FailOn.class,
+            description = "Exit with 1 if an affected view has this status or a worse one. The default is at-risk.")
     private Status failOn = Status.AT_RISK;
 
     @Option(names = "--format", paramLabel = "text|json|markdown|junit|sarif", description = "The default is text.")
@@ -71,10 +92,21 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         PrintWriter err = spec.commandLine().getErr();
         Map<String, String> values = new HashMap<>();
-        variables.stream().map(typed -> pair(typed, "--var takes NAME=VALUE, as in --var cluster=main.")).forEach(pair -> values.put(pair.getKey(), pair.getValue()));
-        List<SuppliedRows> rows = inserts.stream().map(typed -> pair(typed, "--insert takes TABLE=FILE, as in --insert shop.orders=orders.csv."))
-                .map(pair -> new SuppliedRows(pair.getKey(), pair.getValue(), InputFiles.bytes(pair.getValue(), InputFiles.MOST_BYTES_OF_ROWS))).toList();
-        Migrations migrations = new MigrationReader(file -> InputFiles.script(file.toString()), values, database, warning -> Errors.warn(warning, err))
+        variables.stream()
+                .map(typed -> pair(typed, "--var takes NAME=VALUE, as in --var cluster=main."))
+                .forEach(pair -> values.put(pair.getKey(), pair.getValue()));
+        List<SuppliedRows> rows = inserts.stream()
+                .map(typed -> pair(typed, "--insert takes TABLE=FILE, as in --insert shop.orders=orders.csv."))
+                .map(pair -> new SuppliedRows(
+                        pair.getKey(),
+                        pair.getValue(),
+                        InputFiles.bytes(pair.getValue(), InputFiles.MOST_BYTES_OF_ROWS)))
+                .toList();
+        Migrations migrations = new MigrationReader(
+                        file -> InputFiles.script(file.toString()),
+                        values,
+                        database,
+                        warning -> Errors.warn(warning, err))
                 .read(paths, from, server.url == null);
         Clock clock = Clock.systemUTC();
         if (server.url != null) {
@@ -93,7 +125,8 @@ final class CheckCommand implements Callable<Integer> {
             case JSON -> Json.write(CheckDocument.of(report)) + "\n";
             case MARKDOWN -> CheckText.asMarkdown(report);
             case JUNIT -> JunitReport.of(report.asAudit(), failOn, false);
-            case SARIF -> Json.write(SarifLog.of(report, Version.number(), Path.of("").toAbsolutePath())) + "\n";
+            case SARIF ->
+                Json.write(SarifLog.of(report, Version.number(), Path.of("").toAbsolutePath())) + "\n";
         };
     }
 

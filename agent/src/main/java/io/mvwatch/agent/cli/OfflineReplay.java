@@ -36,7 +36,6 @@ import java.util.stream.Stream;
 
 /** {@code replay-compare --schema}: a schema and files of rows on the reference engine, with no server. */
 final class OfflineReplay {
-    
 
     /** One {@code TABLE=FILE}. */
     private record Pairing(TableName table, String file) {}

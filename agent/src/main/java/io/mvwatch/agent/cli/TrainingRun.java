@@ -30,20 +30,27 @@ public final class TrainingRun {
 
     /** Takes a folder in which it may write. */
     public static void main(String[] arguments) throws IOException {
-        String script = Files.writeString(Path.of(arguments[0], "1.sql"), SCRIPT).toString();
+        String script =
+                Files.writeString(Path.of(arguments[0], "1.sql"), SCRIPT).toString();
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Main.run(nowhere, nowhere, "--help");
         Main.run(nowhere, nowhere, "sql", script);
-        Files.writeString(Path.of(arguments[0], "2.sql"), "TRUNCATE TABLE daily; ALTER TABLE daily_mv MODIFY QUERY SELECT toDate(ts) AS day, dock, uniq(rider) AS cents FROM rides GROUP BY day, dock");
+        Files.writeString(
+                Path.of(arguments[0], "2.sql"),
+                "TRUNCATE TABLE daily; ALTER TABLE daily_mv MODIFY QUERY SELECT toDate(ts) AS day, dock, uniq(rider) AS cents FROM rides GROUP BY day, dock");
         Main.run(nowhere, nowhere, "check", arguments[0], "--from", "2.sql", "--format", "json");
         try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
-            jar.stream().map(JarEntry::getName).filter(LOADED_WHOLE.asMatchPredicate()).forEach(TrainingRun::load);
+            jar.stream()
+                    .map(JarEntry::getName)
+                    .filter(LOADED_WHOLE.asMatchPredicate())
+                    .forEach(TrainingRun::load);
         }
     }
 
     private static void load(String file) {
         try {
-            Class.forName(file.replaceFirst("\\.class$", "").replace('/', '.'), false, TrainingRun.class.getClassLoader());
+            Class.forName(
+                    file.replaceFirst("\\.class$", "").replace('/', '.'), false, TrainingRun.class.getClassLoader());
         } catch (ClassNotFoundException | LinkageError optional) {
             // It needs a library that mvwatch does not ship.
         }

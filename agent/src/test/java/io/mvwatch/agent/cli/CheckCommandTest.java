@@ -40,31 +40,51 @@ class CheckCommandTest {
         Run run = check("--from", "2");
 
         assertThat(run.exit()).isEqualTo(ExitCode.FAILING);
-        assertThat(run.out()).startsWith("FAILING    default.by_town → default.takings\n  " + folder + "/2 start over.sql:2\n  missing-rows ")
-                .endsWith("1 migration affects 1 of 2 views: 1 failing.\n").doesNotContain("cells");
+        assertThat(run.out())
+                .startsWith("FAILING    default.by_town → default.takings\n  " + folder
+                        + "/2 start over.sql:2\n  missing-rows ")
+                .endsWith("1 migration affects 1 of 2 views: 1 failing.\n")
+                .doesNotContain("cells");
     }
 
     @Test
     void jsonIsThatOfAnAuditWithPlaces() throws IOException {
-        JsonNode views = new ObjectMapper().readTree(check("--from", "2", "--format", "json").out()).get("views");
+        JsonNode views = new ObjectMapper()
+                .readTree(check("--from", "2", "--format", "json").out())
+                .get("views");
 
-        assertThat(views).extracting(view -> view.get("name").asText() + " " + view.get("status").asText() + " " + view.get("affected")).containsExactly("by_town failing true", "cells unverified false");
-        assertThat(views.at("/0/findings/0/code").asText() + views.at("/0/findings/0/file").asText() + views.at("/0/findings/0/line")).isEqualTo("missing-rows" + folder + "/2 start over.sql2");
+        assertThat(views)
+                .extracting(view ->
+                        view.get("name").asText() + " " + view.get("status").asText() + " " + view.get("affected"))
+                .containsExactly("by_town failing true", "cells unverified false");
+        assertThat(views.at("/0/findings/0/code").asText()
+                        + views.at("/0/findings/0/file").asText()
+                        + views.at("/0/findings/0/line"))
+                .isEqualTo("missing-rows" + folder + "/2 start over.sql2");
     }
 
     @Test
     void sarifPutsTheFindingOnItsLine() throws IOException {
-        JsonNode result = new ObjectMapper().readTree(check("--from", "2", "--format", "sarif").out()).at("/runs/0/results/0");
+        JsonNode result = new ObjectMapper()
+                .readTree(check("--from", "2", "--format", "sarif").out())
+                .at("/runs/0/results/0");
 
-        assertThat(result.get("ruleId").asText() + " " + result.get("level").asText()).isEqualTo("missing-rows error");
-        assertThat(result.at("/locations/0/physicalLocation/artifactLocation/uri").asText()).endsWith("/2%20start%20over.sql");
-        assertThat(result.at("/locations/0/physicalLocation/region/startLine").asInt()).isEqualTo(2);
+        assertThat(result.get("ruleId").asText() + " " + result.get("level").asText())
+                .isEqualTo("missing-rows error");
+        assertThat(result.at("/locations/0/physicalLocation/artifactLocation/uri")
+                        .asText())
+                .endsWith("/2%20start%20over.sql");
+        assertThat(result.at("/locations/0/physicalLocation/region/startLine").asInt())
+                .isEqualTo(2);
     }
 
     @Test
     void markdownAndJunitGiveThePlaceToo() {
-        assertThat(check("--from", "2", "--format", "markdown").out()).startsWith("# Check of migrations\n\n1 migration affects").contains("over.sql:2: default.takings loses history");
-        assertThat(check("--from", "2", "--format", "junit").out()).contains("failures=\"1\"", "over.sql:2: default.takings loses history");
+        assertThat(check("--from", "2", "--format", "markdown").out())
+                .startsWith("# Check of migrations\n\n1 migration affects")
+                .contains("over.sql:2: default.takings loses history");
+        assertThat(check("--from", "2", "--format", "junit").out())
+                .contains("failures=\"1\"", "over.sql:2: default.takings loses history");
     }
 
     @Test
@@ -88,13 +108,15 @@ class CheckCommandTest {
     void badInputGetsOneSentence() throws IOException {
         check("--from", "3_missing.sql").assertRefused("--from 3_missing.sql is not among the migrations");
         check("--var", "cluster").assertRefused("--var takes NAME=VALUE");
-        check("--insert", "takings=" + folder.resolve("1_schema.sql")).assertRefused("--insert takings names no table", "default.rides");
+        check("--insert", "takings=" + folder.resolve("1_schema.sql"))
+                .assertRefused("--insert takings names no table", "default.rides");
         Run.of("check", folder.resolve("none").toString()).assertRefused("There is no file or folder");
-        Run.of("check", Files.createDirectory(folder.resolve("empty")).toString()).assertRefused("holds no .sql file");
+        Run.of("check", Files.createDirectory(folder.resolve("empty")).toString())
+                .assertRefused("holds no .sql file");
     }
 
     private Run check(String... flags) {
-        return Run.of(Stream.concat(Stream.of("check", folder.toString()), Stream.of(flags)).toArray(String[]::new));
+        return Run.of(Stream.concat(Stream.of("check", folder.toString()), Stream.of(flags))
+                .toArray(String[]::new));
     }
 }
-

@@ -37,7 +37,8 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
             Set.of("INDEX", "PROJECTION", "STATISTICS", "COMMENT", "SAMPLE", "SQL", "DEFINER", "DELETED", "PATCHES");
 
     /** What the commands that the engine lacks are about. After any other word ClickHouse gives a syntax error. */
-    private static final Set<String> OTHER_OBJECTS = Set.of("PART", "PARTS", "DETACHED", "SNAPSHOT", "CONSTRAINT", "DATABASE", "ENGINE", "SETTINGS");
+    private static final Set<String> OTHER_OBJECTS =
+            Set.of("PART", "PARTS", "DETACHED", "SNAPSHOT", "CONSTRAINT", "DATABASE", "ENGINE", "SETTINGS");
 
     Alteration command() {
         if (tokens.at("(")) {
@@ -120,7 +121,10 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
                 tokens.accept("IF", "EXISTS");
                 yield new Alteration.DropCheck(tokens.name());
             }
-            default -> throw object.isAny(OTHER_OBJECTS) ? tokens.unsupported("ALTER TABLE … " + command) : tokens.error(object, "expected what the command is about, such as COLUMN");
+            default ->
+                throw object.isAny(OTHER_OBJECTS)
+                        ? tokens.unsupported("ALTER TABLE … " + command)
+                        : tokens.error(object, "expected what the command is about, such as COLUMN");
         };
     }
 
@@ -192,4 +196,3 @@ record AlterParser(Tokens tokens, QueryParser queries, DefinitionParser definiti
         return new Position(tokens.accept("FIRST"), tokens.accept("AFTER") ? tokens.dottedName() : null);
     }
 }
-

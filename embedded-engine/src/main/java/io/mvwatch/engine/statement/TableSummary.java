@@ -22,4 +22,5 @@ public record TableSummary(
         List<TableColumn> columns,
         @Nullable TableSchema storage,
         long rows,
-        List<TableName> triggers, List<TableName> loadedFrom) {}
+        List<TableName> triggers,
+        List<TableName> loadedFrom) {}

@@ -105,9 +105,14 @@ public final class Dictionary implements Entry {
     /** That table, or those that its query reads. */
     public List<TableName> sourceTables() {
         try {
-            return definition.source().text("QUERY").filter(query -> isLocal())
-                .map(query -> Queries.tables(Sql.query(query)).stream().map(table -> table.name().orIn(sourceDatabase())).toList())
-                .orElseGet(() -> sourceTable().stream().toList());
+            return definition
+                    .source()
+                    .text("QUERY")
+                    .filter(query -> isLocal())
+                    .map(query -> Queries.tables(Sql.query(query)).stream()
+                            .map(table -> table.name().orIn(sourceDatabase()))
+                            .toList())
+                    .orElseGet(() -> sourceTable().stream().toList());
         } catch (EngineException unreadable) {
             return List.of(); // Loading it fails, and says why.
         }

@@ -119,8 +119,13 @@ public final class Insertion {
             return Optional.empty();
         }
         // ClickHouse silently skips a view whose target is itself a materialized view.
-        return target.filter(MaterializedView.class::isInstance).isPresent() ? Optional.empty()
-            : Optional.of(new Trigger(context, name, view.query(), open(view.to().orElse(null), context.namespace().target(view), path)));
+        return target.filter(MaterializedView.class::isInstance).isPresent()
+                ? Optional.empty()
+                : Optional.of(new Trigger(
+                        context,
+                        name,
+                        view.query(),
+                        open(view.to().orElse(null), context.namespace().target(view), path)));
     }
 
     private void requireMissingTargetIgnored(TableName view, TableName target) {

@@ -18,17 +18,25 @@ public record Preview(StatementContext context) {
 
     /** The output of a view for one block that is inserted into its source. */
     public Block output(TableName name, Block rows) {
-        if (!(context.namespace().get(name) instanceof MaterializedView view) || view.query().source().isEmpty()) {
+        if (!(context.namespace().get(name) instanceof MaterializedView view)
+                || view.query().source().isEmpty()) {
             throw new ExecutionException("No insert triggers " + name);
         }
         TableName source = view.query().source().orElseThrow();
         Computations computations = new Computations(table(source).schema(), context.runner());
-        return Trigger.run(context.in(view.query().database()), view.query(), computations, List.of(asInserted(source, rows))).toBlock();
+        return Trigger.run(
+                        context.in(view.query().database()),
+                        view.query(),
+                        computations,
+                        List.of(asInserted(source, rows)))
+                .toBlock();
     }
 
     private StoredTable table(TableName name) {
         Entry entry = context.namespace().get(name);
-        return entry instanceof MaterializedView view ? context.namespace().target(view)
-            : Namespace.ownTable(entry).orElseThrow(() -> new ExecutionException("Nothing can be inserted into " + name));
+        return entry instanceof MaterializedView view
+                ? context.namespace().target(view)
+                : Namespace.ownTable(entry)
+                        .orElseThrow(() -> new ExecutionException("Nothing can be inserted into " + name));
     }
 }

@@ -53,8 +53,12 @@ final class HistoryCheck {
         this.target = target;
         origins = Origins.of(target, runs.steps);
         Set<TableName> above = runs.after.above(target.name());
-        former = Stream.concat(runs.renames.backFrom(target.name()).stream(), origins.tables().stream().filter(name -> !above.contains(name) && hasSourcesOf(name, above)))
-                .flatMap(name -> Target.of(name, runs.before).stream()).filter(old -> !old.writers().isEmpty()).findFirst();
+        former = Stream.concat(
+                        runs.renames.backFrom(target.name()).stream(),
+                        origins.tables().stream().filter(name -> !above.contains(name) && hasSourcesOf(name, above)))
+                .flatMap(name -> Target.of(name, runs.before).stream())
+                .filter(old -> !old.writers().isEmpty())
+                .findFirst();
         shape = former.map(this::inCommon).orElseGet(() -> target.shape(false));
     }
 
@@ -76,23 +80,39 @@ final class HistoryCheck {
         }
         right.add(recomputed);
         if (!new Comparison(actual, right).differences().isEmpty()) {
-            // Rows that a migration lists, a backfill up to the view's cutoff, and one that reads with FINAL are right too.
-            Stream.of(target.rows(runs.fresh, false), target.recomputed(migrated, runs.fresh.views(), Cutoffs::withoutCutoff), target.recomputed(migrated, runs.fresh.views(), target::withFinal))
-                .filter(rows -> rows.rows() > 0).map(this::totals).forEach(right::add);
+            // Rows that a migration lists, a backfill up to the view's cutoff, and one that reads with FINAL are right
+            // too.
+            Stream.of(
+                            target.rows(runs.fresh, false),
+                            target.recomputed(migrated, runs.fresh.views(), Cutoffs::withoutCutoff),
+                            target.recomputed(migrated, runs.fresh.views(), target::withFinal))
+                    .filter(rows -> rows.rows() > 0)
+                    .map(this::totals)
+                    .forEach(right::add);
         }
         Map<FindingCode, Difference> differences = new Comparison(actual, right).differences();
         if (differences.isEmpty() && !origins.isPartial()) {
             // Where the right contents have other keys than each other, no single key is sure to be there.
-            differences = new Comparison(actual.overall(), right.stream().map(Totals::overall).toList()).differences();
+            differences = new Comparison(
+                            actual.overall(),
+                            right.stream().map(Totals::overall).toList())
+                    .differences();
         }
         if (importsRows()) {
             differences.keySet().retainAll(Set.of(FindingCode.MISSING_ROWS));
-            target.writers().forEach(view -> results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "surplus rows in " + target.name(), "a migration brings it rows from elsewhere")));
+            target.writers()
+                    .forEach(view -> results.leaveOut(
+                            view.name(),
+                            new Omission(
+                                    Omission.Kind.CHECK,
+                                    "surplus rows in " + target.name(),
+                                    "a migration brings it rows from elsewhere")));
         }
         if (!origins.backfills().isEmpty()) {
             leaveOutUncompared();
         }
-        differences.forEach((code, difference) -> report(DataFindings.ofHistory(code, difference, target.name(), kept.isPresent())));
+        differences.forEach((code, difference) ->
+                report(DataFindings.ofHistory(code, difference, target.name(), kept.isPresent())));
         if (differences.isEmpty()) {
             Map<FindingCode, Difference> againstSources = new Comparison(actual, List.of(recomputed)).differences();
             noteGap(againstSources.get(FindingCode.MISSING_ROWS));
@@ -105,19 +125,27 @@ final class HistoryCheck {
 
     /** A refresh fills its target again, unless it appends: then the rows that the target has are the only record. */
     void runForRefreshes() {
-        if (target.writers().stream().allMatch(view -> view.refresh() == null || view.refresh().append())) {
-            kept().map(kept -> new Comparison(totals(target.rows(migrated, false)), List.of(kept)).differences().get(FindingCode.MISSING_ROWS))
-                .ifPresent(missing -> report(DataFindings.ofHistory(FindingCode.MISSING_ROWS, missing, target.name(), true)));
+        if (target.writers().stream()
+                .allMatch(view -> view.refresh() == null || view.refresh().append())) {
+            kept().map(kept -> new Comparison(totals(target.rows(migrated, false)), List.of(kept))
+                            .differences()
+                            .get(FindingCode.MISSING_ROWS))
+                    .ifPresent(missing ->
+                            report(DataFindings.ofHistory(FindingCode.MISSING_ROWS, missing, target.name(), true)));
         }
     }
 
     private Optional<Totals> kept() {
-        return former.map(old -> Totals.of(old.rows(runs.old, false), old.shape(false).keyedLike(shape), runs.scratch));
+        return former.map(
+                old -> Totals.of(old.rows(runs.old, false), old.shape(false).keyedLike(shape), runs.scratch));
     }
 
     /** The keys that mean the same before and after. */
     private Shape inCommon(Target old) {
-        Set<String> changed = target.table().columns().stream().map(ColumnInfo::name).filter(column -> !old.expressions(column).equals(target.expressions(column))).collect(toSet());
+        Set<String> changed = target.table().columns().stream()
+                .map(ColumnInfo::name)
+                .filter(column -> !old.expressions(column).equals(target.expressions(column)))
+                .collect(toSet());
         Shape own = target.shape(false).without(changed, Set.of());
         return own.keyedLike(old.shape(false));
     }
@@ -129,17 +157,34 @@ final class HistoryCheck {
     /** Whether a backfill reads rows that did not come from the target's own sources. */
     private boolean importsRows() {
         Set<TableName> above = Sets.union(runs.after.above(target.name()), runs.before.above(target.name()));
-        boolean throughNewSource = former.isEmpty() && target.writers().stream()
-                .anyMatch(view -> view.source() != null && runs.after.readable(view.source()).isEmpty() && runs.fresh.views().inputRows(view.name()) == 0 && migrated.views().inputRows(view.name()) > 0);
-        return throughNewSource || origins.tables().stream().anyMatch(table -> runs.before.stored().containsKey(table) && !hasSourcesOf(table, above));
+        boolean throughNewSource = former.isEmpty()
+                && target.writers().stream()
+                        .anyMatch(view -> view.source() != null
+                                && runs.after.readable(view.source()).isEmpty()
+                                && runs.fresh.views().inputRows(view.name()) == 0
+                                && migrated.views().inputRows(view.name()) > 0);
+        return throughNewSource
+                || origins.tables().stream()
+                        .anyMatch(table -> runs.before.stored().containsKey(table) && !hasSourcesOf(table, above));
     }
 
     private void leaveOutUncompared() {
-        Set<String> compared = Stream.concat(shape.keys().keySet().stream().flatMap(key -> Expressions.freeNames(key).stream()), shape.measures().stream().map(Shape.Measure::name)).collect(toSet());
+        Set<String> compared = Stream.concat(
+                        shape.keys().keySet().stream().flatMap(key -> Expressions.freeNames(key).stream()),
+                        shape.measures().stream().map(Shape.Measure::name))
+                .collect(toSet());
         for (MaterializedView view : target.writers()) {
-            List<String> others = runs.after.analysis(view).outputs().stream().map(Output::name).filter(column -> !compared.contains(column)).toList();
+            List<String> others = runs.after.analysis(view).outputs().stream()
+                    .map(Output::name)
+                    .filter(column -> !compared.contains(column))
+                    .toList();
             if (!others.isEmpty()) {
-                results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "the backfilled values of " + String.join(", ", others), "more than one value can be right"));
+                results.leaveOut(
+                        view.name(),
+                        new Omission(
+                                Omission.Kind.CHECK,
+                                "the backfilled values of " + String.join(", ", others),
+                                "more than one value can be right"));
             }
         }
     }
@@ -147,33 +192,67 @@ final class HistoryCheck {
     private void noteGap(@Nullable Difference missing) {
         for (MaterializedView view : missing == null ? List.<MaterializedView>of() : target.writers()) {
             if (former.isEmpty() || runs.predecessor(view).isEmpty()) {
-                results.add(view, DataFindings.ofGap(requireNonNull(missing), view, target, origins.backfills().isEmpty()));
+                results.add(
+                        view,
+                        DataFindings.ofGap(
+                                requireNonNull(missing),
+                                view,
+                                target,
+                                origins.backfills().isEmpty()));
             }
         }
     }
 
     /** No view sees rows that are changed or removed in its source. */
     private void warnOfChangedSource(Target old, Totals kept, Map<FindingCode, Difference> againstSources) {
-        Set<TableName> sources = target.writers().stream().flatMap(view -> Stream.ofNullable(view.source())).map(runs.after.lineage()::local).collect(toSet());
-        Optional<Step> change = Lists.reverse(runs.steps).stream().filter(step -> step.removesRows() && !Collections.disjoint(step.changes(), sources)).findFirst();
-        boolean sameViews = old.writers().stream().map(MaterializedView::query).toList().equals(target.writers().stream().map(MaterializedView::query).toList());
-        boolean explained = sources.stream().flatMap(source -> runs.after.writers(source).stream())
-                .anyMatch(view -> results.has(view.name(), finding -> finding.code().isDataDifference() && finding.severity() != Severity.INFO));
-        if (change.isEmpty() || againstSources.isEmpty() || !sameViews || explained || sources.stream().anyMatch(this::dropsRowsItself)) {
+        Set<TableName> sources = target.writers().stream()
+                .flatMap(view -> Stream.ofNullable(view.source()))
+                .map(runs.after.lineage()::local)
+                .collect(toSet());
+        Optional<Step> change = Lists.reverse(runs.steps).stream()
+                .filter(step -> step.removesRows() && !Collections.disjoint(step.changes(), sources))
+                .findFirst();
+        boolean sameViews = old.writers().stream()
+                .map(MaterializedView::query)
+                .toList()
+                .equals(target.writers().stream().map(MaterializedView::query).toList());
+        boolean explained = sources.stream()
+                .flatMap(source -> runs.after.writers(source).stream())
+                .anyMatch(view -> results.has(
+                        view.name(),
+                        finding -> finding.code().isDataDifference() && finding.severity() != Severity.INFO));
+        if (change.isEmpty()
+                || againstSources.isEmpty()
+                || !sameViews
+                || explained
+                || sources.stream().anyMatch(this::dropsRowsItself)) {
             return;
         }
-        if (new Comparison(kept, List.of(Totals.of(old.recomputed(runs.old, runs.old.views(), query -> query), kept.shape(), runs.scratch))).differences().isEmpty()) {
-            Map.Entry<FindingCode, Difference> first = againstSources.entrySet().iterator().next();
-            results.add(target.writers().get(0).name(), DataFindings.ofChangedSource(first.getKey(), first.getValue(), target.name()), change.get().location());
+        if (new Comparison(
+                        kept,
+                        List.of(Totals.of(
+                                old.recomputed(runs.old, runs.old.views(), query -> query),
+                                kept.shape(),
+                                runs.scratch)))
+                .differences()
+                .isEmpty()) {
+            Map.Entry<FindingCode, Difference> first =
+                    againstSources.entrySet().iterator().next();
+            results.add(
+                    target.writers().get(0).name(),
+                    DataFindings.ofChangedSource(first.getKey(), first.getValue(), target.name()),
+                    change.get().location());
         }
     }
 
     private boolean dropsRowsItself(TableName source) {
-        return runs.after.readable(source).filter(table -> table.kind() != TableKind.REPLACING && table.kind() != TableKind.COLLAPSING).isEmpty();
+        return runs.after
+                .readable(source)
+                .filter(table -> table.kind() != TableKind.REPLACING && table.kind() != TableKind.COLLAPSING)
+                .isEmpty();
     }
 
     private void report(Finding finding) {
         target.writers().forEach(view -> results.add(view, finding));
     }
 }
-

@@ -101,8 +101,10 @@ final class LiveInsertCheck {
             List<Batch> failed = new ArrayList<>();
             for (Batch batch : waiting) {
                 // A writer whose insert fails sends it again, also while its table is between two renames.
-                boolean returns = runs.renames.from(batch.table()).size() > 1 && runs.after.stored().containsKey(batch.table());
-                if ((returns && !live.exists(batch.table())) || live.insert(batch).isPresent()) {
+                boolean returns = runs.renames.from(batch.table()).size() > 1
+                        && runs.after.stored().containsKey(batch.table());
+                if ((returns && !live.exists(batch.table()))
+                        || live.insert(batch).isPresent()) {
                     failed.add(batch);
                 }
             }

@@ -31,10 +31,24 @@ final class NewFlaws {
         }
         for (DefinitionIssue issue : after.issues(view)) {
             Finding finding = issue.finding();
-            if (runs.before.view(view.name()).stream().flatMap(old -> before.issues(old).stream()).map(DefinitionIssue::finding).noneMatch(old -> covers(old, finding))) {
-                results.add(view, isRefuted(view, issue) ? finding.withSeverity(Severity.INFO).withCause("The rows that were given show no such case.") : finding);
+            if (runs.before.view(view.name()).stream()
+                    .flatMap(old -> before.issues(old).stream())
+                    .map(DefinitionIssue::finding)
+                    .noneMatch(old -> covers(old, finding))) {
+                results.add(
+                        view,
+                        isRefuted(view, issue)
+                                ? finding.withSeverity(Severity.INFO)
+                                        .withCause("The rows that were given show no such case.")
+                                : finding);
             } else if (!issue.isNote()) {
-                results.leaveOut(view.name(), new Omission(Omission.Kind.CHECK, "its " + finding.code().label(), "it had that flaw before these migrations", List.of(finding.code())));
+                results.leaveOut(
+                        view.name(),
+                        new Omission(
+                                Omission.Kind.CHECK,
+                                "its " + finding.code().label(),
+                                "it had that flaw before these migrations",
+                                List.of(finding.code())));
             }
         }
     }
@@ -45,21 +59,28 @@ final class NewFlaws {
     }
 
     boolean isBroken(MaterializedView view) {
-        return after.issues(view).stream().anyMatch(issue -> issue.finding().severity() == Severity.CRITICAL && issue.damage() == DefinitionIssue.Damage.ANY);
+        return after.issues(view).stream()
+                .anyMatch(issue -> issue.finding().severity() == Severity.CRITICAL
+                        && issue.damage() == DefinitionIssue.Damage.ANY);
     }
 
     boolean collapsesKeys(MaterializedView view) {
-        return after.issues(view).stream().anyMatch(issue -> !issue.isNote() && issue.damage() == DefinitionIssue.Damage.COLLAPSED_KEYS);
+        return after.issues(view).stream()
+                .anyMatch(issue -> !issue.isNote() && issue.damage() == DefinitionIssue.Damage.COLLAPSED_KEYS);
     }
 
     private static boolean covers(Finding old, Finding finding) {
-        return old.code() == finding.code() && old.severity().compareTo(finding.severity()) <= 0 && old.summary().equals(finding.summary());
+        return old.code() == finding.code()
+                && old.severity().compareTo(finding.severity()) <= 0
+                && old.summary().equals(finding.summary());
     }
 
     /** Made-up rows say nothing of the real ones, so only the user's can refute a warning. */
     private boolean isRefuted(MaterializedView view, DefinitionIssue issue) {
         try {
-            return issue.refutation() != null && runs.getsSuppliedRows(view) && runs.fresh.engine().query(issue.refutation()).column(0).getLong(0) == 1;
+            return issue.refutation() != null
+                    && runs.getsSuppliedRows(view)
+                    && runs.fresh.engine().query(issue.refutation()).column(0).getLong(0) == 1;
         } catch (EngineException unanswered) {
             return false;
         }

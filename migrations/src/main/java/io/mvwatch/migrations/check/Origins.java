@@ -35,7 +35,10 @@ record Origins(Set<TableName> tables, List<Step> backfills) {
                     backfills.add(step);
                     tables.addAll(step.copies());
                     // A staging table passes on what was put into it.
-                    step.copies().stream().filter(copied -> !target.schema().above(target.name()).contains(copied)).forEach(holders::add);
+                    step.copies().stream()
+                            .filter(copied ->
+                                    !target.schema().above(target.name()).contains(copied))
+                            .forEach(holders::add);
                 }
             }
         }
@@ -43,6 +46,7 @@ record Origins(Set<TableName> tables, List<Step> backfills) {
     }
 
     boolean isPartial() {
-        return backfills.stream().anyMatch(step -> step.backfill().map(Cutoffs::limitsTime).orElse(true));
+        return backfills.stream()
+                .anyMatch(step -> step.backfill().map(Cutoffs::limitsTime).orElse(true));
     }
 }

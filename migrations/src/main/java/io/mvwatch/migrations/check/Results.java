@@ -49,19 +49,37 @@ final class Results {
     }
 
     void add(TableName view, Finding finding, @Nullable Location location) {
-        boolean isAccepted = location != null && finding.severity() != Severity.INFO && accepted.getOrDefault(location.file(), Set.of()).contains(finding.code());
-        findings.put(view, new LocatedFinding(isAccepted ? finding.withSeverity(Severity.INFO).withCause("A comment in the file accepts this.") : finding, location));
+        boolean isAccepted = location != null
+                && finding.severity() != Severity.INFO
+                && accepted.getOrDefault(location.file(), Set.of()).contains(finding.code());
+        findings.put(
+                view,
+                new LocatedFinding(
+                        isAccepted
+                                ? finding.withSeverity(Severity.INFO).withCause("A comment in the file accepts this.")
+                                : finding,
+                        location));
     }
 
     /** Adds rows to the first warning that has none. */
     void show(TableName view, Predicate<Finding> wanted, Difference difference) {
         List<LocatedFinding> own = findings.get(view);
-        IntStream.range(0, own.size()).filter(index -> wanted.test(own.get(index).finding()) && own.get(index).finding().evidence().equals(Evidence.NONE)).findFirst()
-                .ifPresent(index -> own.set(index, new LocatedFinding(own.get(index).finding().withEvidence(new Evidence(List.of(), difference, null, null)), own.get(index).location())));
+        IntStream.range(0, own.size())
+                .filter(index -> wanted.test(own.get(index).finding())
+                        && own.get(index).finding().evidence().equals(Evidence.NONE))
+                .findFirst()
+                .ifPresent(index -> own.set(
+                        index,
+                        new LocatedFinding(
+                                own.get(index).finding().withEvidence(new Evidence(List.of(), difference, null, null)),
+                                own.get(index).location())));
     }
 
     void removeNote(TableName view, FindingCode code, String subject) {
-        findings.get(view).removeIf(located -> located.finding().severity() == Severity.INFO && located.finding().code() == code && located.finding().subject().equals(subject));
+        findings.get(view)
+                .removeIf(located -> located.finding().severity() == Severity.INFO
+                        && located.finding().code() == code
+                        && located.finding().subject().equals(subject));
     }
 
     /** The first doubt about a view stands. */
@@ -70,10 +88,15 @@ final class Results {
     }
 
     void doubt(TableName view, Problem problem) {
-        doubt(view, problem.isRefusal() ? ReasonCode.ERROR : ReasonCode.UNSUPPORTED, problem.reason(), !problem.isRefusal()
-                ? "Review this view by hand, or run the migrations on a test server and audit that."
-                : problem.step() == null ? "If the made-up rows are at fault, give rows of your own with --insert TABLE=FILE."
-                : "If it needs a table that no migration creates, give a file that does first. If it needs another database, give --database.");
+        doubt(
+                view,
+                problem.isRefusal() ? ReasonCode.ERROR : ReasonCode.UNSUPPORTED,
+                problem.reason(),
+                !problem.isRefusal()
+                        ? "Review this view by hand, or run the migrations on a test server and audit that."
+                        : problem.step() == null
+                                ? "If the made-up rows are at fault, give rows of your own with --insert TABLE=FILE."
+                                : "If it needs a table that no migration creates, give a file that does first. If it needs another database, give --database.");
     }
 
     void leaveOut(TableName view, Omission omission) {
@@ -81,7 +104,9 @@ final class Results {
     }
 
     List<LocatedFinding> findings(TableName view) {
-        return findings.get(view).stream().sorted(Comparator.comparing(located -> located.finding().severity())).toList();
+        return findings.get(view).stream()
+                .sorted(Comparator.comparing(located -> located.finding().severity()))
+                .toList();
     }
 
     Set<TableName> withFindings() {

@@ -34,6 +34,7 @@ final class Runs {
     final DryRun old;
     /** The new schema, with rows that came only after all migrations. */
     final DryRun fresh;
+
     final Snapshot before;
     final Snapshot after;
     final Feed feedBefore;
@@ -49,15 +50,22 @@ final class Runs {
         renames = new Renames(steps);
         ZoneId zone = options.clock().getZone();
         // At noon the newest rows of the history lie in the day on which the migrations run.
-        Instant noon = LocalDate.now(options.clock()).atTime(12, 30).atZone(zone).toInstant();
-        clock = Clock.fixed(migrations.hasHistory() ? Cutoffs.latest(steps, zone).orElse(noon) : Cutoffs.latest(steps, zone).filter(noon::isBefore).orElse(noon), zone);
+        Instant noon =
+                LocalDate.now(options.clock()).atTime(12, 30).atZone(zone).toInstant();
+        clock = Clock.fixed(
+                migrations.hasHistory()
+                        ? Cutoffs.latest(steps, zone).orElse(noon)
+                        : Cutoffs.latest(steps, zone).filter(noon::isBefore).orElse(noon),
+                zone);
         old = new DryRun(migrations, renames, clock);
         before = old.snapshot();
         fresh = new DryRun(migrations, renames, clock);
         fresh.migrate();
         after = fresh.snapshot();
-        feedBefore = new Feed(List.of(before.lineage(), after.lineage()), before.stored(), steps, options.rows(), clock);
-        feedAfter = new Feed(List.of(after.lineage(), before.lineage()), after.stored(), List.of(), options.rows(), clock);
+        feedBefore =
+                new Feed(List.of(before.lineage(), after.lineage()), before.stored(), steps, options.rows(), clock);
+        feedAfter =
+                new Feed(List.of(after.lineage(), before.lineage()), after.stored(), List.of(), options.rows(), clock);
         options.rows().forEach(this::requireTable);
         history = feedBefore.past();
         old.watchAnew();
@@ -88,12 +96,19 @@ final class Runs {
 
     /** The view that this one was: of the same name, or else the one view that it replaces between its tables. */
     Optional<MaterializedView> predecessor(MaterializedView view) {
-        return renames.backFrom(view.name()).stream().flatMap(name -> before.view(name).stream()).findFirst().or(() -> {
-            List<MaterializedView> replaced = before.writers(after.target(view)).stream()
-                    .filter(other -> after.view(other.name()).isEmpty() && Objects.equals(other.source(), view.source())).toList();
-            long successors = after.writers(after.target(view)).stream().filter(other -> before.view(other.name()).isEmpty()).count();
-            return replaced.size() == 1 && successors == 1 ? Optional.of(replaced.get(0)) : Optional.empty();
-        });
+        return renames.backFrom(view.name()).stream()
+                .flatMap(name -> before.view(name).stream())
+                .findFirst()
+                .or(() -> {
+                    List<MaterializedView> replaced = before.writers(after.target(view)).stream()
+                            .filter(other ->
+                                    after.view(other.name()).isEmpty() && Objects.equals(other.source(), view.source()))
+                            .toList();
+                    long successors = after.writers(after.target(view)).stream()
+                            .filter(other -> before.view(other.name()).isEmpty())
+                            .count();
+                    return replaced.size() == 1 && successors == 1 ? Optional.of(replaced.get(0)) : Optional.empty();
+                });
     }
 
     /** Whether any of the rows that reach a view are the user's own. */
@@ -103,8 +118,16 @@ final class Runs {
 
     private void requireTable(SuppliedRows file) {
         if (!feedBefore.takes(file) && !feedAfter.takes(file)) {
-            throw new MigrationException("--insert " + file.table() + " names no table that views read and no view writes"
-                    + (feedAfter.tables().isEmpty() ? "." : ": give one of " + feedAfter.tables().stream().limit(20).map(TableName::toString).collect(joining(", ")) + "."));
+            throw new MigrationException(
+                    "--insert " + file.table() + " names no table that views read and no view writes"
+                            + (feedAfter.tables().isEmpty()
+                                    ? "."
+                                    : ": give one of "
+                                            + feedAfter.tables().stream()
+                                                    .limit(20)
+                                                    .map(TableName::toString)
+                                                    .collect(joining(", "))
+                                            + "."));
         }
     }
 }

@@ -28,7 +28,10 @@ import java.util.stream.Stream;
 /** A table that views write, in one schema. */
 record Target(TableName name, TableInfo table, Snapshot schema) {
     static Optional<Target> of(TableName name, Snapshot schema) {
-        return schema.readable(name).filter(table -> schema.stored().containsKey(name) && schema.lineage().forwardsTo(name).isEmpty()).map(table -> new Target(name, table, schema));
+        return schema.readable(name)
+                .filter(table -> schema.stored().containsKey(name)
+                        && schema.lineage().forwardsTo(name).isEmpty())
+                .map(table -> new Target(name, table, schema));
     }
 
     List<MaterializedView> writers() {
@@ -38,7 +41,8 @@ record Target(TableName name, TableInfo table, Snapshot schema) {
     /** Without the columns that come from the clock or from chance. */
     Shape shape(boolean byGroups) {
         Set<String> unrepeatable = schema.unrepeatable(name);
-        return Shape.of(table, writers().stream().map(schema::analysis).toList(), byGroups).without(unrepeatable, unrepeatable);
+        return Shape.of(table, writers().stream().map(schema::analysis).toList(), byGroups)
+                .without(unrepeatable, unrepeatable);
     }
 
     Block rows(DryRun run, boolean merged) {
@@ -54,28 +58,45 @@ record Target(TableName name, TableInfo table, Snapshot schema) {
         List<Block> outputs = new ArrayList<>();
         for (MaterializedView view : writers()) {
             if (view.source() != null && schema.readable(view.source()).isEmpty()) {
-                inputs.inputs(view.name()).forEach(block -> outputs.add(run.engine().output(view.name(), block)));
+                inputs.inputs(view.name())
+                        .forEach(block -> outputs.add(run.engine().output(view.name(), block)));
             } else {
-                outputs.add(run.engine().query(variant.apply(Queries.branches(requireNonNull(view.query())).get(0))));
+                outputs.add(run.engine()
+                        .query(variant.apply(
+                                Queries.branches(requireNonNull(view.query())).get(0))));
             }
         }
-        return Block.concat(stored.fields(TableColumn::isStored), outputs.stream().map(block -> run.engine().asInserted(name, block).select(stored.storedNames())).toList());
+        return Block.concat(
+                stored.fields(TableColumn::isStored),
+                outputs.stream()
+                        .map(block -> run.engine().asInserted(name, block).select(stored.storedNames()))
+                        .toList());
     }
 
     /** The same query as a backfill would write it, reading with FINAL each table whose merges drop rows. */
     Query withFinal(Query query) {
-        return Queries.replaceTables(query, read -> read.withFinal(read.isFinal() || schema.readable(read.name()).filter(source -> source.kind().merges()).isPresent()));
+        return Queries.replaceTables(
+                query,
+                read -> read.withFinal(read.isFinal()
+                        || schema.readable(read.name())
+                                .filter(source -> source.kind().merges())
+                                .isPresent()));
     }
 
     /** What each view computes for a column. */
     Set<Expression> expressions(String column) {
-        return writers().stream().flatMap(view -> schema.analysis(view).output(column).stream()).map(output -> output.value().expression()).collect(toSet());
+        return writers().stream()
+                .flatMap(view -> schema.analysis(view).output(column).stream())
+                .map(output -> output.value().expression())
+                .collect(toSet());
     }
 
     /** Whether chance decides which rows its views let through. */
     boolean isSampled() {
-        return writers().stream().flatMap(view -> Stream.concat(Stream.of(view), schema.lineage().upstream(view).stream()))
-                .flatMap(view -> schema.analysis(view).filters().stream()).flatMap(filter -> Expressions.find(filter.expression(), Call.class).stream())
+        return writers().stream()
+                .flatMap(view -> Stream.concat(Stream.of(view), schema.lineage().upstream(view).stream()))
+                .flatMap(view -> schema.analysis(view).filters().stream())
+                .flatMap(filter -> Expressions.find(filter.expression(), Call.class).stream())
                 .anyMatch(call -> call.name().matches("rand.*|generate.*"));
     }
 }

@@ -23,8 +23,14 @@ public final class Scratch {
 
     /** {@code SELECT items} over the rows, with the clauses that follow FROM. */
     public Block select(Block rows, List<String> items, String clauses) {
-        TableElements elements = new TableElements(rows.fields().stream().map(field -> TableColumn.of(field).declaration()).toList(), List.of(), List.of());
-        engine.execute(new Statement.CreateTable(ROWS, Statement.IfExists.REPLACE, null, elements, Sql.engine("Memory"), null, null));
+        TableElements elements = new TableElements(
+                rows.fields().stream()
+                        .map(field -> TableColumn.of(field).declaration())
+                        .toList(),
+                List.of(),
+                List.of());
+        engine.execute(new Statement.CreateTable(
+                ROWS, Statement.IfExists.REPLACE, null, elements, Sql.engine("Memory"), null, null));
         engine.insert(ROWS, rows);
         return engine.query("SELECT " + String.join(", ", items) + " FROM " + ROWS.sql() + " " + clauses);
     }
@@ -33,9 +39,16 @@ public final class Scratch {
     public List<String> texts(Block rows, int column) {
         Field field = rows.fields().get(column);
         if (field.type() instanceof AggregateFunctionType) {
-            return texts(select(rows.select(List.of(field.name())), List.of("finalizeAggregation(" + Quoting.identifier(field.name()) + ")"), ""), 0);
+            return texts(
+                    select(
+                            rows.select(List.of(field.name())),
+                            List.of("finalizeAggregation(" + Quoting.identifier(field.name()) + ")"),
+                            ""),
+                    0);
         }
         ValueWriter writer = ValueWriter.of(field.type(), rows.column(column), TextForm.PLAIN, engine.zone());
-        return IntStream.range(0, rows.rows()).mapToObj(row -> rows.column(column).isNull(row) ? "NULL" : writer.text(row)).toList();
+        return IntStream.range(0, rows.rows())
+                .mapToObj(row -> rows.column(column).isNull(row) ? "NULL" : writer.text(row))
+                .toList();
     }
 }

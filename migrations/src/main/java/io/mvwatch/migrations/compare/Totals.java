@@ -39,19 +39,29 @@ public record Totals(Shape shape, Map<List<String>, Map<String, Set<String>>> ce
         shape.measures().forEach(measure -> items.add(measure.sql()));
         items.add(shape.deleted() == null ? "min(0)" : "max(" + Quoting.identifier(shape.deleted()) + " != 0)");
         Block folded = scratch.select(rows, items, keys.isEmpty() ? "" : "GROUP BY " + String.join(", ", keys));
-        List<List<String>> texts = IntStream.range(0, items.size()).mapToObj(column -> scratch.texts(folded, column)).toList();
+        List<List<String>> texts = IntStream.range(0, items.size())
+                .mapToObj(column -> scratch.texts(folded, column))
+                .toList();
         Totals totals = new Totals(shape, new HashMap<>(), new HashSet<>());
         for (int index = 0; index < folded.rows(); index++) {
             int row = index;
-            List<String> key = texts.stream().limit(keys.size()).map(column -> column.get(row)).toList();
+            List<String> key = texts.stream()
+                    .limit(keys.size())
+                    .map(column -> column.get(row))
+                    .toList();
             Map<String, Set<String>> values = new HashMap<>();
             boolean allZero = !shape.measures().isEmpty();
             for (int position = 0; position < shape.measures().size(); position++) {
                 Shape.Measure measure = shape.measures().get(position);
                 int column = keys.size() + position;
                 String text = texts.get(column).get(row);
-                values.put(measure.name(), measure.kind() == Shape.Kind.ANY_ROW
-                        ? ((List<?>) requireNonNull(folded.column(column).value(row))).stream().map(String::valueOf).collect(toCollection(TreeSet::new)) : Set.of(text));
+                values.put(
+                        measure.name(),
+                        measure.kind() == Shape.Kind.ANY_ROW
+                                ? ((List<?>) requireNonNull(
+                                                folded.column(column).value(row)))
+                                        .stream().map(String::valueOf).collect(toCollection(TreeSet::new))
+                                : Set.of(text));
                 allZero &= adds(measure) && text.equals("0");
             }
             // Merges drop a row whose sums are all zero.
@@ -67,10 +77,21 @@ public record Totals(Shape shape, Map<List<String>, Map<String, Set<String>>> ce
 
     /** The sums of all keys together. */
     public Totals overall() {
-        List<Shape.Measure> sums = shape.measures().stream().filter(Totals::adds).toList();
-        Map<String, Set<String>> values = sums.stream().collect(toMap(Shape.Measure::name,
-            measure -> Set.of(BigDecimal.valueOf(cells.keySet().stream().mapToDouble(key -> number(key, measure)).filter(Double::isFinite).sum()).stripTrailingZeros().toPlainString())));
-        return new Totals(new Shape(Map.of(), sums, null), cells.isEmpty() ? Map.of() : Map.of(List.of(), values), deleted.isEmpty() ? Set.of() : Set.of(List.of()));
+        List<Shape.Measure> sums =
+                shape.measures().stream().filter(Totals::adds).toList();
+        Map<String, Set<String>> values = sums.stream()
+                .collect(toMap(
+                        Shape.Measure::name,
+                        measure -> Set.of(BigDecimal.valueOf(cells.keySet().stream()
+                                        .mapToDouble(key -> number(key, measure))
+                                        .filter(Double::isFinite)
+                                        .sum())
+                                .stripTrailingZeros()
+                                .toPlainString())));
+        return new Totals(
+                new Shape(Map.of(), sums, null),
+                cells.isEmpty() ? Map.of() : Map.of(List.of(), values),
+                deleted.isEmpty() ? Set.of() : Set.of(List.of()));
     }
 
     static boolean adds(Shape.Measure measure) {
@@ -78,7 +99,8 @@ public record Totals(Shape shape, Map<List<String>, Map<String, Set<String>>> ce
     }
 
     boolean has(Shape.Measure measure) {
-        return shape.measures().stream().anyMatch(own -> own.name().equals(measure.name()) && adds(own) == adds(measure));
+        return shape.measures().stream()
+                .anyMatch(own -> own.name().equals(measure.name()) && adds(own) == adds(measure));
     }
 
     /** None if the key or the measure is absent. */
@@ -88,6 +110,10 @@ public record Totals(Shape shape, Map<List<String>, Map<String, Set<String>>> ce
 
     /** A sum; zero where there is none. */
     double number(List<String> key, Shape.Measure measure) {
-        return values(key, measure).stream().map(Doubles::tryParse).filter(Objects::nonNull).findFirst().orElse(0.0);
+        return values(key, measure).stream()
+                .map(Doubles::tryParse)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(0.0);
     }
 }

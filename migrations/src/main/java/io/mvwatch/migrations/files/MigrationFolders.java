@@ -41,7 +41,10 @@ final class MigrationFolders {
                 previous = null;
             } else if (Files.exists(path)) {
                 MigrationFile file = MigrationFile.of(path, false);
-                if (previous == null || !previous.hasOrder() || !file.hasOrder() || !Objects.equals(previous.path().getParent(), path.getParent())) {
+                if (previous == null
+                        || !previous.hasOrder()
+                        || !file.hasOrder()
+                        || !Objects.equals(previous.path().getParent(), path.getParent())) {
                     groups.add(new ArrayList<>());
                 }
                 groups.get(groups.size() - 1).add(file);
@@ -51,15 +54,20 @@ final class MigrationFolders {
             }
         }
         Set<Path> seen = new HashSet<>();
-        return groups.stream().flatMap(group -> fromBaseline(group.stream().sorted(MigrationFile.IN_ORDER).toList()))
-                .filter(file -> seen.add(file.path().toAbsolutePath().normalize())).toList();
+        return groups.stream()
+                .flatMap(group -> fromBaseline(
+                        group.stream().sorted(MigrationFile.IN_ORDER).toList()))
+                .filter(file -> seen.add(file.path().toAbsolutePath().normalize()))
+                .toList();
     }
 
     private List<MigrationFile> inFolder(Path folder) {
         List<MigrationFile> files;
         try (Stream<Path> all = Files.walk(folder, DEEPEST, FileVisitOption.FOLLOW_LINKS)) {
-            files = all.filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".sql") && Files.isRegularFile(path))
-                    .filter(path -> Streams.stream(folder.relativize(path)).noneMatch(part -> part.toString().startsWith(".")))
+            files = all.filter(path ->
+                            path.toString().toLowerCase(Locale.ROOT).endsWith(".sql") && Files.isRegularFile(path))
+                    .filter(path -> Streams.stream(folder.relativize(path))
+                            .noneMatch(part -> part.toString().startsWith(".")))
                     .limit(MOST_FILES + 1)
                     .map(path -> MigrationFile.of(path, !folder.equals(path.getParent())))
                     .sorted(MigrationFile.IN_ORDER)
@@ -68,31 +76,46 @@ final class MigrationFolders {
             throw new MigrationException(folder + " cannot be read: " + unreadable.getMessage() + ".");
         }
         if (files.isEmpty() || files.size() > MOST_FILES) {
-            throw new MigrationException(folder + (files.isEmpty() ? " holds no .sql file." : " holds more than " + Figures.count(MOST_FILES, "file") + " of SQL: give the folder of the migrations."));
+            throw new MigrationException(folder
+                    + (files.isEmpty()
+                            ? " holds no .sql file."
+                            : " holds more than " + Figures.count(MOST_FILES, "file")
+                                    + " of SQL: give the folder of the migrations."));
         }
         requireOneSeries(files);
         if (files.stream().allMatch(file -> file.version().isEmpty())) {
             return files;
         }
         // Such as the dump of the whole schema that dbmate keeps beside its migrations.
-        files.stream().filter(file -> !file.hasOrder())
-                .forEach(file -> warnings.accept(file.path() + " was not run, since its name has no number. To run it, give it before or after the folder."));
+        files.stream()
+                .filter(file -> !file.hasOrder())
+                .forEach(
+                        file -> warnings.accept(
+                                file.path()
+                                        + " was not run, since its name has no number. To run it, give it before or after the folder."));
         return files.stream().filter(MigrationFile::hasOrder).toList();
     }
 
     private static void requireOneSeries(List<MigrationFile> files) {
         Map<List<BigInteger>, Path> byVersion = new HashMap<>();
         for (MigrationFile file : files) {
-            Path other = file.role() != MigrationFile.Role.UP || file.version().isEmpty() ? null : byVersion.putIfAbsent(file.version(), file.path());
+            Path other = file.role() != MigrationFile.Role.UP || file.version().isEmpty()
+                    ? null
+                    : byVersion.putIfAbsent(file.version(), file.path());
             if (other != null && !Objects.equals(other.getParent(), file.path().getParent())) {
-                throw new MigrationException(other + " and " + file.path() + " have the same number: give one of their folders, or both in the order in which they run.");
+                throw new MigrationException(other + " and " + file.path()
+                        + " have the same number: give one of their folders, or both in the order in which they run.");
             }
         }
     }
 
     private static Stream<MigrationFile> fromBaseline(List<MigrationFile> sorted) {
-        Optional<MigrationFile> baseline = sorted.stream().filter(file -> file.role() == MigrationFile.Role.BASELINE).reduce((earlier, later) -> later);
-        return baseline.map(first -> sorted.stream().dropWhile(file -> !file.equals(first)).filter(file -> file.equals(first) || !file.version().equals(first.version())))
+        Optional<MigrationFile> baseline = sorted.stream()
+                .filter(file -> file.role() == MigrationFile.Role.BASELINE)
+                .reduce((earlier, later) -> later);
+        return baseline.map(first -> sorted.stream()
+                        .dropWhile(file -> !file.equals(first))
+                        .filter(file -> file.equals(first) || !file.version().equals(first.version())))
                 .orElse(sorted.stream());
     }
 }

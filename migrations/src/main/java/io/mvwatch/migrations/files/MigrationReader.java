@@ -30,7 +30,8 @@ public final class MigrationReader {
     private String database;
 
     /** {@code texts} reads a file, and {@code variables} fill its placeholders. */
-    public MigrationReader(Function<Path, String> texts, Map<String, String> variables, String database, Consumer<String> warnings) {
+    public MigrationReader(
+            Function<Path, String> texts, Map<String, String> variables, String database, Consumer<String> warnings) {
         this.texts = texts;
         this.placeholders = new Placeholders(variables);
         this.warnings = warnings;
@@ -41,23 +42,36 @@ public final class MigrationReader {
     /** The new migrations begin at the earliest of {@code from}; without any, all are new. Older files are read only if they are needed. */
     public Migrations read(List<Path> paths, List<String> from, boolean needsOlder) {
         List<MigrationFile> files = new MigrationFolders(warnings).find(paths);
-        int first = from.stream().mapToInt(typed -> position(files, typed)).min().orElse(0);
+        int first =
+                from.stream().mapToInt(typed -> position(files, typed)).min().orElse(0);
         List<Migration> older = needsOlder ? read(files.subList(0, first)) : List.of();
         List<Migration> added = read(files.subList(first, files.size()));
         placeholders.requireAllFilled();
         if (older.isEmpty() && added.isEmpty()) {
             throw new MigrationException("Every file is a step down, so there is nothing to check.");
         }
-        return new Migrations(older.stream().flatMap(migration -> migration.steps().stream()).toList(), added, !older.isEmpty(), firstDatabase);
+        return new Migrations(
+                older.stream().flatMap(migration -> migration.steps().stream()).toList(),
+                added,
+                !older.isEmpty(),
+                firstDatabase);
     }
 
     private static int position(List<MigrationFile> files, String typed) {
-        return IntStream.range(0, files.size()).filter(index -> files.get(index).isCalled(typed)).findFirst()
-                .orElseThrow(() -> new MigrationException("--from " + typed + " is not among the migrations, which go from " + files.get(0).path() + " to " + files.get(files.size() - 1).path() + "."));
+        return IntStream.range(0, files.size())
+                .filter(index -> files.get(index).isCalled(typed))
+                .findFirst()
+                .orElseThrow(
+                        () -> new MigrationException("--from " + typed + " is not among the migrations, which go from "
+                                + files.get(0).path() + " to "
+                                + files.get(files.size() - 1).path() + "."));
     }
 
     private List<Migration> read(List<MigrationFile> files) {
-        return files.stream().filter(file -> file.role() != MigrationFile.Role.DOWN).map(this::read).toList();
+        return files.stream()
+                .filter(file -> file.role() != MigrationFile.Role.DOWN)
+                .map(this::read)
+                .toList();
     }
 
     private Migration read(MigrationFile source) {
@@ -73,9 +87,15 @@ public final class MigrationReader {
     }
 
     private static Set<FindingCode> accepted(String file, String text) {
-        return ACCEPTS.matcher(text).results().flatMap(match -> Stream.of(match.group(1).strip().split("[\\s,]+", -1)))
-                .map(label -> Labelled.parse(FindingCode.class, label.toLowerCase(Locale.ROOT)).orElseThrow(() -> new MigrationException(
-                        file + " accepts '" + label + "', which is not the code of a finding: write it as in -- mvwatch: accept missing-rows: the reason.")))
+        return ACCEPTS.matcher(text)
+                .results()
+                .flatMap(match -> Stream.of(match.group(1).strip().split("[\\s,]+", -1)))
+                .map(
+                        label -> Labelled.parse(FindingCode.class, label.toLowerCase(Locale.ROOT))
+                                .orElseThrow(
+                                        () -> new MigrationException(
+                                                file + " accepts '" + label
+                                                        + "', which is not the code of a finding: write it as in -- mvwatch: accept missing-rows: the reason.")))
                 .collect(toSet());
     }
 }

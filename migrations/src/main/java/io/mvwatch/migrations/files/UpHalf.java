@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** Cuts the step down out of a file of goose, dbmate or sql-migrate. Every line keeps its number. */
 final class UpHalf {
-    private static final Pattern MARKER = Pattern.compile("(?i)\\uFEFF?\\s*--\\s*(?:\\+goose\\s+|\\+migrate\\s+|migrate:\\s*)(up|down|StatementEnd)\\b");
+    private static final Pattern MARKER = Pattern.compile(
+            "(?i)\\uFEFF?\\s*--\\s*(?:\\+goose\\s+|\\+migrate\\s+|migrate:\\s*)(up|down|StatementEnd)\\b");
 
     private UpHalf() {}
 

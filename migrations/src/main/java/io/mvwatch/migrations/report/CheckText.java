@@ -25,7 +25,11 @@ public final class CheckText {
         for (CheckedView view : report.affected()) {
             ViewReport own = view.report();
             String target = own.pipeline().target();
-            lines.add(printable(String.format("%-10s %s%s", own.status().label().toUpperCase(Locale.ROOT), new TableName(own.database(), own.name()), target == null || target.contains("..inner") ? "" : " → " + target)));
+            lines.add(printable(String.format(
+                    "%-10s %s%s",
+                    own.status().label().toUpperCase(Locale.ROOT),
+                    new TableName(own.database(), own.name()),
+                    target == null || target.contains("..inner") ? "" : " → " + target)));
             List<String> details = new ArrayList<>();
             Location last = null;
             for (LocatedFinding located : view.findings()) {
@@ -46,7 +50,9 @@ public final class CheckText {
         if (!lines.isEmpty() && !Iterables.getLast(lines).isEmpty()) {
             lines.add("");
         }
-        report.leftOut().forEach(omission -> lines.add(printable("Not checked: " + omission.what() + ", as " + omission.why() + ".")));
+        report.leftOut()
+                .forEach(omission ->
+                        lines.add(printable("Not checked: " + omission.what() + ", as " + omission.why() + ".")));
         lines.add(report.totals());
         return String.join("\n", lines) + "\n";
     }
@@ -55,7 +61,8 @@ public final class CheckText {
         AuditReport audit = report.asAudit();
         // The first two blocks of an audit are its title and its totals.
         String[] blocks = MarkdownReport.of(audit, false).split("\n\n", 3);
-        return "# Check of migrations\n\n" + report.totals() + (audit.views().isEmpty() && audit.leftOut().isEmpty() ? "\n" : "\n\n" + blocks[2]);
+        return "# Check of migrations\n\n" + report.totals()
+                + (audit.views().isEmpty() && audit.leftOut().isEmpty() ? "\n" : "\n\n" + blocks[2]);
     }
 
     private static String printable(String text) {

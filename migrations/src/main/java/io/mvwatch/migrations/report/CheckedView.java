@@ -12,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param location the last new statement that concerns the view
  * @param affected whether any does
  */
-public record CheckedView(ViewReport report, List<LocatedFinding> findings, @Nullable Location location, boolean affected) {}
+public record CheckedView(
+        ViewReport report,
+        List<LocatedFinding> findings,
+        @Nullable Location location,
+        boolean affected) {}

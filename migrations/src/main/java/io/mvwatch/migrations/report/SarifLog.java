@@ -53,22 +53,42 @@ public record SarifLog(@JsonProperty("$schema") String schema, String version, L
                     case WARNING -> "warning";
                     case INFO -> "note";
                 };
-                results.add(new Result(finding.code().label(), level, message(name + text(finding)), places(located.location(), report, root)));
+                results.add(new Result(
+                        finding.code().label(),
+                        level,
+                        message(name + text(finding)),
+                        places(located.location(), report, root)));
             }
             if (view.report().status() == Status.UNVERIFIED) {
-                results.add(new Result(UNVERIFIED, "note", message(name + "Not verified: " + view.report().verification().reason() + "."), places(view.location(), report, root)));
+                results.add(new Result(
+                        UNVERIFIED,
+                        "note",
+                        message(name + "Not verified: "
+                                + view.report().verification().reason() + "."),
+                        places(view.location(), report, root)));
             }
         }
-        List<Rule> rules = results.stream().map(Result::ruleId).distinct().sorted().map(id -> new Rule(id, new Message("Materialized view: " + id.replace('-', ' ')))).toList();
-        return new SarifLog("https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", List.of(new Run(new Tool(new Driver("mvwatch", toolVersion, rules)), results)));
+        List<Rule> rules = results.stream()
+                .map(Result::ruleId)
+                .distinct()
+                .sorted()
+                .map(id -> new Rule(id, new Message("Materialized view: " + id.replace('-', ' '))))
+                .toList();
+        return new SarifLog(
+                "https://json.schemastore.org/sarif-2.1.0.json",
+                "2.1.0",
+                List.of(new Run(new Tool(new Driver("mvwatch", toolVersion, rules)), results)));
     }
 
     private static String text(Finding finding) {
         Difference difference = finding.evidence().difference();
-        return Streams.concat(Stream.of(finding.summary()), Stream.ofNullable(finding.cause()),
+        return Streams.concat(
+                        Stream.of(finding.summary()),
+                        Stream.ofNullable(finding.cause()),
                         Stream.ofNullable(difference).flatMap(rows -> TextTables.lines(rows.examples()).stream()),
                         finding.evidence().facts().stream().map(fact -> fact.name() + ": " + fact.value()),
-                        Stream.of(finding.advice()).filter(advice -> !finding.summary().contains(advice)))
+                        Stream.of(finding.advice())
+                                .filter(advice -> !finding.summary().contains(advice)))
                 .collect(joining("\n"));
     }
 
@@ -81,6 +101,7 @@ public record SarifLog(@JsonProperty("$schema") String schema, String version, L
     private static List<Place> places(@Nullable Location known, CheckReport report, Path root) {
         Location location = known != null ? known : new Location(Iterables.getFirst(report.files(), ""), 1);
         Path file = root.resolve(location.file()).normalize();
-        return List.of(new Place(new PhysicalLocation(new Artifact(root.toUri().relativize(file.toUri()).toASCIIString()), new Region(location.line()))));
+        return List.of(new Place(new PhysicalLocation(
+                new Artifact(root.toUri().relativize(file.toUri()).toASCIIString()), new Region(location.line()))));
     }
 }

@@ -29,10 +29,13 @@ public final class Cutoffs {
 
     /** The latest time at which a backfill ends or a new view begins. Migrations are taken to run then. */
     public static Optional<Instant> latest(List<Step> steps, ZoneId zone) {
-        return steps.stream().flatMap(step -> Stream.concat(
+        return steps.stream()
+                .flatMap(step -> Stream.concat(
                         step.backfill().stream().flatMap(query -> bounds(query, "less", zone)),
-                        step.as(Statement.CreateMaterializedView.class).stream().flatMap(view -> bounds(view.query(), "greater", zone))))
-                .filter(time -> time.isAfter(Instant.parse("2000-01-01T00:00:00Z")) && time.isBefore(Instant.parse("2100-01-01T00:00:00Z")))
+                        step.as(Statement.CreateMaterializedView.class).stream()
+                                .flatMap(view -> bounds(view.query(), "greater", zone))))
+                .filter(time -> time.isAfter(Instant.parse("2000-01-01T00:00:00Z"))
+                        && time.isBefore(Instant.parse("2100-01-01T00:00:00Z")))
                 .max(Comparator.naturalOrder());
     }
 
@@ -43,22 +46,41 @@ public final class Cutoffs {
 
     /** The query without its lower bounds on a time: what it gives with a backfill of all that came before. */
     public static Query withoutCutoff(Query query) {
-        return Queries.rewrite(query, node -> node instanceof Call call && call.name().startsWith("greater") && call.arguments().size() == 2
-                && texts(call.arguments().get(1)).anyMatch(text -> TIME.matcher(text).lookingAt()) ? Literal.of(1) : node);
+        return Queries.rewrite(
+                query,
+                node -> node instanceof Call call
+                                && call.name().startsWith("greater")
+                                && call.arguments().size() == 2
+                                && texts(call.arguments().get(1))
+                                        .anyMatch(text -> TIME.matcher(text).lookingAt())
+                        ? Literal.of(1)
+                        : node);
     }
 
     private static Stream<Instant> bounds(Query query, String relation, ZoneId zone) {
-        return conditions(query).flatMap(Expressions::walk).flatMap(node -> node instanceof Call call && call.name().startsWith(relation) && call.arguments().size() == 2
-                ? texts(call.arguments().get(1)).flatMap(text -> time(text, call.name().equals("lessOrEquals"), zone).stream()) : Stream.empty());
+        return conditions(query)
+                .flatMap(Expressions::walk)
+                .flatMap(node -> node instanceof Call call
+                                && call.name().startsWith(relation)
+                                && call.arguments().size() == 2
+                        ? texts(call.arguments().get(1))
+                                .flatMap(text -> time(text, call.name().equals("lessOrEquals"), zone).stream())
+                        : Stream.empty());
     }
 
     /** A bound that includes a day ends with that day. */
     private static Optional<Instant> time(String text, boolean included, ZoneId zone) {
         Matcher parts = TIME.matcher(text);
         try {
-            return !parts.lookingAt() ? Optional.empty() : Optional.of((parts.group(2) == null
-                    ? LocalDate.parse(parts.group(1)).plusDays(included ? 1 : 0).atStartOfDay()
-                    : LocalDateTime.parse(parts.group(1) + "T" + parts.group(2))).atZone(zone).toInstant());
+            return !parts.lookingAt()
+                    ? Optional.empty()
+                    : Optional.of((parts.group(2) == null
+                                    ? LocalDate.parse(parts.group(1))
+                                            .plusDays(included ? 1 : 0)
+                                            .atStartOfDay()
+                                    : LocalDateTime.parse(parts.group(1) + "T" + parts.group(2)))
+                            .atZone(zone)
+                            .toInstant());
         } catch (DateTimeException noSuchDay) {
             return Optional.empty();
         }
@@ -66,11 +88,15 @@ public final class Cutoffs {
 
     private static boolean namesTime(Expression condition) {
         return texts(condition).anyMatch(text -> TIME.matcher(text).lookingAt())
-                || Expressions.find(condition, Call.class).stream().anyMatch(call -> READS_CLOCK.matcher(call.name()).matches() || call.name().startsWith("toYYYYMM"));
+                || Expressions.find(condition, Call.class).stream()
+                        .anyMatch(call -> READS_CLOCK.matcher(call.name()).matches()
+                                || call.name().startsWith("toYYYYMM"));
     }
 
     private static Stream<Expression> conditions(Query query) {
-        return Queries.selects(query).stream().flatMap(select -> Stream.concat(Stream.ofNullable(select.prewhere()), Stream.ofNullable(select.where())));
+        return Queries.selects(query).stream()
+                .flatMap(select ->
+                        Stream.concat(Stream.ofNullable(select.prewhere()), Stream.ofNullable(select.where())));
     }
 
     private static Stream<String> texts(Expression expression) {

@@ -36,7 +36,13 @@ import java.util.stream.IntStream;
 /** The inserts for one schema: into each table that views read and no view writes. */
 public final class Feed {
     /** Rows share hours and days, and some are recent enough for a filter on the last minutes. */
-    private static final List<Duration> AGES = List.of(Duration.ofSeconds(20), Duration.ofSeconds(25), Duration.ofHours(26), Duration.ofHours(26).plusSeconds(5), Duration.ofHours(27), Duration.ofHours(50));
+    private static final List<Duration> AGES = List.of(
+            Duration.ofSeconds(20),
+            Duration.ofSeconds(25),
+            Duration.ofHours(26),
+            Duration.ofHours(26).plusSeconds(5),
+            Duration.ofHours(27),
+            Duration.ofHours(50));
 
     private final Map<TableName, TableSchema> tables = new LinkedHashMap<>();
     private final Map<TableName, RowGenerator> generators = new HashMap<>();
@@ -50,7 +56,12 @@ public final class Feed {
      * @param schemas that one first, then the other whose views the rows should suit too
      * @param stored the definitions of its tables
      */
-    public Feed(List<Lineage> schemas, Map<TableName, TableSchema> stored, List<Step> steps, List<SuppliedRows> files, Clock clock) {
+    public Feed(
+            List<Lineage> schemas,
+            Map<TableName, TableSchema> stored,
+            List<Step> steps,
+            List<SuppliedRows> files,
+            Clock clock) {
         this.clock = clock;
         Lineage own = schemas.get(0);
         Set<TableName> sources = new TreeSet<>();
@@ -62,7 +73,10 @@ public final class Feed {
         }
         steps.forEach(step -> sources.addAll(step.copies()));
         // An insert into a Distributed or Buffer table reaches the views of the table behind it too.
-        Set<TableName> reached = sources.stream().filter(name -> own.forwardsTo(name).isPresent()).map(own::local).collect(toSet());
+        Set<TableName> reached = sources.stream()
+                .filter(name -> own.forwardsTo(name).isPresent())
+                .map(own::local)
+                .collect(toSet());
         Set<TableName> roots = new LinkedHashSet<>();
         lookups.forEach(name -> roots.addAll(behind(name, own)));
         lookups.clear();
@@ -73,7 +87,11 @@ public final class Feed {
         }));
         for (TableName name : roots) {
             TableSchema schema = stored.get(name);
-            if (schema != null && !reached.contains(name) && own.writers(name).isEmpty() && own.schema().view(name).isEmpty() && schema.engine() != TableEngine.EXTERNAL) {
+            if (schema != null
+                    && !reached.contains(name)
+                    && own.writers(name).isEmpty()
+                    && own.schema().view(name).isEmpty()
+                    && schema.engine() != TableEngine.EXTERNAL) {
                 add(name, schema, files);
                 new Demands(requireNonNull(generators.get(name)), name, steps).ofViews(schemas);
             }
@@ -98,8 +116,11 @@ public final class Feed {
         List<Instant> times = AGES.stream().map(clock.instant()::minus).toList();
         List<Batch> batches = new ArrayList<>();
         for (TableName table : tables.keySet()) {
-            List<PartialBlock> blocks = isSupplied(table) ? supplied.get(table)
-                    : IntStream.range(0, lookups.contains(table) ? 1 : 2).mapToObj(batch -> generate(table, batch, times)).toList();
+            List<PartialBlock> blocks = isSupplied(table)
+                    ? supplied.get(table)
+                    : IntStream.range(0, lookups.contains(table) ? 1 : 2)
+                            .mapToObj(batch -> generate(table, batch, times))
+                            .toList();
             blocks.forEach(block -> batches.add(new Batch(table, block)));
         }
         return batches;
@@ -107,9 +128,17 @@ public final class Feed {
 
     /** One more insert for each wanted source, of rows that arrive once the migrations have begun. */
     public List<Batch> later(int number, Predicate<TableName> wanted) {
-        List<Instant> times = List.of(clock.instant().plusSeconds(1L + number), clock.instant().plusSeconds(2L + number));
-        return tables.keySet().stream().filter(table -> !lookups.contains(table) && wanted.test(table))
-                .map(table -> new Batch(table, isSupplied(table) ? supplied.get(table).get(number % supplied.get(table).size()) : generate(table, 2 + number, times))).toList();
+        List<Instant> times = List.of(
+                clock.instant().plusSeconds(1L + number), clock.instant().plusSeconds(2L + number));
+        return tables.keySet().stream()
+                .filter(table -> !lookups.contains(table) && wanted.test(table))
+                .map(table -> new Batch(
+                        table,
+                        isSupplied(table)
+                                ? supplied.get(table)
+                                        .get(number % supplied.get(table).size())
+                                : generate(table, 2 + number, times)))
+                .toList();
     }
 
     private void add(TableName name, TableSchema schema, List<SuppliedRows> files) {
@@ -117,7 +146,15 @@ public final class Feed {
         generators.put(name, new RowGenerator(schema));
         for (SuppliedRows file : files.stream().filter(each -> each.isFor(name)).toList()) {
             try {
-                supplied.put(name, new DataFile(file.file(), file.content(), schema.columns().stream().filter(TableColumn::isInsertable).toList()).read(clock.getZone()));
+                supplied.put(
+                        name,
+                        new DataFile(
+                                        file.file(),
+                                        file.content(),
+                                        schema.columns().stream()
+                                                .filter(TableColumn::isInsertable)
+                                                .toList())
+                                .read(clock.getZone()));
             } catch (EngineException unreadable) {
                 throw unreadable.in(file.file());
             }
@@ -131,6 +168,8 @@ public final class Feed {
     /** The tables that store the rows of a name. */
     private static Set<TableName> behind(TableName name, Lineage lineage) {
         return Streams.stream(Traverser.forGraph(lineage::behind).breadthFirst(name))
-                .filter(table -> lineage.behind(table).isEmpty() && !lineage.schema().engineName(table).orElse("").matches("Dictionary|Merge")).collect(toCollection(TreeSet::new));
+                .filter(table -> lineage.behind(table).isEmpty()
+                        && !lineage.schema().engineName(table).orElse("").matches("Dictionary|Merge"))
+                .collect(toCollection(TreeSet::new));
     }
 }

@@ -83,7 +83,9 @@ public final class DryRun {
     public void feed(List<Batch> batches, Snapshot schema) {
         for (Batch batch : batches) {
             insert(batch).ifPresent(problem -> script.doubt(batch.table(), problem));
-            schema.dictionariesOf(batch.table()).forEach(name -> attempt(name, new Statement.SystemCommand(Statement.SystemAction.RELOAD_DICTIONARY, name)));
+            schema.dictionariesOf(batch.table())
+                    .forEach(name ->
+                            attempt(name, new Statement.SystemCommand(Statement.SystemAction.RELOAD_DICTIONARY, name)));
         }
         flush(schema);
         Set<TableName> refreshed = new HashSet<>();
@@ -92,13 +94,23 @@ public final class DryRun {
 
     /** Inserts into the table that has the batch's name, or else has got another. */
     public Optional<Problem> insert(Batch batch) {
-        PartialBlock rows = new PartialBlock(renames.underBothNames(batch.table(), batch.rows().block()), batch.rows().omitted());
+        PartialBlock rows = new PartialBlock(
+                renames.underBothNames(batch.table(), batch.rows().block()),
+                batch.rows().omitted());
         List<TableName> names = renames.from(batch.table());
         try {
-            engine.insert(names.stream().filter(name -> names.size() == 1 || exists(name)).findFirst().orElse(batch.table()), rows);
+            engine.insert(
+                    names.stream()
+                            .filter(name -> names.size() == 1 || exists(name))
+                            .findFirst()
+                            .orElse(batch.table()),
+                    rows);
             return Optional.empty();
         } catch (ExecutionException | UnsupportedException error) {
-            return Optional.of(new Problem(null, new ExecutionException("The rows for " + batch.table() + " could not be inserted: " + new Problem(null, error).cause())));
+            return Optional.of(new Problem(
+                    null,
+                    new ExecutionException("The rows for " + batch.table() + " could not be inserted: "
+                            + new Problem(null, error).cause())));
         }
     }
 
@@ -117,7 +129,9 @@ public final class DryRun {
 
     /** The stored columns of a table, as they are or as merges will leave them. */
     public Block rows(TableName table, TableSchema schema, boolean merged) {
-        return engine.query(Select.of(schema.storedNames().stream().<Expression>map(Identifier::of).toList(), Relation.Table.of(table).withFinal(merged && schema.engine().folds())));
+        return engine.query(Select.of(
+                schema.storedNames().stream().<Expression>map(Identifier::of).toList(),
+                Relation.Table.of(table).withFinal(merged && schema.engine().folds())));
     }
 
     public boolean exists(TableName name) {

@@ -21,8 +21,11 @@ public record Problem(@Nullable Step step, EngineException error) {
 
     /** The cause alone, as a clause without the place that the engine adds. */
     public String cause() {
-        String text = error instanceof UnsupportedException unsupported ? "the reference engine does not support " + unsupported.feature()
-                : String.valueOf(error.getMessage()).replaceFirst("(?s) \\(line \\d+, column \\d+, near \".*", "").replaceFirst("^In the view \\S+: ", "");
+        String text = error instanceof UnsupportedException unsupported
+                ? "the reference engine does not support " + unsupported.feature()
+                : String.valueOf(error.getMessage())
+                        .replaceFirst("(?s) \\(line \\d+, column \\d+, near \".*", "")
+                        .replaceFirst("^In the view \\S+: ", "");
         return Secrets.mask(Character.toLowerCase(text.charAt(0)) + text.substring(1));
     }
 

@@ -26,11 +26,14 @@ public final class Renames {
 
     public Renames(List<Step> steps) {
         for (Step step : steps) {
-            if (step.as(Statement.Rename.class).filter(rename -> !rename.exchange()).isPresent()) {
+            if (step.as(Statement.Rename.class)
+                    .filter(rename -> !rename.exchange())
+                    .isPresent()) {
                 tables.addAll(step.moves());
             }
             for (Alteration command : step.alterations()) {
-                if (command instanceof Alteration.OnColumn change && change.change() instanceof Alteration.RenameColumn rename) {
+                if (command instanceof Alteration.OnColumn change
+                        && change.change() instanceof Alteration.RenameColumn rename) {
                     columns.put(requireNonNull(step.subject()), Map.entry(change.name(), rename.to()));
                 }
             }
@@ -60,10 +63,16 @@ public final class Renames {
 
     private static Block copy(Block rows, String from, String to) {
         int index = rows.indexOf(from);
-        return index < 0 || rows.indexOf(to) >= 0 ? rows : rows.with(new Field(to, rows.type(index)), rows.column(index));
+        return index < 0 || rows.indexOf(to) >= 0
+                ? rows
+                : rows.with(new Field(to, rows.type(index)), rows.column(index));
     }
 
-    private static List<TableName> follow(TableName name, List<Statement.Move> moves, Function<Statement.Move, TableName> from, Function<Statement.Move, TableName> to) {
+    private static List<TableName> follow(
+            TableName name,
+            List<Statement.Move> moves,
+            Function<Statement.Move, TableName> from,
+            Function<Statement.Move, TableName> to) {
         List<TableName> names = new ArrayList<>(List.of(name));
         for (Statement.Move move : moves) {
             if (from.apply(move).equals(Iterables.getLast(names))) {

@@ -65,7 +65,8 @@ public final class Snapshot {
     }
 
     public ViewAnalysis analysis(MaterializedView view) {
-        return analyses.computeIfAbsent(view.name(), unused -> ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()));
+        return analyses.computeIfAbsent(
+                view.name(), unused -> ViewAnalysis.of(requireNonNull(view.query()), lineage.schema()));
     }
 
     /** The table in which a view's rows come to rest. */
@@ -79,7 +80,9 @@ public final class Snapshot {
 
     /** The table behind a name, if its rows can be read back. */
     public Optional<TableInfo> readable(TableName name) {
-        return lineage.schema().table(lineage.local(lineage.storage(name))).filter(table -> table.kind().isAuditable());
+        return lineage.schema()
+                .table(lineage.local(lineage.storage(name)))
+                .filter(table -> table.kind().isAuditable());
     }
 
     /** The columns of a table whose values come from the clock or from chance. */
@@ -97,7 +100,10 @@ public final class Snapshot {
 
     /** A table, and those whose rows views bring to it. */
     public Set<TableName> above(TableName table) {
-        return Sets.newHashSet(Traverser.<TableName>forGraph(name -> Stream.concat(lineage.behind(name).stream(),
-                writers(name).stream().flatMap(view -> Stream.ofNullable(view.source()))).toList()).breadthFirst(table));
+        return Sets.newHashSet(Traverser.<TableName>forGraph(name -> Stream.concat(
+                                lineage.behind(name).stream(),
+                                writers(name).stream().flatMap(view -> Stream.ofNullable(view.source())))
+                        .toList())
+                .breadthFirst(table));
     }
 }

@@ -20,8 +20,13 @@ class AgainstClickHouseTest {
 
     /** Those that a check judges by the history of {@code daily}, or passes, or takes to be refused. */
     static Stream<Change> changes() {
-        return Change.in("rollup").stream().filter(change -> change.files().size() == 1 && !change.files().get(0).contains("mvwatch: accept"))
-                .filter(change -> change.expected().stream().allMatch(alarm -> alarm.matches("daily_mv critical (missing-rows|surplus-rows|value-mismatch) .*")) || isRefused(change));
+        return Change.in("rollup").stream()
+                .filter(change ->
+                        change.files().size() == 1 && !change.files().get(0).contains("mvwatch: accept"))
+                .filter(change -> change.expected().stream()
+                                .allMatch(alarm -> alarm.matches(
+                                        "daily_mv critical (missing-rows|surplus-rows|value-mismatch) .*"))
+                        || isRefused(change));
     }
 
     @ParameterizedTest
@@ -31,25 +36,29 @@ class AgainstClickHouseTest {
             database.execute(change.schema() + ROWS.formatted("cents"));
             long before = trips(database);
             if (isRefused(change)) {
-                assertThatThrownBy(() -> database.execute(change.files().get(0))).hasMessageContaining("Code: ");
+                assertThatThrownBy(() -> database.execute(change.files().get(0)))
+                        .hasMessageContaining("Code: ");
                 return;
             }
             database.execute(change.files().get(0));
             String expected = String.join("", change.expected());
 
-            assertThat(Long.signum(trips(database) - before)).as("%s", change).isEqualTo(expected.contains("missing-rows") ? -1 : expected.contains("surplus-rows") ? 1 : 0);
+            assertThat(Long.signum(trips(database) - before))
+                    .as("%s", change)
+                    .isEqualTo(expected.contains("missing-rows") ? -1 : expected.contains("surplus-rows") ? 1 : 0);
             if (expected.contains("value-mismatch")) {
-                assertThat(database.query("SELECT sum(cents) FROM daily")).isNotEqualTo(database.query("SELECT sum(cents) FROM rides WHERE state = 'paid'"));
+                assertThat(database.query("SELECT sum(cents) FROM daily"))
+                        .isNotEqualTo(database.query("SELECT sum(cents) FROM rides WHERE state = 'paid'"));
             }
         }
     }
 
     private static boolean isRefused(Change change) {
-        return Set.of("a misspelt statement", "a source column dropped under the view").contains(change.title());
+        return Set.of("a misspelt statement", "a source column dropped under the view")
+                .contains(change.title());
     }
 
     private static long trips(TestDatabase database) {
         return Long.parseLong(database.query("SELECT sum(trips) FROM daily").strip());
     }
 }
-

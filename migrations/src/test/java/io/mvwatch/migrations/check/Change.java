@@ -22,9 +22,20 @@ import java.util.stream.Stream;
 record Change(String title, String schema, List<String> files, List<String> expected, List<String> notes) {
     static List<Change> in(String resource) {
         try {
-            String[] parts = Resources.toString(Resources.getResource("changes/" + resource + ".sql"), StandardCharsets.UTF_8).split("(?m)^-- change: ", -1);
-            return Stream.of(parts).skip(1).map(part -> part.split("\n", 2)).map(part -> new Change(part[0], parts[0],
-                    List.of(part[1].replaceAll("(?m)^-- (expect|note): .*\n", "").split("-- next file\n", -1)), labelled("expect", part[1]), labelled("note", part[1]))).toList();
+            String[] parts = Resources.toString(
+                            Resources.getResource("changes/" + resource + ".sql"), StandardCharsets.UTF_8)
+                    .split("(?m)^-- change: ", -1);
+            return Stream.of(parts)
+                    .skip(1)
+                    .map(part -> part.split("\n", 2))
+                    .map(part -> new Change(
+                            part[0],
+                            parts[0],
+                            List.of(part[1].replaceAll("(?m)^-- (expect|note): .*\n", "")
+                                    .split("-- next file\n", -1)),
+                            labelled("expect", part[1]),
+                            labelled("note", part[1])))
+                    .toList();
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
         }
@@ -36,7 +47,8 @@ record Change(String title, String schema, List<String> files, List<String> expe
         for (int index = 0; index < files.size(); index++) {
             Files.writeString(folder.resolve((index + 1) + ".sql"), files.get(index));
         }
-        return new MigrationReader(Change::text, Map.of(), "default", warning -> {}).read(List.of(folder), List.of("1.sql"), true);
+        return new MigrationReader(Change::text, Map.of(), "default", warning -> {})
+                .read(List.of(folder), List.of("1.sql"), true);
     }
 
     /** Such as {@code daily_mv critical missing-rows at 1:2}, for file 1 and line 2. */
@@ -44,8 +56,12 @@ record Change(String title, String schema, List<String> files, List<String> expe
         List<String> alarms = new ArrayList<>();
         for (CheckedView view : report.views()) {
             String name = view.report().qualifiedName().replace("default.", "");
-            view.findings().stream().filter(located -> located.finding().severity() != Severity.INFO).forEach(located -> alarms.add(name + " " + located.finding().severity().label() + " "
-                    + located.finding().code().label() + " at " + String.valueOf(located.location()).replaceAll(".*/|\\.sql", "")));
+            view.findings().stream()
+                    .filter(located -> located.finding().severity() != Severity.INFO)
+                    .forEach(located ->
+                            alarms.add(name + " " + located.finding().severity().label() + " "
+                                    + located.finding().code().label() + " at "
+                                    + String.valueOf(located.location()).replaceAll(".*/|\\.sql", "")));
             if (view.report().status() == Status.UNVERIFIED) {
                 alarms.add(name + " unverified");
             }
@@ -59,7 +75,11 @@ record Change(String title, String schema, List<String> files, List<String> expe
     }
 
     private static List<String> labelled(String label, String text) {
-        return Pattern.compile("(?m)^-- " + label + ": (.*)").matcher(text).results().map(match -> match.group(1)).toList();
+        return Pattern.compile("(?m)^-- " + label + ": (.*)")
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static String text(Path file) {

@@ -37,7 +37,10 @@ class MigrationReaderTest {
             write(file, "SELECT 1");
         }
 
-        assertThat(read(Map.of()).added()).extracting(migration -> folder.relativize(Path.of(migration.file())).toString()).containsExactly(order.split(" ", -1));
+        assertThat(read(Map.of()).added())
+                .extracting(migration ->
+                        folder.relativize(Path.of(migration.file())).toString())
+                .containsExactly(order.split(" ", -1));
         assertThat(warnings).isEmpty();
     }
 
@@ -45,7 +48,9 @@ class MigrationReaderTest {
     void sortsNumberedFilesThatAShellListed() throws IOException {
         List<Path> listed = List.of(write("schema.sql", ""), write("10.sql", ""), write("2.sql", ""));
 
-        assertThat(reader(Map.of()).read(listed, List.of(), true).added()).extracting(migration -> Path.of(migration.file()).getFileName().toString()).containsExactly("schema.sql", "2.sql", "10.sql");
+        assertThat(reader(Map.of()).read(listed, List.of(), true).added())
+                .extracting(migration -> Path.of(migration.file()).getFileName().toString())
+                .containsExactly("schema.sql", "2.sql", "10.sql");
     }
 
     @Test
@@ -66,32 +71,52 @@ class MigrationReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "-- +goose Up\n-- +goose StatementBegin\nCREATE DATABASE a\n-- +goose StatementEnd\nCREATE DATABASE b;\n-- +goose Down\nDROP DATABASE ${gone};",
-        "\uFEFF-- migrate:up transaction:false\r\n\r\nCREATE DATABASE a;\r\n\r\nCREATE DATABASE b\r\n-- migrate:down\r\nDROP DATABASE a;",
-        "-- +migrate Down\nDROP DATABASE a;\n-- +migrate Up\rCREATE DATABASE a; CREATE DATABASE b"
-    })
+    @ValueSource(
+            strings = {
+                "-- +goose Up\n-- +goose StatementBegin\nCREATE DATABASE a\n-- +goose StatementEnd\nCREATE DATABASE b;\n-- +goose Down\nDROP DATABASE ${gone};",
+                "\uFEFF-- migrate:up transaction:false\r\n\r\nCREATE DATABASE a;\r\n\r\nCREATE DATABASE b\r\n-- migrate:down\r\nDROP DATABASE a;",
+                "-- +migrate Down\nDROP DATABASE a;\n-- +migrate Up\rCREATE DATABASE a; CREATE DATABASE b"
+            })
     void neverRunsTheStepDown(String text) throws IOException {
         write("1.sql", text);
 
         List<Step> steps = read(Map.of()).steps();
         assertThat(steps).extracting(Step::text).containsExactly("CREATE DATABASE a", "CREATE DATABASE b");
-        assertThat(steps).allSatisfy(step -> assertThat(text.lines().toList().get(step.location().line() - 1)).contains(step.text()));
+        assertThat(steps)
+                .allSatisfy(step -> assertThat(
+                                text.lines().toList().get(step.location().line() - 1))
+                        .contains(step.text()));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"${db}", "${other:-shop}", "{{ db }}", "{{.db}}", "{db:Identifier}", "{db}", "$db", "${flyway:defaultSchema}"})
+    @ValueSource(
+            strings = {
+                "${db}",
+                "${other:-shop}",
+                "{{ db }}",
+                "{{.db}}",
+                "{db:Identifier}",
+                "{db}",
+                "$db",
+                "${flyway:defaultSchema}"
+            })
     void fillsEachFormOfPlaceholder(String placeholder) throws IOException {
         write("1.sql", "DROP TABLE " + placeholder + ".t ON CLUSTER '{cluster}' -- not ${this}");
 
-        assertThat(read(Map.of("db", "shop", "flyway:defaultSchema", "shop")).steps()).extracting(Step::text).containsExactly("DROP TABLE shop.t ON CLUSTER '{cluster}'");
+        assertThat(read(Map.of("db", "shop", "flyway:defaultSchema", "shop")).steps())
+                .extracting(Step::text)
+                .containsExactly("DROP TABLE shop.t ON CLUSTER '{cluster}'");
     }
 
     @Test
     void namesEachPlaceholderWithoutAValue() throws IOException {
-        write("1.sql", "SELECT '$.price', '$dollars';\nCREATE TABLE ${db}.t (a String) ENGINE = Kafka('{{ brokers }}')");
+        write(
+                "1.sql",
+                "SELECT '$.price', '$dollars';\nCREATE TABLE ${db}.t (a String) ENGINE = Kafka('{{ brokers }}')");
 
-        assertThatThrownBy(() -> read(Map.of())).hasMessageMatching("No value was given for db \\(.*1.sql:2\\), brokers \\(.*1.sql:2\\): add --var db=VALUE --var brokers=VALUE.");
+        assertThatThrownBy(() -> read(Map.of()))
+                .hasMessageMatching(
+                        "No value was given for db \\(.*1.sql:2\\), brokers \\(.*1.sql:2\\): add --var db=VALUE --var brokers=VALUE.");
     }
 
     @ParameterizedTest
@@ -101,7 +126,8 @@ class MigrationReaderTest {
             write(file, "SELECT 1");
         }
 
-        Migrations migrations = reader(Map.of()).read(List.of(folder), List.of(folder.resolve("003_c.up.sql").toString(), from), true);
+        Migrations migrations = reader(Map.of())
+                .read(List.of(folder), List.of(folder.resolve("003_c.up.sql").toString(), from), true);
         assertThat(migrations.older()).hasSize(1);
         assertThat(migrations.added()).hasSize(2);
     }
@@ -110,7 +136,8 @@ class MigrationReaderTest {
     void refusesToAcceptAnUnknownCode() throws IOException {
         write("1.sql", "-- mvwatch: accept missing-row");
 
-        assertThatThrownBy(() -> read(Map.of())).hasMessageContaining("accepts 'missing-row', which is not the code of a finding");
+        assertThatThrownBy(() -> read(Map.of()))
+                .hasMessageContaining("accepts 'missing-row', which is not the code of a finding");
     }
 
     private Path write(String file, String text) throws IOException {
@@ -123,7 +150,7 @@ class MigrationReaderTest {
     }
 
     private MigrationReader reader(Map<String, String> variables) {
-        return new MigrationReader(file -> assertDoesNotThrow(() -> Files.readString(file)), variables, "default", warnings::add);
+        return new MigrationReader(
+                file -> assertDoesNotThrow(() -> Files.readString(file)), variables, "default", warnings::add);
     }
 }
-
