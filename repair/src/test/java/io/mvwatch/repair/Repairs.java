@@ -30,7 +30,7 @@ record Repairs(String url, TableName view, AuditOptions options, RepairRequest r
                 url,
                 view,
                 AuditOptions.DEFAULT.withSettleTime(Duration.ZERO).withWanted(view::equals).withDepth(true, MethodChoice.SERVER, 1_000_000),
-                new RepairRequest(view, null, Duration.ofSeconds(20), RepairPlanner.STEP_ROWS, Duration.ofMillis(50)));
+                new RepairRequest(view, null, Duration.ofSeconds(20), RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT));
     }
 
     static Repairs of(Twins twins) {
