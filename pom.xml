@@ -25,6 +25,7 @@
     <module>repair</module>
     <module>alerting</module>
     <module>web-ui</module>
+    <module>migrations</module>
     <module>agent</module>
   </modules>
 
@@ -101,6 +102,11 @@
       <dependency>
         <groupId>io.mvwatch</groupId>
         <artifactId>web-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mvwatch</groupId>
+        <artifactId>migrations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

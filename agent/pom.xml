@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>io.mvwatch</groupId>
+      <artifactId>migrations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mvwatch</groupId>
       <artifactId>sandbox</artifactId>
     </dependency>
     <dependency>

@@ -23,6 +23,8 @@ class ArchitectureTest {
                 .definedBy("io.mvwatch.engine..")
                 .layer("checks")
                 .definedBy("io.mvwatch.checks..")
+                .layer("migrations")
+                .definedBy("io.mvwatch.migrations..")
                 .layer("alerting")
                 .definedBy("io.mvwatch.alerting..")
                 .layer("web")
@@ -37,6 +39,8 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("checks")
                 .mayOnlyAccessLayers("engine")
+                .whereLayer("migrations")
+                .mayOnlyAccessLayers("checks", "engine")
                 .whereLayer("alerting")
                 .mayOnlyAccessLayers("checks", "engine")
                 .whereLayer("web")
@@ -86,3 +90,4 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 }
+

@@ -2,6 +2,7 @@ package io.mvwatch.checks.catalog;
 
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
+import io.mvwatch.checks.clickhouse.UnpinnedSetting;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Aliased;
@@ -46,7 +47,8 @@ public final class ServerDescriber implements Describer {
         if (earlier != null && earlier.definitions().equals(definitions)) {
             return earlier.description();
         }
-        Description description = ask(view, lineage);
+        Description description =
+                StoredOutputs.stillHold(view, lineage) ? new Description.Outputs(view.columns()) : ask(view, lineage);
         if (description instanceof Description.Outputs) {
             known.put(view.name(), new Known(definitions, description));
         }
@@ -75,6 +77,10 @@ public final class ServerDescriber implements Describer {
         if (ViewQueries.holdsMaskedSecret(query, view.name().database(), lineage)) {
             return new Description.Unknown(
                     ReasonCode.NOT_REPEATABLE, "its query holds a secret, which ClickHouse shows as '[HIDDEN]'");
+        }
+        Optional<UnpinnedSetting> unpinned = SettingEffects.on(view, lineage, connection.unpinnedSettings());
+        if (unpinned.isPresent()) {
+            return new Description.Unknown(ReasonCode.ACCESS, unpinned.get().explanation());
         }
         if (source != null && fromQueue) {
             query = ViewQueries.reading(query, source.name(), standIn(source, view));

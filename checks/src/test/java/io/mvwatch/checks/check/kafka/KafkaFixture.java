@@ -1,5 +1,6 @@
 package io.mvwatch.checks.check.kafka;
 
+import io.mvwatch.checks.audit.RecordedCatalog;
 import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.SandboxOptions;
 import io.mvwatch.sandbox.testing.TestDatabase;
@@ -15,7 +16,8 @@ import java.util.stream.IntStream;
 final class KafkaFixture {
     static final Duration STALL_AFTER = Duration.ofSeconds(2);
     static final TestBroker BROKER = startBroker();
-    static final Sandbox SERVER = Sandbox.start(SandboxOptions.defaults().withServerConfig("""
+    static final Sandbox SERVER =
+            Sandbox.start(SandboxOptions.defaults().withServerConfig("""
             <clickhouse>
               <kafka>
                 <statistics_interval_ms>300</statistics_interval_ms>
@@ -25,7 +27,8 @@ final class KafkaFixture {
                 <topic_metadata_refresh_interval_ms>1000</topic_metadata_refresh_interval_ms>
               </kafka>
               <macros><site>north</site></macros>
-            </clickhouse>"""));
+                %s
+            </clickhouse>""".formatted(RecordedCatalog.CLUSTER)));
 
     private KafkaFixture() {}
 
