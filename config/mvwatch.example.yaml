@@ -54,6 +54,7 @@ refresh:
 #  - match: [shop.daily_*]
 #    since: 2026-01-01                  # older history was never meant to be there
 #    tolerance: 1e-6
+#    trust-source: true                 # also offer repairs that remove or overwrite rows
 #    ignore: [stale-join]
 #  - match: shop.revenue_mv
 #    accept:                            # a known difference; a larger one, or one elsewhere, still alerts
