@@ -26,6 +26,10 @@
       <artifactId>checks</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.mvwatch</groupId>
+      <artifactId>repair</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>

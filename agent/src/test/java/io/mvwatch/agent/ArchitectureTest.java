@@ -4,10 +4,12 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.mvwatch.agent.cli.Main;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -25,6 +27,8 @@ class ArchitectureTest {
                 .definedBy("io.mvwatch.checks..")
                 .layer("migrations")
                 .definedBy("io.mvwatch.migrations..")
+                .layer("repair")
+                .definedBy("io.mvwatch.repair..")
                 .layer("alerting")
                 .definedBy("io.mvwatch.alerting..")
                 .layer("web")
@@ -40,6 +44,8 @@ class ArchitectureTest {
                 .whereLayer("checks")
                 .mayOnlyAccessLayers("engine")
                 .whereLayer("migrations")
+                .mayOnlyAccessLayers("checks", "engine")
+                .whereLayer("repair")
                 .mayOnlyAccessLayers("checks", "engine")
                 .whereLayer("alerting")
                 .mayOnlyAccessLayers("checks", "engine")
@@ -80,10 +86,28 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheReadOnlyConnectionTalksToClickHouse() {
+    void onlyTheRepairCommandReachesTheWritingConnection() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.mvwatch.repair.run")
+                .and()
+                .haveNameNotMatching(".*\\.RepairCommand(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.mvwatch.repair.run")
+                .check(PRODUCT);
+        assertThat(PRODUCT.get(Main.class.getPackageName() + ".RepairCommand").getDirectDependenciesToSelf())
+                .extracting(dependency -> dependency.getOriginClass().getSimpleName())
+                .isSubsetOf("Main", "RepairCommand");
+    }
+
+    @Test
+    void onlyTheTwoConnectionsTalkToClickHouse() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages("io.mvwatch.checks.clickhouse", "io.mvwatch.sandbox..")
+                .and()
+                .doNotHaveFullyQualifiedName("io.mvwatch.repair.run.WritingConnection")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.clickhouse..")

@@ -259,11 +259,13 @@ public final class RepairPlanner {
         AuditPlan plan = direct(table);
         new Obstacles(node, plan).requireAddable();
         ComparisonOptions comparing = options.comparing(lineage.writers(table), null);
-        return ComparisonLevels.of(
+        List<Scope> levels = ComparisonLevels.of(
                         plan, access, node.planner(), comparing, view -> node.testedIssues(view).stream().noneMatch(DefinitionIssue::spoilsRows))
                 .stream()
                 .map(level -> new Scope(new Obstacles(node, level.plan()), access, level.ranges(), level.retention(), comparing.tolerance()))
                 .toList();
+        levels.get(0).requireEveryRowVisible();
+        return levels;
     }
 
     private Scope lower(AuditPlan plan) {
@@ -271,7 +273,9 @@ public final class RepairPlanner {
         obstacles.requireAddable();
         ComparisonOptions comparing = options.comparing(lineage.writers(plan.target().name()), null);
         TableRanges ranges = access.ranges(plan, comparing.budget());
-        return new Scope(obstacles, access, ranges, access.retention(ranges).ofInserts(comparing.since()), comparing.tolerance());
+        Scope scope = new Scope(obstacles, access, ranges, access.retention(ranges).ofInserts(comparing.since()), comparing.tolerance());
+        scope.requireEveryRowVisible();
+        return scope;
     }
 
     private AuditPlan direct(TableName table) {

@@ -1,7 +1,9 @@
 package io.mvwatch.repair.plan;
 
+import io.mvwatch.checks.compare.parts.RowVisibility;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.CannotCompare;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
 import io.mvwatch.checks.compare.query.ComparisonQuery;
@@ -20,6 +22,15 @@ import java.util.stream.Stream;
 record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retention retention, double tolerance) {
     AuditPlan plan() {
         return ranges.plan();
+    }
+
+    /** Rows that a policy hides from this user would be added a second time. */
+    void requireEveryRowVisible() {
+        try {
+            ranges.tables().forEach(table -> RowVisibility.require(access.connection(), table, access.lineage()));
+        } catch (CannotCompare hidden) {
+            throw new CannotRepair(hidden.reason());
+        }
     }
 
     /** Without what is not to be compared, and what the target may have forgotten on purpose. */

@@ -148,7 +148,7 @@ public final class Repairer {
         try {
             runner.run(request.range() == null ? planner(snapshot, target).planBackfill(target.table()) : RepairPlan.NOTHING);
         } catch (CannotRepair obstacle) {
-            progress.accept("History is not loaded, since " + obstacle.reason() + ".");
+            // The same obstacle is met again, and told, if the audit finds a difference.
         } catch (QueryFailure failure) {
             if (failure.kind() != QueryFailure.Kind.BAD_VALUE || failure.getMessage().startsWith("mvwatch:")) {
                 throw failure;
@@ -216,7 +216,12 @@ public final class Repairer {
             String route = view.view() + " → " + snapshot.node(verdict.target()).lineage().displayName(verdict.target().table());
             if (!faults.isEmpty()) {
                 out.accept("DIFFERS     " + route);
-                faults.forEach(finding -> out.accept("  " + finding.code().label() + "  " + finding.summary()));
+                for (Finding finding : faults) {
+                    out.accept("  " + finding.code().label() + "  " + finding.summary());
+                    if (view.discrepancies().stream().noneMatch(found -> found.code() == finding.code())) {
+                        finding.advice().lines().forEach(line -> out.accept("    " + line));
+                    }
+                }
             } else if (doubt != null) {
                 out.accept("UNVERIFIED  " + route + ": " + view.verification().reason());
             } else {

@@ -142,7 +142,7 @@ final class StepRunner {
             return Optional.empty();
         }
         return quiet.run(onlyIf -> statements.fillBackup(backup, step, onlyIf), patience.dividedBy(4)).map(moment -> {
-            session.run(target, statements.stage(backup, step));
+            session.run(target, statements.stage(backup));
             if (!session.passes(target, statements.checkStaging(step, true), Guard.STAGING)) {
                 throw disagrees();
             }
@@ -157,7 +157,7 @@ final class StepRunner {
             return Optional.empty();
         }
         session.run(target, statements.fillBackup(backup, step, session.fence(target)));
-        session.run(target, statements.stage(backup, step));
+        session.run(target, statements.stage(backup));
         boolean agrees = session.passes(target, statements.checkStaging(step, false), Guard.STAGING);
         Expression parts = QuietMoment.inPresentParts(session.reads(), repair.table());
         if (!session.passes(target, statements.requireUnchanged(0, step), Guard.NEW_ROWS)) {

@@ -112,7 +112,7 @@ public final class RepairScript {
             backups.add(backup);
             statements.add(work.createBackup(backup));
             statements.add(steps.fillBackup(backup, step, TRUE));
-            statements.addAll(steps.stage(backup, step));
+            statements.addAll(steps.stage(backup));
             statements.add(steps.checkStaging(step, false));
             statements.add(steps.requireUnchanged(number, step));
             statements.add(work.swap(steps.replacedRows(step), backup));

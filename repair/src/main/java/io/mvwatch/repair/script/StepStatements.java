@@ -89,9 +89,11 @@ public record StepStatements(TableRepair repair, WorkTables work) {
                 onlyIf);
     }
 
-    public List<String> stage(TableName backup, Step step) {
+    /** The empty table is attached first, so that a server which would refuse its parts does so before any DELETE. */
+    public List<String> stage(TableName backup) {
         return List.of(
                 work.createLikeTarget(work.staging()),
+                work.attachStaging(),
                 work.insertRows(work.staging(), work.rowsOf(backup, WorkTables.Side.ADDED), true));
     }
 

@@ -1,4 +1,5 @@
 package io.mvwatch.repair.script;
+import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
 
 import static io.mvwatch.checks.sql.SqlTemplate.all;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
@@ -20,6 +21,7 @@ import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Quoting;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Setting;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.repair.rows.Difference;
@@ -43,6 +45,7 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
     public static final String CREATE_DATABASE = "CREATE DATABASE IF NOT EXISTS " + DATABASE;
 
     private static final int LONGEST_NAME = 40;
+    private static final String PART_UUIDS = "assign_part_uuids";
 
     /** The rows of a backup table: those that a step took out, and those that it put in their place. */
     public enum Side implements Labelled {
@@ -86,6 +89,11 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
     /** A table whose parts the target accepts, and which belongs to this node alone. */
     public String createLikeTarget(TableName table) {
         EngineClause engine = requireNonNull(target.engine());
+        // A replicated table skips a part that equals one attached before, even if that one's rows are gone.
+        List<Setting> settings = Stream.concat(
+                        engine.settings().stream().filter(setting -> !setting.name().equals(PART_UUIDS)),
+                        Stream.of(new Setting(PART_UUIDS, TRUE)))
+                .toList();
         EngineClause local = new EngineClause(
                 engine.baseName(),
                 engine.baseArguments(),
@@ -94,7 +102,7 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
                 engine.orderBy(),
                 engine.sampleBy(),
                 engine.ttl(),
-                engine.settings());
+                target.isReplicated() ? settings : engine.settings());
         return "CREATE OR REPLACE TABLE " + table.sql() + " AS " + target.name().sql() + " ENGINE = " + Sql.print(local);
     }
 
