@@ -114,4 +114,3 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 }
-

@@ -27,7 +27,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SandboxExtension.class)
 class InterruptedRepairTest {
     private static final String GAP = "DAILY;\nMONTHLY;\nLOAD id < 300 OR id >= 450;\nLOSE id BETWEEN 300 AND 449";
-    private static final String DOUBLE_LOAD = "DAILY;\nMONTHLY;\nLOAD 1;\nFAULT INSERT INTO t SELECT * FROM t WHERE day = '2026-03-04'";
+    private static final String DOUBLE_LOAD =
+            "DAILY;\nMONTHLY;\nLOAD 1;\nFAULT INSERT INTO t SELECT * FROM t WHERE day = '2026-03-04'";
     private static final Duration SHORT_LOCK = Duration.ofMillis(100);
 
     @Test
@@ -51,9 +52,11 @@ class InterruptedRepairTest {
                 assertThat(sales(twins, "m")).isIn(1000L, 1100L);
             };
             Map<String, String> doubled = Twins.contents(twins.faulty);
-            assertThat(killAfterEachStatement(server, twins, Repairs::apply, true, nothingLost)).isGreaterThanOrEqualTo(5);
+            assertThat(killAfterEachStatement(server, twins, Repairs::apply, true, nothingLost))
+                    .isGreaterThanOrEqualTo(5);
             twins.assertEqual();
-            assertThat(killAfterEachStatement(server, twins, Repairs::undo, false, nothingLost)).isGreaterThanOrEqualTo(4);
+            assertThat(killAfterEachStatement(server, twins, Repairs::undo, false, nothingLost))
+                    .isGreaterThanOrEqualTo(4);
             assertThat(Twins.contents(twins.faulty)).isEqualTo(doubled);
         }
     }
@@ -68,9 +71,12 @@ class InterruptedRepairTest {
                 FAULT INSERT INTO t SELECT * FROM t WHERE id BETWEEN 310 AND 320""";
         try (Twins twins = new Twins(server, noted);
                 FaultyProxy proxy = FaultyProxy.before(server)) {
-            proxy.once(sql -> sql.contains(" DELETE WHERE "), Fault.rewriteSql(sql -> sql.replaceFirst(", ATTACH PARTITION ALL FROM \\S+", "")));
+            proxy.once(
+                    sql -> sql.contains(" DELETE WHERE "),
+                    Fault.rewriteSql(sql -> sql.replaceFirst(", ATTACH PARTITION ALL FROM \\S+", "")));
             proxy.on(sql -> sql.contains("'SWAPPED'"), Fault.disconnect());
-            assertThatThrownBy(Repairs.of(proxy.url(), twins.view("mv")).trusting()::apply).isInstanceOf(QueryFailure.class);
+            assertThatThrownBy(Repairs.of(proxy.url(), twins.view("mv")).trusting()::apply)
+                    .isInstanceOf(QueryFailure.class);
             assertThat(twins.faulty.query("SELECT count() FROM t").strip()).isEqualTo("989");
             Repairs.of(twins).trusting().assertApplies();
             twins.assertEqual();
@@ -83,13 +89,18 @@ class InterruptedRepairTest {
                 FaultyProxy proxy = FaultyProxy.before(server)) {
             List<CompletableFuture<Void>> orphans = new CopyOnWriteArrayList<>();
             proxy.once(sql -> sql.startsWith("INSERT /*"), Fault.rewriteSql(sql -> {
-                orphans.add(CompletableFuture.runAsync(() -> server.execute(sql + " WHERE materialize(0) IN (SELECT sleep(2))")));
-                while (!orphans.get(0).isDone() && server.query("SELECT count() FROM system.processes WHERE query_kind = 'Insert' AND elapsed > 0.3").strip().equals("0")) {
+                orphans.add(CompletableFuture.runAsync(() -> server.execute(sql + " WHERE sleep(2) < rand() + 1")));
+                while (!orphans.get(0).isDone()
+                        && server.query(
+                                        "SELECT count() FROM system.processes WHERE query_kind = 'Insert' AND elapsed > 0.3")
+                                .strip()
+                                .equals("0")) {
                     Thread.onSpinWait();
                 }
                 return "SELECT throwIf(1, 'the connection is lost')";
             }));
-            assertThatThrownBy(Repairs.of(proxy.url(), twins.view("mv"))::apply).hasMessageContaining("the connection is lost");
+            assertThatThrownBy(Repairs.of(proxy.url(), twins.view("mv"))::apply)
+                    .hasMessageContaining("the connection is lost");
             Repairs.of(twins).assertApplies();
             orphans.get(0).join();
             twins.assertEqual();
@@ -102,9 +113,13 @@ class InterruptedRepairTest {
                 FaultyProxy proxy = FaultyProxy.before(server)) {
             List<Throwable> refusals = new CopyOnWriteArrayList<>();
             Repairs lower = Repairs.of(twins.faulty.url(), twins.view("m_mv"));
-            proxy.once(sql -> sql.startsWith("INSERT /*"), Fault.runFirst(() -> refusals.add(catchThrowable(lower::apply))));
+            proxy.once(
+                    sql -> sql.startsWith("INSERT /*"),
+                    Fault.runFirst(() -> refusals.add(catchThrowable(lower::apply))));
             Repairs.of(proxy.url(), twins.view("mv")).assertApplies();
-            assertThat(refusals).singleElement().satisfies(refusal -> assertThat(refusal).hasMessageContaining("Another repair of"));
+            assertThat(refusals)
+                    .singleElement()
+                    .satisfies(refusal -> assertThat(refusal).hasMessageContaining("Another repair of"));
             twins.assertEqual();
         }
     }
@@ -123,13 +138,20 @@ class InterruptedRepairTest {
 
     /** Runs the action again and again, and kills it after the first statement that writes of a kind that it has not yet been killed after. */
     private static int killAfterEachStatement(
-            ClickHouse server, Twins twins, Function<Repairs, Repairs.Outcome> action, boolean trusting, Runnable afterKill) {
+            ClickHouse server,
+            Twins twins,
+            Function<Repairs, Repairs.Outcome> action,
+            boolean trusting,
+            Runnable afterKill) {
         Set<String> seen = ConcurrentHashMap.newKeySet();
         for (int kills = 0; ; kills++) {
             try (FaultyProxy proxy = FaultyProxy.before(server)) {
                 AtomicBoolean dead = new AtomicBoolean();
-                proxy.on(sql -> dead.getAndSet(dead.get() || (changesRows(sql) && seen.add(kind(sql)))), Fault.disconnect());
-                Repairs repairs = Repairs.of(proxy.url(), twins.view("mv")).with(Duration.ofSeconds(5), RepairPlanner.STEP_ROWS, SHORT_LOCK);
+                proxy.on(
+                        sql -> dead.getAndSet(dead.get() || (changesRows(sql) && seen.add(kind(sql)))),
+                        Fault.disconnect());
+                Repairs repairs = Repairs.of(proxy.url(), twins.view("mv"))
+                        .with(Duration.ofSeconds(5), RepairPlanner.STEP_ROWS, SHORT_LOCK);
                 try {
                     Repairs.Outcome outcome = action.apply(trusting ? repairs.trusting() : repairs);
                     assertThat(outcome.good()).as(outcome.lines()).isTrue();
@@ -143,7 +165,8 @@ class InterruptedRepairTest {
     }
 
     private static boolean changesRows(String sql) {
-        return sql.matches("(?s)(INSERT|ALTER) .*") && !sql.matches("(?s)INSERT INTO mvwatch_repair.lock_.*|INSERT \\S*.{35}INTO \\S*_scratch.*");
+        return sql.matches("(?s)(INSERT|ALTER) .*")
+                && !sql.matches("(?s)INSERT INTO mvwatch_repair.lock_.*|INSERT \\S*.{35}INTO \\S*_scratch.*");
     }
 
     /** The statement's verb and table, without what differs between runs. */
@@ -154,6 +177,7 @@ class InterruptedRepairTest {
     }
 
     private static long sales(Twins twins, String table) {
-        return Long.parseLong(twins.faulty.query("SELECT sum(sales) FROM " + table).strip());
+        return Long.parseLong(
+                twins.faulty.query("SELECT sum(sales) FROM " + table).strip());
     }
 }

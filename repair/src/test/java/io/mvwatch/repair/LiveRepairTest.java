@@ -35,31 +35,44 @@ class LiveRepairTest {
 
     @TestFactory
     Stream<DynamicTest> totalsNeitherFallNorOvershoot(ClickHouse server) {
-        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 2)).mapToObj(seed -> dynamicTest("seed " + seed, () -> {
-            Random random = new Random(seed * 7_919L);
-            int from = seed % 2 == 0 ? 0 : random.nextInt(900);
-            String lost = "(id BETWEEN " + from + " AND " + (from + random.nextInt(400)) + " OR id >= 990)";
-            try (Twins twins = new Twins(server, CASCADE + "LOSE " + lost + ";\nLOAD NOT " + lost)) {
-                List<Long> totals = new ArrayList<>();
-                Runnable read = () -> {
-                    totals.add(number(twins, "SELECT sumMerge(sales) FROM m"));
-                    assertThat(Iterables.getLast(totals)).isLessThanOrEqualTo(number(twins, "SELECT count() FROM src"));
-                };
-                underInserts(twins, random, read, Repairs.of(twins).with(Duration.ofMinutes(1), 300, RepairRequest.LOCK_TIMEOUT)::assertApplies);
-                assertThat(totals).isSorted();
-                twins.assertEqual();
-            }
-        }));
+        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 2))
+                .mapToObj(seed -> dynamicTest("seed " + seed, () -> {
+                    Random random = new Random(seed * 7_919L);
+                    int from = seed % 2 == 0 ? 0 : random.nextInt(900);
+                    String lost = "(id BETWEEN " + from + " AND " + (from + random.nextInt(400)) + " OR id >= 990)";
+                    try (Twins twins = new Twins(server, CASCADE + "LOSE " + lost + ";\nLOAD NOT " + lost)) {
+                        List<Long> totals = new ArrayList<>();
+                        Runnable read = () -> {
+                            totals.add(number(twins, "SELECT sumMerge(sales) FROM m"));
+                            assertThat(Iterables.getLast(totals))
+                                    .isLessThanOrEqualTo(number(twins, "SELECT count() FROM src"));
+                        };
+                        underInserts(
+                                twins,
+                                random,
+                                read,
+                                Repairs.of(twins).with(Duration.ofMinutes(1), 300, RepairRequest.LOCK_TIMEOUT)
+                                        ::assertApplies);
+                        assertThat(totals).isSorted();
+                        twins.assertEqual();
+                    }
+                }));
     }
 
     @Test
     void aKeyThatIsBeingWrittenIsReplacedAndPutBack(ClickHouse server) {
         String doubleLoad = "INSERT INTO t VALUES ('2026-03-10', 'a', 25, 6000)";
         try (Twins twins = new Twins(server, CASCADE + "LOAD 1;\nFAULT " + doubleLoad)) {
-            Repairs repairs = Repairs.of(twins).trusting().with(Duration.ofMinutes(1), RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT);
+            Repairs repairs = Repairs.of(twins)
+                    .trusting()
+                    .with(Duration.ofMinutes(1), RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT);
             underInserts(twins, new Random(1), () -> {}, repairs::assertApplies);
             twins.assertEqual();
-            underInserts(twins, new Random(2), () -> {}, () -> assertThat(repairs.undo().good()).isTrue());
+            underInserts(
+                    twins,
+                    new Random(2),
+                    () -> {},
+                    () -> assertThat(repairs.undo().good()).isTrue());
             twins.twin.execute(doubleLoad);
             twins.assertEqual();
         }
@@ -89,12 +102,19 @@ class LiveRepairTest {
                         LOSE id < 950;
                         LOAD id >= 950""");
                 FaultyProxy proxy = FaultyProxy.before(server)) {
-            proxy.on(sql -> sql.contains("INTO mvwatch_repair.backup_"), Fault.runFirst(() -> twins.run("LOAD id = 999")));
-            Repairs.Outcome outcome =
-                    Repairs.of(proxy.url(), twins.view("mv")).trusting().with(Duration.ZERO, RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT).apply();
+            proxy.on(
+                    sql -> sql.contains("INTO mvwatch_repair.backup_"),
+                    Fault.runFirst(() -> twins.run("LOAD id = 999")));
+            Repairs.Outcome outcome = Repairs.of(proxy.url(), twins.view("mv"))
+                    .trusting()
+                    .with(Duration.ZERO, RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT)
+                    .apply();
             assertThat(outcome.good()).isFalse();
-            assertThat(outcome.lines()).contains("keys of 2026-03-10 were left, since they are still being written", "Run this again when");
-            assertThat(number(twins, "SELECT sum(sales) FROM t WHERE day < '2026-03-10'")).isEqualTo(900);
+            assertThat(outcome.lines())
+                    .contains(
+                            "keys of 2026-03-10 were left, since they are still being written", "Run this again when");
+            assertThat(number(twins, "SELECT sum(sales) FROM t WHERE day < '2026-03-10'"))
+                    .isEqualTo(900);
             Repairs.of(twins).trusting().assertApplies();
             twins.assertEqual();
         }
@@ -106,10 +126,13 @@ class LiveRepairTest {
         try (Twins twins = new Twins(server, "DAILY;\nLOAD id NOT BETWEEN 300 AND 320;\nLOSE id BETWEEN 300 AND 319");
                 FaultyProxy proxy = FaultyProxy.before(server)) {
             AtomicInteger phase = new AtomicInteger();
-            proxy.on(sql -> sql.startsWith("INSERT /*") && phase.compareAndSet(0, 1), Fault.runFirst(() -> twins.run("LOSE id = 320")));
+            proxy.on(
+                    sql -> sql.startsWith("INSERT /*") && phase.compareAndSet(0, 1),
+                    Fault.runFirst(() -> twins.run("LOSE id = 320")));
             proxy.on(
                     sql -> sql.contains("FROM system.processes") && phase.compareAndSet(1, 2),
-                    Fault.runFirst(() -> twins.faulty.execute("INSERT INTO t SELECT toDate(ts), shop, 1, cents FROM src WHERE id = 320")));
+                    Fault.runFirst(() -> twins.faulty.execute(
+                            "INSERT INTO t SELECT toDate(ts), shop, 1, cents FROM src WHERE id = 320")));
             Repairs.of(proxy.url(), twins.view("mv")).assertApplies();
             assertThat(phase).hasValue(2);
             twins.assertEqual();

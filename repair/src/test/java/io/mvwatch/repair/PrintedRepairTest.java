@@ -20,7 +20,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** What a printed repair must leave alone, and when it must refuse to run. */
 @ExtendWith(SandboxExtension.class)
 class PrintedRepairTest {
-    private static final String DOUBLE_LOAD = "DAILY;\nLOAD 1;\nFAULT INSERT INTO t SELECT * FROM t WHERE day = '2026-03-04'";
+    private static final String DOUBLE_LOAD =
+            "DAILY;\nLOAD 1;\nFAULT INSERT INTO t SELECT * FROM t WHERE day = '2026-03-04'";
     private static final String GAP = "DAILY;\nMONTHLY;\nLOAD id < 300 OR id >= 450;\nLOSE id BETWEEN 300 AND 449";
 
     @Test
@@ -48,14 +49,19 @@ class PrintedRepairTest {
     void theSinceOfALowerViewHolds(ClickHouse server) {
         try (Twins twins = new Twins(server, DOUBLE_LOAD.replace("DAILY", "DAILY;\nMONTHLY") + ";\nLOSE id = 777")) {
             Repairs repairs = Repairs.of(twins);
-            ViewOptions protectedHistory = new ViewOptions(Instant.parse("2026-04-01T00:00:00Z"), 1e-9, Set.of(), false);
+            ViewOptions protectedHistory =
+                    new ViewOptions(Instant.parse("2026-04-01T00:00:00Z"), 1e-9, Set.of(), false);
             Repairs configured = repairs.with(repairs.options()
-                    .withViews(false, view -> view.name().equals("m_mv") ? protectedHistory : ViewOptions.DEFAULT))
+                            .withViews(
+                                    false, view -> view.name().equals("m_mv") ? protectedHistory : ViewOptions.DEFAULT))
                     .trusting();
             String lower = Twins.contents(twins.faulty).get("m");
-            assertThat(configured.findings()).allSatisfy(finding -> assertThat(finding.repairCommand()).contains("--config"));
+            assertThat(configured.findings())
+                    .allSatisfy(finding -> assertThat(finding.repairCommand()).contains("--config"));
             configured.script().forEach(twins.faulty::execute);
-            assertThat(Twins.contents(twins.faulty)).containsEntry("m", lower).containsEntry("t", Twins.contents(twins.twin).get("t"));
+            assertThat(Twins.contents(twins.faulty))
+                    .containsEntry("m", lower)
+                    .containsEntry("t", Twins.contents(twins.twin).get("t"));
         }
     }
 
@@ -66,10 +72,12 @@ class PrintedRepairTest {
             proxy.on(
                     sql -> sql.contains("FROM system.tables AS tables WHERE"),
                     Fault.rewriteSql(sql -> sql.replace("AS tables WHERE", "AS tables WHERE name != 'm_mv' AND")));
-            assertThat(Repairs.of(proxy.url(), twins.view("mv")).findings()).singleElement().satisfies(finding -> {
-                assertThat(finding.repair()).isEmpty();
-                assertThat(finding.advice()).contains("m_mv reads", "this user cannot see it");
-            });
+            assertThat(Repairs.of(proxy.url(), twins.view("mv")).findings())
+                    .singleElement()
+                    .satisfies(finding -> {
+                        assertThat(finding.repair()).isEmpty();
+                        assertThat(finding.advice()).contains("m_mv reads", "this user cannot see it");
+                    });
         }
     }
 
@@ -77,11 +85,15 @@ class PrintedRepairTest {
     void aReplicatedDatabaseGetsNoAlterThatWouldReachOtherShards(ClickHouse server) {
         try (Twins twins = new Twins(server, DOUBLE_LOAD);
                 FaultyProxy proxy = FaultyProxy.before(server)) {
-            proxy.on(sql -> sql.startsWith("SELECT engine FROM system.databases"), Fault.rewriteSql(sql -> "SELECT 'Replicated' AS engine"));
-            assertThat(Repairs.of(proxy.url(), twins.view("mv")).trusting().findings()).singleElement().satisfies(finding -> {
-                assertThat(finding.repair()).isEmpty();
-                assertThat(finding.advice()).contains("nodes that hold other rows");
-            });
+            proxy.on(
+                    sql -> sql.startsWith("SELECT engine FROM system.databases"),
+                    Fault.rewriteSql(sql -> "SELECT 'Replicated' AS engine"));
+            assertThat(Repairs.of(proxy.url(), twins.view("mv")).trusting().findings())
+                    .singleElement()
+                    .satisfies(finding -> {
+                        assertThat(finding.repair()).isEmpty();
+                        assertThat(finding.advice()).contains("nodes that hold other rows");
+                    });
         }
     }
 
@@ -90,10 +102,12 @@ class PrintedRepairTest {
         try (Twins twins = new Twins(server, GAP);
                 FaultyProxy proxy = FaultyProxy.before(server)) {
             proxy.on(sql -> sql.contains("AS positions"), Fault.error(159, "TIMEOUT_EXCEEDED", "Timeout exceeded"));
-            assertThat(Repairs.of(proxy.url(), twins.view("mv")).findings()).singleElement().satisfies(finding -> {
-                assertThat(finding.code()).isEqualTo(FindingCode.MISSING_ROWS);
-                assertThat(finding.advice()).startsWith("No repair could be planned: Timeout exceeded");
-            });
+            assertThat(Repairs.of(proxy.url(), twins.view("mv")).findings())
+                    .singleElement()
+                    .satisfies(finding -> {
+                        assertThat(finding.code()).isEqualTo(FindingCode.MISSING_ROWS);
+                        assertThat(finding.advice()).startsWith("No repair could be planned: Timeout exceeded");
+                    });
         }
     }
 
@@ -142,7 +156,9 @@ class PrintedRepairTest {
                 twins.faulty.execute(statement);
             }
             twins.faulty.execute("INSERT INTO t SELECT toDate(ts), shop, 1, cents FROM src WHERE id = 320");
-            assertThat(twins.faulty.query("SELECT sum(sales) FROM t").strip()).as("all but the five of that key").isEqualTo("995");
+            assertThat(twins.faulty.query("SELECT sum(sales) FROM t").strip())
+                    .as("all but the five of that key")
+                    .isEqualTo("995");
             script.forEach(twins.faulty::execute);
             twins.assertEqual();
         }
@@ -150,7 +166,9 @@ class PrintedRepairTest {
 
     private static void assertStopsUntouched(Twins twins, List<String> script, String message) {
         Map<String, String> before = Twins.contents(twins.faulty);
-        assertThatThrownBy(() -> script.forEach(twins.faulty::execute)).hasMessageContaining("Exception: mvwatch: ").hasMessageContaining(message);
+        assertThatThrownBy(() -> script.forEach(twins.faulty::execute))
+                .hasMessageContaining("Exception: mvwatch: ")
+                .hasMessageContaining(message);
         assertThat(Twins.contents(twins.faulty)).isEqualTo(before);
     }
 }

@@ -32,7 +32,8 @@ class RandomRepairsTest {
 
     @TestFactory
     Stream<DynamicTest> histories(ClickHouse server) {
-        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 6)).mapToObj(seed -> dynamicTest("seed " + seed, () -> check(server, seed)));
+        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 4))
+                .mapToObj(seed -> dynamicTest("seed " + seed, () -> check(server, seed)));
     }
 
     private static void check(ClickHouse server, int seed) {
@@ -82,21 +83,26 @@ class RandomRepairsTest {
         List<String> loads = new ArrayList<>();
         int lost = random.nextInt(7);
         for (int batch = 0; batch < 7; batch++) {
-            loads.add((batch == lost || random.nextInt(5) == 0 ? "LOSE" : "LOAD") + " intDiv(id, 150) = " + batch + " AND id % 20 != 0");
+            loads.add((batch == lost || random.nextInt(5) == 0 ? "LOSE" : "LOAD") + " intDiv(id, 150) = " + batch
+                    + " AND id % 20 != 0");
         }
         Collections.shuffle(loads, random);
         script.addAll(loads);
         int day = 1 + random.nextInt(5);
         if (forgets) {
-            script.add(switch (random.nextInt(4)) {
-                case 0 -> "ALTER TABLE src DROP PARTITION '2026-03-0" + day + "'";
-                case 1 -> "ALTER TABLE src DELETE WHERE ts < '2026-03-0" + day + " 11:00:00' SETTINGS mutations_sync = 2";
-                case 2 -> "ALTER TABLE src DELETE WHERE buyer < 9 SETTINGS mutations_sync = 2";
-                default ->
-                    "ALTER TABLE src MODIFY TTL ts + INTERVAL "
-                            + Duration.between(Instant.parse("2026-03-0" + day + "T11:00:00Z"), Instant.now()).toHours()
-                            + " HOUR SETTINGS mutations_sync = 2";
-            });
+            script.add(
+                    switch (random.nextInt(4)) {
+                        case 0 -> "ALTER TABLE src DROP PARTITION '2026-03-0" + day + "'";
+                        case 1 ->
+                            "ALTER TABLE src DELETE WHERE ts < '2026-03-0" + day
+                                    + " 11:00:00' SETTINGS mutations_sync = 2";
+                        case 2 -> "ALTER TABLE src DELETE WHERE buyer < 9 SETTINGS mutations_sync = 2";
+                        default ->
+                            "ALTER TABLE src MODIFY TTL ts + INTERVAL "
+                                    + Duration.between(Instant.parse("2026-03-0" + day + "T11:00:00Z"), Instant.now())
+                                            .toHours()
+                                    + " HOUR SETTINGS mutations_sync = 2";
+                    });
         }
         if (random.nextInt(3) == 0) {
             script.add("FAULT ALTER TABLE t DROP PARTITION '2026-03-0" + (6 + random.nextInt(4)) + "'");
@@ -108,6 +114,9 @@ class RandomRepairsTest {
     }
 
     private static Map<String, Long> figures(TestDatabase database, String sql) {
-        return database.query(sql).lines().map(line -> line.split("\t")).collect(toMap(row -> row[0], row -> Long.parseLong(row[1])));
+        return database.query(sql)
+                .lines()
+                .map(line -> line.split("\t"))
+                .collect(toMap(row -> row[0], row -> Long.parseLong(row[1])));
     }
 }

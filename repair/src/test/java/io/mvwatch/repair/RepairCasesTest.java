@@ -32,34 +32,50 @@ class RepairCasesTest {
     Stream<DynamicTest> cases(ClickHouse server) throws IOException {
         List<Case> cases = new ArrayList<>();
         for (String file : List.of("adding.sql", "replacing.sql", "refusing.sql")) {
-            Splitter.onPattern("(?m)^-- case: ").omitEmptyStrings()
+            Splitter.onPattern("(?m)^-- case: ")
+                    .omitEmptyStrings()
                     .split(Resources.toString(Resources.getResource("repairs/" + file), UTF_8))
                     .forEach(text -> cases.add(parse(text)));
         }
         return cases.stream()
                 .filter(each -> each.title().matches(".*(" + System.getProperty("case", "") + ").*"))
-                .flatMap(each -> (System.getProperty("both") == null ? Stream.of(cases.indexOf(each) % 2 == 0) : Stream.of(true, false))
-                        .map(printed -> dynamicTest(each.title() + (printed ? ", as printed" : ", by the command"), () -> {
-                            try (Twins twins = new Twins(server, each.script())) {
-                                check(each, twins, printed);
-                            } catch (AssertionError | RuntimeException failure) {
-                                throw new AssertionError(each.title() + (printed ? ", as printed: " : ", by the command: ") + failure, failure);
-                            }
-                        })));
+                .flatMap(each -> (System.getProperty("both") == null
+                                ? Stream.of(cases.indexOf(each) % 2 == 0)
+                                : Stream.of(true, false))
+                        .map(printed ->
+                                dynamicTest(each.title() + (printed ? ", as printed" : ", by the command"), () -> {
+                                    try (Twins twins = new Twins(server, each.script())) {
+                                        check(each, twins, printed);
+                                    } catch (AssertionError | RuntimeException failure) {
+                                        throw new AssertionError(
+                                                each.title()
+                                                        + (printed ? ", as printed: " : ", by the command: ")
+                                                        + failure,
+                                                failure);
+                                    }
+                                })));
     }
 
     private static void check(Case each, Twins twins, boolean printed) {
         Map<String, String> before = Twins.contents(twins.faulty);
-        Repairs repairs = each.mends().equals("add") ? Repairs.of(twins) : Repairs.of(twins).trusting();
+        Repairs repairs = each.mends().equals("add")
+                ? Repairs.of(twins)
+                : Repairs.of(twins).trusting();
         if (each.mends().equals("replace")) {
-            assertThat(Repairs.of(twins).findings()).anySatisfy(finding -> assertThat(finding.advice()).contains("--trust-source"))
-                    .flatMap(Finding::repair).noneMatch(statement -> statement.contains("DELETE"));
+            assertThat(Repairs.of(twins).findings())
+                    .anySatisfy(finding -> assertThat(finding.advice()).contains("--trust-source"))
+                    .flatMap(Finding::repair)
+                    .noneMatch(statement -> statement.contains("DELETE"));
         }
         String said;
         if (printed) {
             List<Finding> findings = repairs.findings();
-            said = findings.stream().map(finding -> finding.code().label() + " " + finding.advice()).collect(joining("\n"));
-            List<String> script = findings.stream().flatMap(finding -> finding.repair().stream()).toList();
+            said = findings.stream()
+                    .map(finding -> finding.code().label() + " " + finding.advice())
+                    .collect(joining("\n"));
+            List<String> script = findings.stream()
+                    .flatMap(finding -> finding.repair().stream())
+                    .toList();
             assertThat(script.isEmpty()).as(said).isEqualTo(each.mends().equals("none"));
             script.forEach(twins.faulty::execute);
             if (each.mends().equals("add")) {
@@ -72,7 +88,9 @@ class RepairCasesTest {
         }
         each.says().forEach(words -> assertThat(said).contains(words));
         assertThat(before).isNotEqualTo(Twins.contents(twins.twin));
-        assertThat(Twins.contents(twins.faulty)).as(said).isEqualTo(each.mends().equals("none") ? before : Twins.contents(twins.twin));
+        assertThat(Twins.contents(twins.faulty))
+                .as(said)
+                .isEqualTo(each.mends().equals("none") ? before : Twins.contents(twins.twin));
         if (!printed && each.mends().equals("replace")) {
             Repairs.Outcome undone = repairs.undo();
             assertThat(Twins.contents(twins.faulty)).as(undone.lines()).isEqualTo(before);
@@ -80,8 +98,10 @@ class RepairCasesTest {
     }
 
     private static Case parse(String text) {
-        Function<String, List<String>> header = name ->
-                text.lines().filter(line -> line.startsWith("-- " + name + ": ")).map(line -> line.substring(name.length() + 5)).toList();
+        Function<String, List<String>> header = name -> text.lines()
+                .filter(line -> line.startsWith("-- " + name + ": "))
+                .map(line -> line.substring(name.length() + 5))
+                .toList();
         return new Case(
                 text.lines().findFirst().orElseThrow(),
                 header.apply("mends").get(0),

@@ -24,7 +24,8 @@ class RepairGrantsTest {
             CREATE MATERIALIZED VIEW shop.monthly_mv TO shop.monthly AS SELECT toStartOfMonth(day) AS month, sum(orders) AS orders FROM shop.daily GROUP BY month;
             INSERT INTO shop.orders SELECT '2026-03-02', number FROM numbers(10, 5);
             INSERT INTO shop.daily VALUES ('2026-03-02', 100)""";
-    private static final String TOTALS = "SELECT (SELECT sum(orders) FROM shop.daily), (SELECT sum(orders) FROM shop.monthly)";
+    private static final String TOTALS =
+            "SELECT (SELECT sum(orders) FROM shop.daily), (SELECT sum(orders) FROM shop.monthly)";
 
     @Test
     void theDocumentedGrantsSufficeAndAPolicyStopsEveryWrite() throws IOException {
@@ -35,7 +36,8 @@ class RepairGrantsTest {
                 .toList();
         try (Sandbox sandbox = Sandbox.start()) {
             sandbox.execute(SHOP);
-            Repairs repairs = Repairs.of(sandbox.url(), new TableName("shop", "daily_mv")).trusting();
+            Repairs repairs =
+                    Repairs.of(sandbox.url(), new TableName("shop", "daily_mv")).trusting();
             sandbox.restrict(Access.FULL.withGrants(grants));
             repairs.assertApplies();
             assertThat(sandbox.query(TOTALS).strip()).isEqualTo("15\t15");

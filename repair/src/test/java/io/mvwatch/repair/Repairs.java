@@ -29,8 +29,12 @@ record Repairs(String url, TableName view, AuditOptions options, RepairRequest r
         return new Repairs(
                 url,
                 view,
-                AuditOptions.DEFAULT.withSettleTime(Duration.ZERO).withWanted(view::equals).withDepth(true, MethodChoice.SERVER, 1_000_000),
-                new RepairRequest(view, null, Duration.ofSeconds(20), RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT));
+                AuditOptions.DEFAULT
+                        .withSettleTime(Duration.ZERO)
+                        .withWanted(view::equals)
+                        .withDepth(true, MethodChoice.SERVER, 1_000_000),
+                new RepairRequest(
+                        view, null, Duration.ofSeconds(20), RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT));
     }
 
     static Repairs of(Twins twins) {
@@ -46,19 +50,24 @@ record Repairs(String url, TableName view, AuditOptions options, RepairRequest r
     }
 
     Repairs with(Duration patience, long stepRows, Duration lockTimeout) {
-        return new Repairs(url, view, options, new RepairRequest(view, request.range(), patience, stepRows, lockTimeout));
+        return new Repairs(
+                url, view, options, new RepairRequest(view, request.range(), patience, stepRows, lockTimeout));
     }
 
     AuditReport audit() {
         try (Auditor auditor = open()) {
             ClusterSnapshot snapshot = auditor.snapshot();
             RepairAdvisor advisor = new RepairAdvisor();
-            return snapshot.report(auditor.checkAll(snapshot, verdict -> advisor.advise(snapshot, verdict), share -> {}));
+            return snapshot.report(
+                    auditor.checkAll(snapshot, verdict -> advisor.advise(snapshot, verdict), share -> {}));
         }
     }
 
     List<Finding> findings() {
-        return audit().views().stream().flatMap(each -> each.findings().stream()).filter(finding -> finding.severity() != Severity.INFO).toList();
+        return audit().views().stream()
+                .flatMap(each -> each.findings().stream())
+                .filter(finding -> finding.severity() != Severity.INFO)
+                .toList();
     }
 
     List<String> script() {
@@ -85,7 +94,8 @@ record Repairs(String url, TableName view, AuditOptions options, RepairRequest r
     private Outcome run(BiPredicate<Repairer, ClusterSnapshot> action) {
         List<String> lines = new ArrayList<>();
         try (Auditor auditor = open()) {
-            boolean good = action.test(new Repairer(auditor, nodes(), request, lines::add, lines::add), auditor.snapshot());
+            boolean good =
+                    action.test(new Repairer(auditor, nodes(), request, lines::add, lines::add), auditor.snapshot());
             return new Outcome(good, String.join("\n", lines));
         }
     }

@@ -28,13 +28,9 @@ final class Twins implements AutoCloseable {
             CREATE TABLE src (id UInt64, ts DateTime('UTC'), shop LowCardinality(String), buyer UInt32, cents UInt32, delta Float64)
             ENGINE = MergeTree PARTITION BY toDate(ts) ORDER BY (ts, id)""";
 
-    private static final Map<String, String> SHORTHANDS = Map.of(
-            "DAILY",
-            """
+    private static final Map<String, String> SHORTHANDS = Map.of("DAILY", """
             CREATE TABLE t (day Date, shop String, sales UInt64, total UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
-            CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents) AS total FROM src GROUP BY day, shop""",
-            "MONTHLY",
-            """
+            CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents) AS total FROM src GROUP BY day, shop""", "MONTHLY", """
             CREATE TABLE m (month Date, sales UInt64, total UInt64) ENGINE = SummingMergeTree ORDER BY month;
             CREATE MATERIALIZED VIEW m_mv TO m AS SELECT toStartOfMonth(day) AS month, sum(sales) AS sales, sum(total) AS total FROM t GROUP BY month""");
 
@@ -71,7 +67,8 @@ final class Twins implements AutoCloseable {
                     AND default_kind != 'EPHEMERAL' AND columns.name NOT IN ('loaded_at')
                 GROUP BY table""", "TSVRaw").lines().map(line -> line.split("\t")).forEach(table -> {
             String name = Quoting.backquoted(table[0]);
-            String rows = database.query("SELECT " + table[2] + " FROM " + name + (table[1].equals("1") ? " FINAL" : ""));
+            String rows =
+                    database.query("SELECT " + table[2] + " FROM " + name + (table[1].equals("1") ? " FINAL" : ""));
             tables.put(table[0], rows.lines().sorted().collect(joining("\n")));
         });
         return tables;
@@ -85,11 +82,18 @@ final class Twins implements AutoCloseable {
 
     private static String expanded(String script, boolean withFaults) {
         List<String> statements = new ArrayList<>();
-        for (String statement : Splitter.onPattern(";\\s*(\n|$)").trimResults().omitEmptyStrings().split(script)) {
+        for (String statement : Splitter.onPattern(";\\s*(\n|$)")
+                .trimResults()
+                .omitEmptyStrings()
+                .split(script)) {
             String[] words = statement.split(" ", 2);
             switch (words[0]) {
                 case "LOAD" -> statements.add(load(words[1]));
-                case "LOSE" -> statements.add(withFaults ? "DETACH TABLE mv SYNC;\n" + load(words[1]) + ";\nATTACH TABLE mv" : load(words[1]));
+                case "LOSE" ->
+                    statements.add(
+                            withFaults
+                                    ? "DETACH TABLE mv SYNC;\n" + load(words[1]) + ";\nATTACH TABLE mv"
+                                    : load(words[1]));
                 case "FAULT" -> statements.add(withFaults ? expanded(words[1], true) : "SELECT 1");
                 case "TWIN" -> statements.add(withFaults ? "SELECT 1" : expanded(words[1], false));
                 default -> statements.add(SHORTHANDS.getOrDefault(statement, statement));

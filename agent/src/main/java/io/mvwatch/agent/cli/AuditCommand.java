@@ -104,7 +104,10 @@ final class AuditCommand implements Callable<Integer> {
             description = "Exit with 1 if a view has this status or a worse one. The default is failing.")
     private Status failOn = Status.FAILING;
 
-    @Option(names = "--format", paramLabel = "text|json|markdown|html|junit|sql", description = "The default is text. sql prints the repairs as a script.")
+    @Option(
+            names = "--format",
+            paramLabel = "text|json|markdown|html|junit|sql",
+            description = "The default is text. sql prints the repairs as a script.")
     private Format format = Format.TEXT;
 
     @Option(
@@ -113,7 +116,9 @@ final class AuditCommand implements Callable<Integer> {
                     "Print the SQL that mends each fault, and a query that shows it. An audit never runs a repair.")
     private boolean showRepair;
 
-    @Option(names = "--trust-source", description = "Also offer repairs that remove or overwrite rows which the source does not give.")
+    @Option(
+            names = "--trust-source",
+            description = "Also offer repairs that remove or overwrite rows which the source does not give.")
     private boolean trustSource;
 
     @Option(names = "--explain", description = "Print the plan and its queries, and read no table data.")

@@ -34,7 +34,8 @@ import picocli.CommandLine.Spec;
 /** {@code mvwatch repair}. */
 @Command(
         name = "repair",
-        description = "Audits one view in full and prints how to repair its target and those below. With --apply it does so.",
+        description =
+                "Audits one view in full and prints how to repair its target and those below. With --apply it does so.",
         sortOptions = false)
 final class RepairCommand implements Callable<Integer> {
     @Spec
@@ -47,13 +48,23 @@ final class RepairCommand implements Callable<Integer> {
     @Option(names = "--view", paramLabel = "D.V", required = true, description = "The view to repair.")
     private String view = "";
 
-    @Option(names = "--from", paramLabel = "TIME", converter = Converters.Time.class, description = "With --to, repair only this range.")
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "With --to, repair only this range.")
     private @Nullable Instant from;
 
-    @Option(names = "--to", paramLabel = "TIME", converter = Converters.Time.class, description = "The end of the range, which is not part of it.")
+    @Option(
+            names = "--to",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "The end of the range, which is not part of it.")
     private @Nullable Instant to;
 
-    @Option(names = "--trust-source", description = "Also remove or overwrite rows that the source does not give. They are backed up first.")
+    @Option(
+            names = "--trust-source",
+            description = "Also remove or overwrite rows that the source does not give. They are backed up first.")
     private boolean trustSource;
 
     @Option(names = "--apply", description = "Write. Running it again finishes a repair that was interrupted.")
@@ -79,7 +90,10 @@ final class RepairCommand implements Callable<Integer> {
     @Option(names = "--config", paramLabel = "F.yaml", description = "The agent's configuration. Flags win over it.")
     private @Nullable Path configurationFile;
 
-    @Option(names = "--server", paramLabel = "NAME", description = "Which server of the configuration, if it has several.")
+    @Option(
+            names = "--server",
+            paramLabel = "NAME",
+            description = "Which server of the configuration, if it has several.")
     private @Nullable String serverName;
 
     @Override
@@ -96,7 +110,8 @@ final class RepairCommand implements Callable<Integer> {
         try (Auditor auditor = Auditor.open(entry.nodes(), entry.cluster(), options)) {
             ClusterSnapshot snapshot = auditor.snapshot();
             filter.requireKnown(auditor, snapshot);
-            TableName name = KnownViews.of(snapshot).stream().filter(filter).findFirst().orElseThrow();
+            TableName name =
+                    KnownViews.of(snapshot).stream().filter(filter).findFirst().orElseThrow();
             Repairer repairer = new Repairer(
                     auditor,
                     entry.nodes(),
@@ -118,14 +133,16 @@ final class RepairCommand implements Callable<Integer> {
             if (!apply && !undo) {
                 throw failure;
             }
-            throw new Refusal("The repair stopped: " + failure.getMessage().replaceFirst("^mvwatch: ", "").replace("the audit's user", "this user")
+            throw new Refusal("The repair stopped: "
+                    + failure.getMessage().replaceFirst("^mvwatch: ", "").replace("the audit's user", "this user")
                     + ". Running it again is safe, and goes on from here.");
         }
     }
 
     private @Nullable TimeRange range() {
         if (undo && (apply || trustSource || from != null || to != null)) {
-            throw new Refusal("--undo takes back the whole of the last repair: give it without --apply, --trust-source, --from and --to.");
+            throw new Refusal(
+                    "--undo takes back the whole of the last repair: give it without --apply, --trust-source, --from and --to.");
         }
         if (from == null && to == null) {
             return null;

@@ -73,7 +73,9 @@ final class ServerLoop implements AutoCloseable {
         RepairAdvisor repairs = new RepairAdvisor();
         this.data = new DataAudits(
                 (snapshot, target, previous, forced, progress) ->
-                        repairs.advise(snapshot, auditor.check(snapshot, target, previous, forced, progress)), new Memories<>(store, name, kind, TargetVerdict.class), this::publishSoon);
+                        repairs.advise(snapshot, auditor.check(snapshot, target, previous, forced, progress)),
+                new Memories<>(store, name, kind, TargetVerdict.class),
+                this::publishSoon);
     }
 
     void start(Duration interval) {

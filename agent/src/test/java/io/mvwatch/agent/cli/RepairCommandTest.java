@@ -26,7 +26,12 @@ class RepairCommandTest {
     void itPlansThenRepairsARangeAndThenTheRest(TestDatabase database) {
         database.execute(HISTORY);
         Run plan = run(database, "repair", "--user", "auditor");
-        assertThat(plan.out()).contains("populate-gap", "Add what is missing of keys from 2026-03-01 to 2026-03-03", "GRANT INSERT ON", "add --apply");
+        assertThat(plan.out())
+                .contains(
+                        "populate-gap",
+                        "Add what is missing of keys from 2026-03-01 to 2026-03-03",
+                        "GRANT INSERT ON",
+                        "add --apply");
         assertThat(plan.exit()).isEqualTo(ExitCode.FAILING);
 
         Run range = run(database, "repair", "--apply", "--from", "2026-03-02", "--to", "2026-03-03");
@@ -43,7 +48,8 @@ class RepairCommandTest {
                 audit: {settle-time: 0s}
                 views: [{match: %s.mv, trust-source: true}]
                 """.formatted(database.name()));
-        String script = run(database, "audit", "--format", "sql", "--config", configuration.toString()).out();
+        String script = run(database, "audit", "--format", "sql", "--config", configuration.toString())
+                .out();
         database.execute(script);
         assertThat(database.query(DAYS).strip()).as(script).isEqualTo("[10,10,10,1]");
     }
@@ -55,6 +61,9 @@ class RepairCommandTest {
     }
 
     private static Run run(TestDatabase database, String command, String... flags) {
-        return Run.of(Stream.concat(Stream.of(command, "--url", database.url(), "--view", database.name() + ".mv"), Stream.of(flags)).toArray(String[]::new));
+        return Run.of(Stream.concat(
+                        Stream.of(command, "--url", database.url(), "--view", database.name() + ".mv"),
+                        Stream.of(flags))
+                .toArray(String[]::new));
     }
 }

@@ -49,7 +49,8 @@ public final class BackfillCosts {
     private static void backfill(Sandbox sandbox) {
         List<ConnectionSettings> nodes = List.of(ConnectionSettings.of(sandbox.url(), null, null));
         AuditOptions options = AuditOptions.DEFAULT.withDepth(true, MethodChoice.SERVER, AuditOptions.DEFAULT.budget());
-        RepairRequest request = new RepairRequest(VIEW, null, RepairRequest.PATIENCE, RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT);
+        RepairRequest request = new RepairRequest(
+                VIEW, null, RepairRequest.PATIENCE, RepairPlanner.STEP_ROWS, RepairRequest.LOCK_TIMEOUT);
         Stopwatch elapsed = Stopwatch.createStarted();
         Consumer<String> log = line -> System.err.println(elapsed + "  " + line);
         try (Auditor auditor = Auditor.open(nodes, null, options)) {

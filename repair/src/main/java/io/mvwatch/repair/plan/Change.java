@@ -14,6 +14,7 @@ record Change(List<Range> touched, List<Range> replaced, long keys) {
     static final Change NONE = new Change(List.of(), List.of(), 0);
 
     Change plus(Change other) {
-        return new Change(Ranges.plus(touched, other.touched), Ranges.plus(replaced, other.replaced), keys + other.keys);
+        return new Change(
+                Ranges.plus(touched, other.touched), Ranges.plus(replaced, other.replaced), keys + other.keys);
     }
 }

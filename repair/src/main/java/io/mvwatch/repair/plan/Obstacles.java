@@ -31,7 +31,8 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
         Lineage lineage = node.lineage();
         TableInfo table = table();
         if (lineage.isClusterWide(table.name())) {
-            throw new CannotRepair("rows cross shards on their way to " + table.name() + ", and a repair works on one shard at a time");
+            throw new CannotRepair("rows cross shards on their way to " + table.name()
+                    + ", and a repair works on one shard at a time");
         }
         Optional.ofNullable(plan.unverifiable()).ifPresent(reason -> {
             throw new CannotRepair(reason);
@@ -51,10 +52,12 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
     /** For one that removes or overwrites rows. */
     void requireReplaceable() {
         if (!node.lineage().schema().showsEveryView()) {
-            throw new CannotRepair("a view that this user cannot see may write " + table().name() + " too: grant SHOW TABLES ON *.*");
+            throw new CannotRepair(
+                    "a view that this user cannot see may write " + table().name() + " too: grant SHOW TABLES ON *.*");
         }
         if (!plan.target().name().equals(table().name())) {
-            throw new CannotRepair("the Buffer table " + plan.target().name() + " holds rows that no backup would have");
+            throw new CannotRepair(
+                    "the Buffer table " + plan.target().name() + " holds rows that no backup would have");
         }
         requireAttachable("rows are replaced by attaching parts to " + table().name());
         new Difference(plan).whyNoReplacement().ifPresent(reason -> {
@@ -67,20 +70,24 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
     }
 
     boolean hasReaders() {
-        return !table().triggers().isEmpty() || !node.lineage().readers(table().name()).isEmpty();
+        return !table().triggers().isEmpty()
+                || !node.lineage().readers(table().name()).isEmpty();
     }
 
     private void requireSound(ViewInput input) {
         MaterializedView view = input.view();
         if (input.origin() instanceof ViewInput.Origin.Totals totals) {
-            throw new CannotRepair("no table holds the rows of " + view.name() + ": " + totals.sibling().name() + " keeps only their totals");
+            throw new CannotRepair("no table holds the rows of " + view.name() + ": "
+                    + totals.sibling().name() + " keeps only their totals");
         }
         if (node.lineage().upstream(view).contains(view)) {
             throw new CannotRepair("the rows of " + view.name() + " come back to its own source");
         }
-        for (MaterializedView each : Iterables.concat(input.path(), node.lineage().writers(view.target()))) {
+        for (MaterializedView each :
+                Iterables.concat(input.path(), node.lineage().writers(view.target()))) {
             node.testedIssues(each).stream()
-                    .filter(issue -> issue.spoilsRows() && (input.path().contains(each) || issue.finding().code() != FindingCode.BROKEN_VIEW))
+                    .filter(issue -> issue.spoilsRows()
+                            && (input.path().contains(each) || issue.finding().code() != FindingCode.BROKEN_VIEW))
                     .findFirst()
                     .ifPresent(issue -> {
                         throw definitionAtFault(each.name(), issue.finding());
@@ -88,8 +95,11 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
         }
         TableInfo source = input.source();
         boolean countsEveryVersion = (source.kind() == TableKind.REPLACING || source.kind() == TableKind.COLLAPSING)
-                && Queries.tables(input.query()).stream().anyMatch(table -> table.isFinal() && table.name().equals(source.name()));
-        if (countsEveryVersion && plan.comparison() instanceof Comparison.Groups groups && !groups.keepsReplacedRows()) {
+                && Queries.tables(input.query()).stream()
+                        .anyMatch(table -> table.isFinal() && table.name().equals(source.name()));
+        if (countsEveryVersion
+                && plan.comparison() instanceof Comparison.Groups groups
+                && !groups.keepsReplacedRows()) {
             throw new CannotRepair(view.name() + " adds up every version of a row, while " + source.name()
                     + " keeps one, so the target would go wrong again with the next update");
         }
@@ -108,14 +118,21 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
         String database = table.name().database();
         Connection connection = node.connection();
         boolean replicated = connection
-                .rows(Sql.print(select("SELECT engine FROM system.databases WHERE name = _1", database)), Database.class)
+                .rows(
+                        Sql.print(select("SELECT engine FROM system.databases WHERE name = _1", database)),
+                        Database.class)
                 .contains(new Database("Replicated"));
         if (replicated
                 && (!table.isReplicated()
                         || !connection
-                                .rows(Sql.print(select("SELECT uniqExact(shard_num) AS shards FROM system.clusters WHERE cluster = _1", database)), Shards.class)
+                                .rows(
+                                        Sql.print(select(
+                                                "SELECT uniqExact(shard_num) AS shards FROM system.clusters WHERE cluster = _1",
+                                                database)),
+                                        Shards.class)
                                 .contains(new Shards(1)))) {
-            throw new CannotRepair(why + ", and the Replicated database " + database + " would send that ALTER to nodes that hold other rows");
+            throw new CannotRepair(why + ", and the Replicated database " + database
+                    + " would send that ALTER to nodes that hold other rows");
         }
     }
 }

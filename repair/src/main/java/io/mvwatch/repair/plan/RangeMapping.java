@@ -34,16 +34,23 @@ record RangeMapping(Connection connection, AuditPlan upper, AuditPlan lower, int
         TimeKey to = lower.timeKey();
         Expression key = lower.timeKeyOnSource(input).orElse(null);
         if (from == null || to == null || key == null) {
-            return new Change(List.of(Range.ALL), change.replaced().isEmpty() ? List.of() : List.of(Range.ALL), change.keys());
+            return new Change(
+                    List.of(Range.ALL), change.replaced().isEmpty() ? List.of() : List.of(Range.ALL), change.keys());
         }
-        if (from.key().actual() instanceof Identifier column && TimeSteps.orderedBy(key).equals(Optional.of(column.name()))) {
+        if (from.key().actual() instanceof Identifier column
+                && TimeSteps.orderedBy(key).equals(Optional.of(column.name()))) {
             LongFunction<Expression> position =
                     at -> to.position(Expressions.substitute(key, Map.of(column.name(), from.valueAt(at))));
             return new Change(
-                    inOrder(change.touched(), position, from, to), inOrder(change.replaced(), position, from, to), change.keys());
+                    inOrder(change.touched(), position, from, to),
+                    inOrder(change.replaced(), position, from, to),
+                    change.keys());
         }
         // Added rows can have any key. Those that go are still there, and can be asked.
-        return new Change(List.of(Range.ALL), change.replaced().isEmpty() ? List.of() : reachedBy(change.replaced(), to, key), change.keys());
+        return new Change(
+                List.of(Range.ALL),
+                change.replaced().isEmpty() ? List.of() : reachedBy(change.replaced(), to, key),
+                change.keys());
     }
 
     private List<Range> inOrder(List<Range> ranges, LongFunction<Expression> position, TimeKey from, TimeKey to) {
@@ -54,7 +61,8 @@ record RangeMapping(Connection connection, AuditPlan upper, AuditPlan lower, int
                             range.from() == Long.MIN_VALUE ? FALSE : position.apply(range.from()),
                             range.to() == Long.MAX_VALUE
                                     ? FALSE
-                                    : position.apply(Math.floorDiv(range.to() - 1, from.resolution()) * from.resolution())))
+                                    : position.apply(
+                                            Math.floorDiv(range.to() - 1, from.resolution()) * from.resolution())))
                     .toList();
             List<Long> found = positions(select("SELECT [_1] AS positions", ends));
             for (int index = 0; index < some.size(); index++) {

@@ -19,7 +19,9 @@ final class Ranges {
         RangeSet<Long> left = TreeRangeSet.create();
         some.forEach(range -> left.add(com.google.common.collect.Range.closedOpen(range.from(), range.to())));
         others.forEach(range -> left.remove(com.google.common.collect.Range.closedOpen(range.from(), range.to())));
-        return left.asRanges().stream().map(range -> new Range(range.lowerEndpoint(), range.upperEndpoint())).toList();
+        return left.asRanges().stream()
+                .map(range -> new Range(range.lowerEndpoint(), range.upperEndpoint()))
+                .toList();
     }
 
     static List<Range> shared(Collection<Range> some, Collection<Range> others) {

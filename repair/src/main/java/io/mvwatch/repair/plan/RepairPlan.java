@@ -22,11 +22,18 @@ public record RepairPlan(List<TableRepair> tables, long keys, boolean needsTrust
     }
 
     public long sourceRows() {
-        return tables.stream().flatMap(TableRepair::steps).mapToLong(Step::sourceRows).sum();
+        return tables.stream()
+                .flatMap(TableRepair::steps)
+                .mapToLong(Step::sourceRows)
+                .sum();
     }
 
     /** The targets after the first. */
     public List<TableName> below() {
-        return tables.stream().map(table -> table.table().name()).distinct().skip(1).toList();
+        return tables.stream()
+                .map(table -> table.table().name())
+                .distinct()
+                .skip(1)
+                .toList();
     }
 }

@@ -56,7 +56,8 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
 
     /** Why nothing shows which rows the target lacks in a range. */
     Optional<String> doubtIn(List<Range> wanted) {
-        return gaps().filter(gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
+        return gaps().filter(
+                        gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
                 .filter(gap -> wanted.stream().anyMatch(gap.range()::overlaps))
                 .map(RetentionRange::why)
                 .findFirst();
@@ -66,17 +67,20 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
     boolean sourceWasUpdated() {
         return IntStream.range(0, plan().inputs().size())
                 .anyMatch(input -> ranges.sources().get(input).history().mutations().stream()
-                        .anyMatch(mutation -> mutation.updates(plan().inputs().get(input).analysis().sourceColumns())));
+                        .anyMatch(mutation -> mutation.updates(
+                                plan().inputs().get(input).analysis().sourceColumns())));
     }
 
     /** The keys of some ranges that differ in a way that no retention explains. */
     Mismatch compare(List<Range> some) {
         Comparer comparer = new Comparer(new ComparisonQuery(plan(), tolerance), access.server());
         Mismatch found = Mismatch.NONE;
-        for (Step step : new Steps(access.connection(), ranges, RepairPlanner.STEP_ROWS, Change.NONE).of(some, Source.COMPLETE)) {
+        for (Step step : new Steps(access.connection(), ranges, RepairPlanner.STEP_ROWS, Change.NONE)
+                .of(some, Source.COMPLETE)) {
             List<ComparisonCounts> counts = comparer.counts(step.selection());
             for (int index = 0; index < counts.size(); index++) {
-                found = found.plus(counts.get(index).mismatch(retention.kinds(step.selection().ranges().get(index), Retention.Meaning.FAULT)));
+                found = found.plus(counts.get(index)
+                        .mismatch(retention.kinds(step.selection().ranges().get(index), Retention.Meaning.FAULT)));
             }
         }
         return found;

@@ -76,15 +76,25 @@ final class Steps {
                 return;
             }
         }
-        int buckets = plan.sourceKeys().isEmpty() ? 1 : (int) Math.min(MOST_BUCKETS, Math.max(1, (rows + mostRows - 1) / mostRows));
+        int buckets = plan.sourceKeys().isEmpty()
+                ? 1
+                : (int) Math.min(MOST_BUCKETS, Math.max(1, (rows + mostRows - 1) / mostRows));
         boolean empty = some.stream().allMatch(range -> ranges.target().rowsIn(range) == 0);
         for (int bucket = 0; bucket < buckets; bucket++) {
-            steps.add(new Step(new Selection(some, new HashBucket(bucket, buckets)), source, rows / buckets, empty, manyPartitions));
+            steps.add(new Step(
+                    new Selection(some, new HashBucket(bucket, buckets)),
+                    source,
+                    rows / buckets,
+                    empty,
+                    manyPartitions));
         }
     }
 
     private long rowsIn(Range range) {
-        double added = above.touched().stream().filter(range::overlaps).mapToDouble(each -> width(each.intersection(range))).sum();
+        double added = above.touched().stream()
+                .filter(range::overlaps)
+                .mapToDouble(each -> width(each.intersection(range)))
+                .sum();
         double all = above.touched().stream().mapToDouble(this::width).sum();
         return ranges.sourceRows(range) + (all == 0 ? 0 : (long) (above.keys() * added / all));
     }
@@ -108,12 +118,14 @@ final class Steps {
     private Range occupied(Range range) {
         List<Range> held = Stream.concat(
                         ranges.sources().stream().flatMap(TableRange::occupied),
-                        above.touched().stream().filter(each -> each.from() != Long.MIN_VALUE && each.to() != Long.MAX_VALUE))
+                        above.touched().stream()
+                                .filter(each -> each.from() != Long.MIN_VALUE && each.to() != Long.MAX_VALUE))
                 .filter(range::overlaps)
                 .map(range::intersection)
                 .toList();
         return new Range(
-                held.stream().mapToLong(Range::from).min().orElse(0), held.stream().mapToLong(Range::to).max().orElse(0));
+                held.stream().mapToLong(Range::from).min().orElse(0),
+                held.stream().mapToLong(Range::to).max().orElse(0));
     }
 
     private double width(Range range) {
@@ -126,9 +138,14 @@ final class Steps {
         if (timeKey == null || !timeKey.isInstant() || !partitionKey.stream().allMatch(this::isOfTimeKey)) {
             return partitionKey.isEmpty();
         }
-        long step = Math.max(timeKey.step(), partitionKey.stream().mapToLong(TimeSteps::step).min().orElse(Long.MAX_VALUE));
+        long step = Math.max(
+                timeKey.step(),
+                partitionKey.stream().mapToLong(TimeSteps::step).min().orElse(Long.MAX_VALUE));
         return partitionKey.isEmpty()
-                || some.stream().mapToDouble(range -> width(occupied(range)) / step + 2).sum() <= MOST_PARTITIONS;
+                || some.stream()
+                                .mapToDouble(range -> width(occupied(range)) / step + 2)
+                                .sum()
+                        <= MOST_PARTITIONS;
     }
 
     /** Rows that the repair has yet to add to a source cannot be counted. */
@@ -136,16 +153,20 @@ final class Steps {
         if (above.keys() > 0) {
             return false;
         }
-        Expression partition = expression("cityHash64(toString(tuple(_1)))", plan.target().partitionKey());
+        Expression partition =
+                expression("cityHash64(toString(tuple(_1)))", plan.target().partitionKey());
         Query partitions = unionAll(IntStream.range(0, plan.inputs().size())
                 .mapToObj(index -> select(
                         "SELECT _1 AS mvw_partition FROM _2 WHERE _3",
-                        WrittenValues.overOutputs(plan.target(), partition, plan.inputs().get(index)),
+                        WrittenValues.overOutputs(
+                                plan.target(), partition, plan.inputs().get(index)),
                         plan.inputs().get(index).query(),
                         selection.onOutputs(plan, index)))
                 .toList());
         return connection
-                        .rows(Sql.print(select("SELECT uniqExact(mvw_partition) AS partitions FROM _1", partitions)), Counted.class)
+                        .rows(
+                                Sql.print(select("SELECT uniqExact(mvw_partition) AS partitions FROM _1", partitions)),
+                                Counted.class)
                         .get(0)
                         .partitions()
                 <= MOST_PARTITIONS;
@@ -153,11 +174,14 @@ final class Steps {
 
     private boolean followsTimeKey() {
         List<Expression> partitionKey = plan.target().partitionKey();
-        return above.keys() > 0 ? partitionKey.stream().allMatch(this::isOfTimeKey) : partitionKey.stream().anyMatch(this::isOfTimeKey);
+        return above.keys() > 0
+                ? partitionKey.stream().allMatch(this::isOfTimeKey)
+                : partitionKey.stream().anyMatch(this::isOfTimeKey);
     }
 
     private boolean isOfTimeKey(Expression part) {
         TimeKey timeKey = plan.timeKey();
-        return timeKey != null && Expressions.freeNames(timeKey.key().actual()).containsAll(Expressions.freeNames(part));
+        return timeKey != null
+                && Expressions.freeNames(timeKey.key().actual()).containsAll(Expressions.freeNames(part));
     }
 }

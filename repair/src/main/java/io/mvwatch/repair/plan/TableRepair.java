@@ -35,7 +35,9 @@ public record TableRepair(
 
     /** The table and those that its rows are computed from. */
     public List<TableInfo> tables() {
-        return Stream.concat(plan.inputs().stream().map(ViewInput::source), Stream.of(table)).distinct().toList();
+        return Stream.concat(plan.inputs().stream().map(ViewInput::source), Stream.of(table))
+                .distinct()
+                .toList();
     }
 
     /** The keys of a step for people to read. */
@@ -50,8 +52,12 @@ public record TableRepair(
             return "all keys" + share;
         }
         if (from == Long.MIN_VALUE || to == Long.MAX_VALUE) {
-            return "keys " + (from == Long.MIN_VALUE ? "before " + timeKey.describe(to) : "from " + timeKey.describe(from)) + share;
+            return "keys "
+                    + (from == Long.MIN_VALUE ? "before " + timeKey.describe(to) : "from " + timeKey.describe(from))
+                    + share;
         }
-        return (ranges.size() == 1 ? "keys " : ranges.size() + " ranges of keys ") + timeKey.describe(from, to - 1) + share;
+        return (ranges.size() == 1 ? "keys " : ranges.size() + " ranges of keys ")
+                + timeKey.describe(from, to - 1)
+                + share;
     }
 }

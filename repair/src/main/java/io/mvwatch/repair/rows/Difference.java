@@ -56,7 +56,9 @@ public final class Difference {
         if (plan.comparison() instanceof Comparison.Signed) {
             return Optional.of("the order of the rows decides which of them collapse");
         }
-        return plan.comparison() instanceof Comparison.Groups groups ? new GroupRule(sides, groups).whyNoTopUp() : Optional.empty();
+        return plan.comparison() instanceof Comparison.Groups groups
+                ? new GroupRule(sides, groups).whyNoTopUp()
+                : Optional.empty();
     }
 
     public Optional<String> whyNoReplacement() {
@@ -98,7 +100,10 @@ public final class Difference {
     public Select unaddableKeys(Selection selection, Source source) {
         KeyRule rule = rule(source);
         return select(
-                "SELECT mvw_fingerprint FROM _1 WHERE _2 AND NOT _3", keys(selection, rule), rule.lacks(), rule.addable());
+                "SELECT mvw_fingerprint FROM _1 WHERE _2 AND NOT _3",
+                keys(selection, rule),
+                rule.lacks(),
+                rule.addable());
     }
 
     /** One number for both sides of a selection, as {@code mvw_total}. */
@@ -108,8 +113,11 @@ public final class Difference {
 
     /** What the views give, where that is also what an empty target lacks. */
     public Optional<Query> allRows(Selection selection) {
-        boolean takesEveryRow = plan.comparison() instanceof Comparison.Groups || plan.comparison() instanceof Comparison.Rows;
-        return takesEveryRow && plan.expiries().isEmpty() ? Optional.of(sides.expectedRows(selection)) : Optional.empty();
+        boolean takesEveryRow =
+                plan.comparison() instanceof Comparison.Groups || plan.comparison() instanceof Comparison.Rows;
+        return takesEveryRow && plan.expiries().isEmpty()
+                ? Optional.of(sides.expectedRows(selection))
+                : Optional.empty();
     }
 
     /** The rows that the target should hold, with its own values where they cannot be computed again. */

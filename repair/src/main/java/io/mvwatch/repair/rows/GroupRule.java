@@ -40,7 +40,8 @@ final class GroupRule {
     Optional<String> whyNoTopUp() {
         return sides.columns().stream()
                 .filter(column -> measure(column)
-                        .map(measure -> !mergesAsMeant(measure, column) || !(TopUp.subtracts(measure) || measure.ignoresRepeats()))
+                        .map(measure -> !mergesAsMeant(measure, column)
+                                || !(TopUp.subtracts(measure) || measure.ignoresRepeats()))
                         .orElse(isUnknownAggregate(column)))
                 .findFirst()
                 .map(column -> "no row can be computed that would complete the stored values of " + column.name());
@@ -51,7 +52,8 @@ final class GroupRule {
         return sides.columns().stream()
                 .filter(this::keepsRowsApart)
                 .findFirst()
-                .map(column -> "the stored values of " + column.name() + " cannot be computed again, and would be lost");
+                .map(column ->
+                        "the stored values of " + column.name() + " cannot be computed again, and would be lost");
     }
 
     KeyRule rule(Source source) {
@@ -95,10 +97,14 @@ final class GroupRule {
         for (Measure measure : count.map(List::of).orElse(groups.measures())) {
             if (isGrowingSum(measure)) {
                 signs.add(compare("ifNull(_1, 0) > ifNull(_2, 0)", measure));
-            } else if (measure.ignoresRepeats() && (measure.match() != Measure.Match.UNTIED || source == Source.SUPERSET)) {
+            } else if (measure.ignoresRepeats()
+                    && (measure.match() != Measure.Match.UNTIED || source == Source.SUPERSET)) {
                 String name = "mvw_gains" + signs.size();
                 folds.add(alias(
-                        expression("toString(tuple(_1)) != toString(tuple(_2))", finished(measure, TRUE), finished(measure, Sides.STORED)),
+                        expression(
+                                "toString(tuple(_1)) != toString(tuple(_2))",
+                                finished(measure, TRUE),
+                                finished(measure, Sides.STORED)),
                         name));
                 signs.add(name(name));
             } else if (source == Source.SUPERSET && TopUp.subtracts(measure)) {
@@ -143,7 +149,8 @@ final class GroupRule {
         if (measure != null && !TopUp.subtracts(measure)) {
             return expected(column);
         }
-        Expression further = measure == null ? neutral(column) : TopUp.difference(measure, expected(column), stored(column));
+        Expression further =
+                measure == null ? neutral(column) : TopUp.difference(measure, expected(column), stored(column));
         return expression("if(_1, _2, CAST(_3, _4))", Sides.ABSENT, expected(column), further, Sides.plainType(column));
     }
 
@@ -177,7 +184,8 @@ final class GroupRule {
 
     /** In a table that merges nothing, its readers combine the rows of a key. */
     private boolean mergesAsMeant(Measure measure, ColumnInfo column) {
-        return measure.judged() == Measure.Judged.ALWAYS && (target.combines(column) || !target.kind().merges());
+        return measure.judged() == Measure.Judged.ALWAYS
+                && (target.combines(column) || !target.kind().merges());
     }
 
     private Expression sumsAreZero() {
@@ -227,7 +235,9 @@ final class GroupRule {
     }
 
     private Optional<Measure> measure(ColumnInfo column) {
-        return groups.measures().stream().filter(measure -> measure.column().name().equals(column.name())).findFirst();
+        return groups.measures().stream()
+                .filter(measure -> measure.column().name().equals(column.name()))
+                .findFirst();
     }
 
     private static boolean isGrowingSum(Measure measure) {

@@ -20,9 +20,14 @@ final class LatestRule {
         PlannedColumn versionColumn = latest.version();
         PlannedColumn deletedColumn = latest.deleted();
         Expression version = versionColumn == null ? expression("toUInt8(0)") : sides.value(versionColumn);
-        Expression hash = sides.hash(sides.columns().stream().filter(sides::isCompared).toList());
+        Expression hash =
+                sides.hash(sides.columns().stream().filter(sides::isCompared).toList());
         List<Expression> folds = List.of(
-                expression("argMaxIf(_1, (_2, mvw_block, mvw_time), _3) AS mvw_best", sides.row(), version, Sides.EXPECTED),
+                expression(
+                        "argMaxIf(_1, (_2, mvw_block, mvw_time), _3) AS mvw_best",
+                        sides.row(),
+                        version,
+                        Sides.EXPECTED),
                 expression("argMaxIf(_1, _2, _3) AS mvw_kept", sides.row(), version, Sides.STORED),
                 expression("maxIf(_1, _2) AS mvw_top_e", version, Sides.EXPECTED),
                 expression("maxIf(_1, _2) AS mvw_top_a", version, Sides.STORED),
@@ -31,7 +36,11 @@ final class LatestRule {
                 alias(
                         deletedColumn == null
                                 ? FALSE
-                                : expression("argMaxIf(_1, _2, _3) != 0", sides.value(deletedColumn), version, Sides.EXPECTED),
+                                : expression(
+                                        "argMaxIf(_1, _2, _3) != 0",
+                                        sides.value(deletedColumn),
+                                        version,
+                                        Sides.EXPECTED),
                         "mvw_deleted"));
         Expression isRight = expression("mvw_top_e = mvw_top_a AND has(mvw_written, mvw_kept_hash)");
         return new KeyRule(

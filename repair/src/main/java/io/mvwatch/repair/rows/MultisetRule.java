@@ -20,8 +20,10 @@ final class MultisetRule {
     static KeyRule of(Sides sides, Comparison.Rows rows, Source source) {
         TimeKey timeKey = sides.plan().timeKey();
         Set<String> sortedBy = sides.plan().target().mergeKeyColumns();
-        Expression sortingKey = sides.keyHash(key -> sortedBy.contains(key.name()) || (timeKey != null && timeKey.key().equals(key)));
-        List<ColumnInfo> unknown = sides.uncompared().stream().filter(sides::followsSourceRow).toList();
+        Expression sortingKey = sides.keyHash(key -> sortedBy.contains(key.name())
+                || (timeKey != null && timeKey.key().equals(key)));
+        List<ColumnInfo> unknown =
+                sides.uncompared().stream().filter(sides::followsSourceRow).toList();
         List<Expression> folds = List.of(
                 expression("groupArrayIf(_1, _2) AS mvw_written", sides.row(), Sides.EXPECTED),
                 expression("groupArrayIf(_1, _2) AS mvw_kept", sides.row(), Sides.STORED),
@@ -29,7 +31,11 @@ final class MultisetRule {
                 alias(
                         unknown.isEmpty()
                                 ? TRUE
-                                : expression("_1 OR minIf(_2, _3) = maxIf(_2, _3)", Sides.ABSENT, sides.hash(unknown), Sides.EXPECTED),
+                                : expression(
+                                        "_1 OR minIf(_2, _3) = maxIf(_2, _3)",
+                                        Sides.ABSENT,
+                                        sides.hash(unknown),
+                                        Sides.EXPECTED),
                         "mvw_alike"),
                 expression("greatest(toInt64(mvw_ne) - toInt64(mvw_na), 0) AS mvw_short"),
                 expression("if(mvw_ne = 0, mvw_na, 0) AS mvw_foreign"),
@@ -40,7 +46,8 @@ final class MultisetRule {
                 expression("anyIf(mvw_kept, mvw_foreign > 0) OVER (PARTITION BY mvw_place) AS mvw_earlier"),
                 expression("sum(mvw_short) OVER () AS mvw_short_anywhere"));
         // Beside a stored row that the source lacks, an absent one may be that row after an update.
-        Expression noUpdate = rows.keepsReplacedRows() || source == Source.SUPERSET ? TRUE : expression("mvw_foreign_here = 0");
+        Expression noUpdate =
+                rows.keepsReplacedRows() || source == Source.SUPERSET ? TRUE : expression("mvw_foreign_here = 0");
         Expression missing = expression("arraySlice(mvw_written, 1, mvw_short)");
         return new KeyRule(
                 folds,

@@ -56,7 +56,9 @@ final class Sides {
     }
 
     List<Expression> keys() {
-        return IntStream.range(0, plan.comparison().keys().size()).mapToObj(index -> name("mvw_k" + index)).toList();
+        return IntStream.range(0, plan.comparison().keys().size())
+                .mapToObj(index -> name("mvw_k" + index))
+                .toList();
     }
 
     /** The hash of the keys that pass a test. */
@@ -111,7 +113,9 @@ final class Sides {
     }
 
     Expression hash(List<ColumnInfo> some) {
-        return expression("cityHash64(toString(tuple(0, _1)))", some.stream().map(this::value).toList());
+        return expression(
+                "cityHash64(toString(tuple(0, _1)))",
+                some.stream().map(this::value).toList());
     }
 
     static String plainType(ColumnInfo column) {
@@ -124,14 +128,17 @@ final class Sides {
         return unionAll(IntStream.range(0, plan.inputs().size())
                 .mapToObj(index -> select(
                         "SELECT _1 FROM _2 WHERE _3",
-                        aliased(column -> WrittenValues.stored(plan.target(), column, plan.inputs().get(index))),
+                        aliased(column -> WrittenValues.stored(
+                                plan.target(), column, plan.inputs().get(index))),
                         plan.inputs().get(index).query(),
                         selection.onOutputs(plan, index)))
                 .toList());
     }
 
     List<Expression> aliased(Function<ColumnInfo, Expression> value) {
-        return columns.stream().map(column -> alias(value.apply(column), "mvw_c" + columns.indexOf(column))).toList();
+        return columns.stream()
+                .map(column -> alias(value.apply(column), "mvw_c" + columns.indexOf(column)))
+                .toList();
     }
 
     Query union(Selection selection) {
@@ -183,7 +190,8 @@ final class Sides {
     }
 
     private Expression helper(String name, int index) {
-        Comparison.InsertOrder order = plan.comparison() instanceof Comparison.Latest latest ? latest.insertOrder() : null;
+        Comparison.InsertOrder order =
+                plan.comparison() instanceof Comparison.Latest latest ? latest.insertOrder() : null;
         return switch (name) {
             case "mvw_source_rows" -> sourceRows(plan.inputs().get(index));
             case "mvw_expiry" -> plan.expiries().getOrDefault(index, FALSE);

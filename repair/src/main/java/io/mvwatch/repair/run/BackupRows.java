@@ -44,7 +44,13 @@ final class BackupRows {
         target = table.name();
         work = session.work(table);
         scratch = work.temporary("scratch");
-        copy = Planner.planCopy(target, table, table.columns().stream().filter(ColumnInfo::isStored).map(ColumnInfo::name).toList());
+        copy = Planner.planCopy(
+                target,
+                table,
+                table.columns().stream()
+                        .filter(ColumnInfo::isStored)
+                        .map(ColumnInfo::name)
+                        .toList());
     }
 
     /** Whether the figures of a {@link ComparisonQuery} show no key with too little, too much or other values. */
@@ -82,7 +88,8 @@ final class BackupRows {
             Expression condition = Sql.expression(step.condition());
             if (!stageWithArrivals(step, own, condition)) {
                 session.abandon(own);
-                return Optional.of("its rows have changed since, and what arrived cannot be told from what the repair wrote");
+                return Optional.of(
+                        "its rows have changed since, and what arrived cannot be told from what the repair wrote");
             }
             Expression parts = QuietMoment.inPresentParts(session.reads(), table);
             if (equalsScratch(rows(target, condition))) {
@@ -96,9 +103,10 @@ final class BackupRows {
 
     /** Where the step has only taken rows away, adding those again undoes it, whatever has arrived since. */
     private boolean stageSurplus(Journal.Entry step, Journal.Entry own) {
-        boolean blind = new Difference(copy).keptColumns().stream()
-                .map(name -> table.column(name).orElseThrow())
-                .anyMatch(column -> !table.kind().combines() || table.combines(column));
+        boolean blind = new Difference(copy)
+                .keptColumns().stream()
+                        .map(name -> table.column(name).orElseThrow())
+                        .anyMatch(column -> !table.kind().combines() || table.combines(column));
         if (blind || table.kind() == TableKind.REPLACING || table.kind() == TableKind.COLLAPSING) {
             return false;
         }
@@ -140,7 +148,9 @@ final class BackupRows {
     }
 
     private boolean equalsScratch(Query expected) {
-        return agree(session, new ComparisonQuery(against(expected), ViewOptions.DEFAULT_TOLERANCE).counts(Selection.EVERYTHING));
+        return agree(
+                session,
+                new ComparisonQuery(against(expected), ViewOptions.DEFAULT_TOLERANCE).counts(Selection.EVERYTHING));
     }
 
     /** The comparison of the scratch table with some rows. */
@@ -149,7 +159,15 @@ final class BackupRows {
         return new AuditPlan(
                 table.readAs(scratch),
                 List.of(new ViewInput(
-                        input.view(), input.source(), input.origin(), expected, input.analysis(), input.types(), Set.of(), List.of(), null)),
+                        input.view(),
+                        input.source(),
+                        input.origin(),
+                        expected,
+                        input.analysis(),
+                        input.types(),
+                        Set.of(),
+                        List.of(),
+                        null)),
                 Map.of(),
                 copy.comparison(),
                 copy.readFinal(),

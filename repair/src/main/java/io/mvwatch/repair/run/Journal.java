@@ -53,15 +53,15 @@ record Journal(Connection reads, WritingConnection writes) {
         }
 
         List<Range> ranges() {
-            return Lists.partition(bounds, 2).stream().map(pair -> new Range(pair.get(0), pair.get(1))).toList();
+            return Lists.partition(bounds, 2).stream()
+                    .map(pair -> new Range(pair.get(0), pair.get(1)))
+                    .toList();
         }
 
         Entry in(State other) {
             return new Entry(repair, view, targetDatabase, targetName, backup, bounds, condition, undoes, other);
         }
     }
-
-    
 
     void create() {
         writes.execute("CREATE TABLE IF NOT EXISTS " + TABLE.sql() + """
@@ -71,17 +71,18 @@ record Journal(Connection reads, WritingConnection writes) {
     }
 
     void write(Entry entry) {
-        writes.execute("INSERT INTO " + TABLE.sql() + " " + Sql.print(select(
-                "SELECT _1, _2, _3, _4, _5, [_6], _7, _8, _9, now64(6)",
-                entry.repair(),
-                entry.view(),
-                entry.targetDatabase(),
-                entry.targetName(),
-                entry.backup(),
-                entry.bounds(),
-                Literal.of(entry.condition()),
-                entry.undoes(),
-                entry.state().name())));
+        writes.execute("INSERT INTO " + TABLE.sql() + " "
+                + Sql.print(select(
+                        "SELECT _1, _2, _3, _4, _5, [_6], _7, _8, _9, now64(6)",
+                        entry.repair(),
+                        entry.view(),
+                        entry.targetDatabase(),
+                        entry.targetName(),
+                        entry.backup(),
+                        entry.bounds(),
+                        Literal.of(entry.condition()),
+                        entry.undoes(),
+                        entry.state().name())));
     }
 
     /** Each step in its latest state, oldest first. */
@@ -92,11 +93,10 @@ record Journal(Connection reads, WritingConnection writes) {
         return List.copyOf(latest.values());
     }
 
-    
-
     /** The entries of the latest repair of a view that has replaced rows, or may have. */
     List<Entry> lastRepairOf(TableName view) {
-        List<Entry> own = read().stream().filter(entry -> entry.view().equals(view.sql())).toList();
+        List<Entry> own =
+                read().stream().filter(entry -> entry.view().equals(view.sql())).toList();
         String last = own.stream()
                 .filter(entry -> entry.state() == State.SWAPPED || entry.state() == State.SWAPPING)
                 .map(Entry::repair)

@@ -39,8 +39,8 @@ final class Locks implements AutoCloseable {
     private final String holder;
     private final Duration timeout;
     private final Map<TableName, TableName> held = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService heart =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder().setDaemon(true).build());
+    private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setDaemon(true).build());
 
     Locks(Connection reads, WritingConnection writes, String holder, Duration timeout) {
         this.reads = reads;
@@ -92,9 +92,14 @@ final class Locks implements AutoCloseable {
 
     private void take(TableName target, List<Lock> earlier) {
         String prefix = prefix(target);
-        long number = earlier.stream().mapToLong(lock -> Long.parseLong(lock.name().substring(prefix.length()))).max().orElse(0);
-        TableName lock = new TableName(WorkTables.DATABASE, prefix + Strings.padStart(Long.toString(number + 1), 9, '0'));
-        writes.execute("CREATE TABLE IF NOT EXISTS " + lock.sql() + " (beat UInt8) ENGINE = Memory COMMENT " + Quoting.string(holder));
+        long number = earlier.stream()
+                .mapToLong(lock -> Long.parseLong(lock.name().substring(prefix.length())))
+                .max()
+                .orElse(0);
+        TableName lock =
+                new TableName(WorkTables.DATABASE, prefix + Strings.padStart(Long.toString(number + 1), 9, '0'));
+        writes.execute("CREATE TABLE IF NOT EXISTS " + lock.sql() + " (beat UInt8) ENGINE = Memory COMMENT "
+                + Quoting.string(holder));
         if (!Iterables.getLast(locksOf(target)).holder().equals(holder)) {
             throw taken(target);
         }

@@ -29,7 +29,13 @@ final class PlanRunner {
     private final Map<TableName, Set<String>> left = new LinkedHashMap<>();
     private boolean written;
 
-    PlanRunner(Session session, RepairRequest request, String repairId, Duration settleTime, BooleanSupplier busy, Consumer<String> progress) {
+    PlanRunner(
+            Session session,
+            RepairRequest request,
+            String repairId,
+            Duration settleTime,
+            BooleanSupplier busy,
+            Consumer<String> progress) {
         this.session = session;
         this.request = request;
         this.repairId = repairId;
@@ -56,12 +62,14 @@ final class PlanRunner {
                 boolean replaces = index++ < table.replacements().size();
                 yieldToServer();
                 session.run(target, guard);
-                String timeLeft = rows == 0 ? "" : ", about " + secondsLeft(elapsed, rows, plan.sourceRows()) + " s left";
-                progress.accept("Step " + ++done + " of " + steps + ": " + (replaces ? "replacing " : "adding to ") + target + ", "
-                        + table.describe(step) + timeLeft);
+                String timeLeft =
+                        rows == 0 ? "" : ", about " + secondsLeft(elapsed, rows, plan.sourceRows()) + " s left";
+                progress.accept("Step " + ++done + " of " + steps + ": " + (replaces ? "replacing " : "adding to ")
+                        + target + ", " + table.describe(step) + timeLeft);
                 (replaces ? runner.replace(step, backup -> entry(table, step, backup)) : runner.add(step))
                         .ifPresent(why -> left.computeIfAbsent(target, unused -> new LinkedHashSet<>())
-                                .add("Some " + table.describe(step).replaceFirst("^all ", "") + " were left, since " + why + "."));
+                                .add("Some " + table.describe(step).replaceFirst("^all ", "") + " were left, since "
+                                        + why + "."));
                 rows += step.sourceRows();
             }
         }
@@ -97,7 +105,9 @@ final class PlanRunner {
                 target.database(),
                 target.name(),
                 backup.name(),
-                step.selection().ranges().stream().flatMap(range -> Stream.of(range.from(), range.to())).toList(),
+                step.selection().ranges().stream()
+                        .flatMap(range -> Stream.of(range.from(), range.to()))
+                        .toList(),
                 Sql.print(step.selection().onTarget(table.plan())),
                 "",
                 Journal.State.STAGING);

@@ -28,8 +28,10 @@ final class PlanText {
             List<Step> steps = table.steps().toList();
             lines.add(lineage.displayName(table.table().name()) + ": " + Figures.count(steps.size(), "step"));
             for (int index = 0; index < Math.min(steps.size(), STEPS_SHOWN); index++) {
-                lines.add("  " + (index < table.replacements().size() ? "Back up and replace " : "Add what is missing of ")
-                        + table.describe(steps.get(index)) + ", reading about " + Figures.count(steps.get(index).sourceRows(), "row"));
+                lines.add("  "
+                        + (index < table.replacements().size() ? "Back up and replace " : "Add what is missing of ")
+                        + table.describe(steps.get(index)) + ", reading about "
+                        + Figures.count(steps.get(index).sourceRows(), "row"));
             }
             if (steps.size() > STEPS_SHOWN) {
                 lines.add("  … and " + (steps.size() - STEPS_SHOWN) + " more");
@@ -40,7 +42,8 @@ final class PlanText {
             }
         }
         lines.add("It reads about " + Figures.count(plan.sourceRows(), "source row") + ", and writes "
-                + (plan.replaces() ? "at least " : "about ") + Figures.count(plan.keys(), "row") + " to the first target.");
+                + (plan.replaces() ? "at least " : "about ") + Figures.count(plan.keys(), "row")
+                + " to the first target.");
         lines.add("Besides those of an audit, it needs these grants:");
         grants(plan).forEach(grant -> lines.add("  GRANT " + grant + " TO " + Quoting.identifier(user) + ";"));
         return lines;
@@ -52,11 +55,15 @@ final class PlanText {
         Set<String> engines = new TreeSet<>(Set.of("Memory", "MergeTree"));
         for (TableRepair table : plan.tables()) {
             boolean attaches = table.hasReaders() || !table.replacements().isEmpty();
-            grants.add((attaches ? "INSERT, ALTER DELETE ON " : "INSERT ON ") + table.table().name().sql());
+            grants.add((attaches ? "INSERT, ALTER DELETE ON " : "INSERT ON ")
+                    + table.table().name().sql());
             if (attaches) {
                 engines.add(requireNonNull(table.table().engine()).baseName());
             }
-            table.tables().stream().filter(TableInfo::isReplicated).forEach(each -> grants.add("SYSTEM SYNC REPLICA ON " + each.name().sql()));
+            table.tables().stream()
+                    .filter(TableInfo::isReplicated)
+                    .forEach(each ->
+                            grants.add("SYSTEM SYNC REPLICA ON " + each.name().sql()));
         }
         engines.forEach(engine -> grants.add("TABLE ENGINE ON " + engine));
         return List.copyOf(grants);

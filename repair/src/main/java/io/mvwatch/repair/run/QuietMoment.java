@@ -35,7 +35,8 @@ record QuietMoment(Session session, TableRepair repair) {
 
     /** Not where rows arrive without a query on this node: from other replicas, a queue or a buffer. */
     boolean isPossible() {
-        return repair.pendingWrites().insertsVisible() && repair.tables().stream().allMatch(table -> table.kind().hasParts());
+        return repair.pendingWrites().insertsVisible()
+                && repair.tables().stream().allMatch(table -> table.kind().hasParts());
     }
 
     /** Tries at least once to run the statement, which must hold the condition that it is given. */
@@ -50,8 +51,10 @@ record QuietMoment(Session session, TableRepair repair) {
         do {
             Moment moment = session.reads().rows(probe, Moment.class).get(0);
             if (moment.inserts() == 0) {
-                Expression unchanged = Guard.NEW_ROWS.within(expression("mvw_version != _1", moment.version()), version());
-                if (session.passes(target, statement.apply(all(List.of(unchanged, session.fence(target)))), Guard.NEW_ROWS)) {
+                Expression unchanged =
+                        Guard.NEW_ROWS.within(expression("mvw_version != _1", moment.version()), version());
+                if (session.passes(
+                        target, statement.apply(all(List.of(unchanged, session.fence(target)))), Guard.NEW_ROWS)) {
                     return Optional.of(moment);
                 }
             }
@@ -64,12 +67,16 @@ record QuietMoment(Session session, TableRepair repair) {
     static Expression inPresentParts(Connection connection, TableInfo table) {
         return inPartsUpTo(
                 table,
-                connection.rows(Sql.print(select("SELECT ifNull(_1, 0) AS block", highestBlock(table))), Block.class).get(0).block());
+                connection
+                        .rows(Sql.print(select("SELECT ifNull(_1, 0) AS block", highestBlock(table))), Block.class)
+                        .get(0)
+                        .block());
     }
 
     /** A replicated table numbers the blocks of each partition apart, and stored block numbers may be another table's. */
     static Expression inPartsUpTo(TableInfo table, long block) {
-        boolean stored = requireNonNull(table.engine()).settings().stream().anyMatch(setting -> setting.name().endsWith("block_number_column"));
+        boolean stored = requireNonNull(table.engine()).settings().stream()
+                .anyMatch(setting -> setting.name().endsWith("block_number_column"));
         return table.isReplicated() || stored ? TRUE : expression("_block_number <= _1", block);
     }
 
@@ -86,6 +93,9 @@ record QuietMoment(Session session, TableRepair repair) {
     }
 
     private static Expression isNamed(TableInfo table) {
-        return expression("database = _1 AND table = _2", table.name().database(), table.name().name());
+        return expression(
+                "database = _1 AND table = _2",
+                table.name().database(),
+                table.name().name());
     }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param stepRows the source rows that one step reads
  * @param lockTimeout how long a lock must show no sign of life before it is taken over
  */
-public record RepairRequest(TableName view, @Nullable TimeRange range, Duration patience, long stepRows, Duration lockTimeout) {
+public record RepairRequest(
+        TableName view, @Nullable TimeRange range, Duration patience, long stepRows, Duration lockTimeout) {
     public static final Duration PATIENCE = Duration.ofMinutes(1);
     public static final Duration LOCK_TIMEOUT = Duration.ofSeconds(5);
 }

@@ -45,7 +45,12 @@ public final class Repairer {
      * @param auditor compares in full; its options say whose source is trusted
      * @param out takes the lines of the result
      */
-    public Repairer(Auditor auditor, List<ConnectionSettings> nodes, RepairRequest request, Consumer<String> out, Consumer<String> progress) {
+    public Repairer(
+            Auditor auditor,
+            List<ConnectionSettings> nodes,
+            RepairRequest request,
+            Consumer<String> out,
+            Consumer<String> progress) {
         this.auditor = auditor;
         this.nodes = nodes;
         this.request = request;
@@ -98,7 +103,11 @@ public final class Repairer {
             Schema schema = first.node(target).lineage().schema();
             try (Session session = open(first.node(target))) {
                 session.begin(
-                        session.journal().lastRepairOf(request.view()).stream().map(Journal.Entry::target).distinct().toList(), schema);
+                        session.journal().lastRepairOf(request.view()).stream()
+                                .map(Journal.Entry::target)
+                                .distinct()
+                                .toList(),
+                        schema);
                 boolean undone = new Undo(session, schema, request, out).run();
                 session.cleanUp();
                 listBackups(session);
@@ -110,22 +119,29 @@ public final class Repairer {
     private boolean apply(Session session, ClusterSnapshot first, Target top, List<TableName> tables) {
         List<Journal.Entry> earlier = session.journal().lastRepairOf(request.view());
         boolean resumes = !earlier.isEmpty()
-                && earlier.stream().noneMatch(entry -> entry.state() == Journal.State.FINISHED || !entry.undoes().isEmpty());
+                && earlier.stream()
+                        .noneMatch(entry -> entry.state() == Journal.State.FINISHED
+                                || !entry.undoes().isEmpty());
         String id = resumes ? earlier.get(0).repair() : session.token();
-        PlanRunner runner = new PlanRunner(session, request, id, first.options().settleTime(), () -> auditor.isBusy(first), progress);
+        PlanRunner runner = new PlanRunner(
+                session, request, id, first.options().settleTime(), () -> auditor.isBusy(first), progress);
         Set<String> notes = new LinkedHashSet<>();
         if (resumes && trusts(first, top)) {
             List<Range> replaced = earlier.stream()
-                    .filter(entry -> entry.state() == Journal.State.SWAPPED && entry.target().equals(top.table()))
+                    .filter(entry -> entry.state() == Journal.State.SWAPPED
+                            && entry.target().equals(top.table()))
                     .flatMap(entry -> entry.ranges().stream())
                     .toList();
-            runner.run(planner(first, top).planBelow(top.table(), replaced));
+            RepairPlan rest = planner(first, top).planBelow(top.table(), replaced);
+            notes.addAll(rest.notes());
+            runner.run(rest);
         }
         backfill(runner, first, top);
         boolean verified = true;
         boolean finished = !resumes || trusts(first, top);
         for (TableName table : tables) {
-            boolean agrees = repair(runner, new Target(top.node(), table.database(), table.name()), table.equals(top.table()), notes);
+            boolean agrees = repair(
+                    runner, new Target(top.node(), table.database(), table.name()), table.equals(top.table()), notes);
             if (!agrees && !runner.left(table).isEmpty()) {
                 runner.left(table).forEach(out);
                 out.accept("Run this again when they get no more rows, or give it longer with --wait.");
@@ -136,9 +152,20 @@ public final class Repairer {
         if (!verified) {
             notes.forEach(out);
         }
-        if (finished && session.journal().lastRepairOf(request.view()).stream().anyMatch(entry -> entry.repair().equals(id))) {
-            session.journal().write(new Journal.Entry(
-                    id, request.view().sql(), top.database(), top.name(), "", List.of(), "", "", Journal.State.FINISHED));
+        if (finished
+                && session.journal().lastRepairOf(request.view()).stream()
+                        .anyMatch(entry -> entry.repair().equals(id))) {
+            session.journal()
+                    .write(new Journal.Entry(
+                            id,
+                            request.view().sql(),
+                            top.database(),
+                            top.name(),
+                            "",
+                            List.of(),
+                            "",
+                            "",
+                            Journal.State.FINISHED));
         }
         return verified;
     }
@@ -146,11 +173,15 @@ public final class Repairer {
     /** Whatever stands in its way, the audit that follows finds and reports. */
     private void backfill(PlanRunner runner, ClusterSnapshot snapshot, Target target) {
         try {
-            runner.run(request.range() == null ? planner(snapshot, target).planBackfill(target.table()) : RepairPlan.NOTHING);
+            runner.run(
+                    request.range() == null
+                            ? planner(snapshot, target).planBackfill(target.table())
+                            : RepairPlan.NOTHING);
         } catch (CannotRepair obstacle) {
             // The same obstacle is met again, and told, if the audit finds a difference.
         } catch (QueryFailure failure) {
-            if (failure.kind() != QueryFailure.Kind.BAD_VALUE || failure.getMessage().startsWith("mvwatch:")) {
+            if (failure.kind() != QueryFailure.Kind.BAD_VALUE
+                    || failure.getMessage().startsWith("mvwatch:")) {
                 throw failure;
             }
             progress.accept("History is not loaded in full, since a view's query throws.");
@@ -166,10 +197,13 @@ public final class Repairer {
             requireAllNodes(snapshot);
             TargetVerdict verdict = auditor.check(snapshot, target, null, request.range());
             List<Discrepancy> found = planner(snapshot, target).discrepancies(verdict);
-            boolean unsettled = verdict.views().stream().anyMatch(view -> view.verification().reasonCode() == ReasonCode.UNSETTLED);
+            boolean unsettled = verdict.views().stream()
+                    .anyMatch(view -> view.verification().reasonCode() == ReasonCode.UNSETTLED);
             boolean stuck = round == MOST_ROUNDS || (!found.isEmpty() && found.equals(before));
             RepairPlan plan = plan(snapshot, verdict, named, notes::add);
-            if (stuck || (plan.isEmpty() && !unsettled) || (round > 1 && !runner.left(target.table()).isEmpty())) {
+            if (stuck
+                    || (plan.isEmpty() && !unsettled)
+                    || (round > 1 && !runner.left(target.table()).isEmpty())) {
                 return report(snapshot, verdict, named || (runner.hasWritten() && isComparable(snapshot, target)));
             }
             runner.run(plan);
@@ -184,12 +218,18 @@ public final class Repairer {
     /** Below the named view, the flag covers only what that view's repair brings about. */
     private RepairPlan plan(ClusterSnapshot snapshot, TargetVerdict verdict, boolean named, Consumer<String> notes) {
         RepairPlanner planner = planner(snapshot, verdict.target());
-        String table = snapshot.node(verdict.target()).lineage().displayName(verdict.target().table());
+        String table = snapshot.node(verdict.target())
+                .lineage()
+                .displayName(verdict.target().table());
         boolean trusted = trusts(snapshot, verdict.target());
         try {
-            RepairPlan plan = planner.plan(verdict, planner.discrepancies(verdict), !trusted ? Trust.NONE : named ? Trust.ALL : Trust.SHORT_KEYS);
+            RepairPlan plan = planner.plan(
+                    verdict,
+                    planner.discrepancies(verdict),
+                    !trusted ? Trust.NONE : named ? Trust.ALL : Trust.SHORT_KEYS);
             if (plan.needsTrust()) {
-                notes.accept("Stored rows of " + table + " would have to be replaced. Either they are wrong, or they are the only record of"
+                notes.accept("Stored rows of " + table
+                        + " would have to be replaced. Either they are wrong, or they are the only record of"
                         + " what the source has lost. If the source is right, "
                         + (named ? "add" : "repair " + verdict.views().get(0).view() + " with") + " --trust-source.");
             }
@@ -204,16 +244,21 @@ public final class Repairer {
     /** Prints a verdict, and returns whether it is good. A target that cannot be compared is good if {@code needsProof} is off. */
     private boolean report(ClusterSnapshot snapshot, TargetVerdict verdict, boolean needsProof) {
         // Another view of the same target may be one whose rows cannot be computed.
-        boolean anyVerified = verdict.views().stream().anyMatch(view -> view.verification().reasonCode() == null);
+        boolean anyVerified =
+                verdict.views().stream().anyMatch(view -> view.verification().reasonCode() == null);
         boolean good = true;
         for (TargetVerdict.OfView view : verdict.views()) {
-            Set<FindingCode> ignored = snapshot.options().perView().apply(view.view()).ignored();
+            Set<FindingCode> ignored =
+                    snapshot.options().perView().apply(view.view()).ignored();
             List<Finding> faults = view.findings().stream()
                     .filter(finding -> finding.severity() != Severity.INFO && !ignored.contains(finding.code()))
                     .filter(finding -> finding.code().isDataDifference() || finding.severity() == Severity.CRITICAL)
                     .toList();
             ReasonCode doubt = view.verification().reasonCode();
-            String route = view.view() + " → " + snapshot.node(verdict.target()).lineage().displayName(verdict.target().table());
+            String route = view.view() + " → "
+                    + snapshot.node(verdict.target())
+                            .lineage()
+                            .displayName(verdict.target().table());
             if (!faults.isEmpty()) {
                 out.accept("DIFFERS     " + route);
                 for (Finding finding : faults) {
@@ -249,8 +294,9 @@ public final class Repairer {
 
     private static void requireAllNodes(ClusterSnapshot snapshot) {
         if (!snapshot.deadNodes().isEmpty()) {
-            throw new RepairStopped(String.join(", ", snapshot.deadNodes())
-                    + " does not answer, so neither its inserts nor its repairs can be seen. Run this again when it does.");
+            throw new RepairStopped(
+                    String.join(", ", snapshot.deadNodes())
+                            + " does not answer, so neither its inserts nor its repairs can be seen. Run this again when it does.");
         }
     }
 
@@ -281,6 +327,7 @@ public final class Repairer {
 
     private static boolean trusts(ClusterSnapshot snapshot, Target target) {
         return snapshot.node(target).lineage().writers(target.table()).stream()
-                .allMatch(view -> snapshot.options().perView().apply(view.name()).trustsSource());
+                .allMatch(
+                        view -> snapshot.options().perView().apply(view.name()).trustsSource());
     }
 }

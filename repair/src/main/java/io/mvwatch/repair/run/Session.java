@@ -48,7 +48,8 @@ final class Session implements AutoCloseable {
         journal = new Journal(reads, writes);
     }
 
-    static Session open(Connection reads, ConnectionSettings settings, Duration lockTimeout, Consumer<String> progress) {
+    static Session open(
+            Connection reads, ConnectionSettings settings, Duration lockTimeout, Consumer<String> progress) {
         Session session = new Session(reads, settings, lockTimeout, progress);
         try {
             session.writes.execute(WorkTables.CREATE_DATABASE);
@@ -148,12 +149,19 @@ final class Session implements AutoCloseable {
     }
 
     long count(Connection node, Query rows) {
-        return node.rows(Sql.print(select("SELECT count() AS found FROM _1", rows)), Counted.class).get(0).found();
+        return node.rows(Sql.print(select("SELECT count() AS found FROM _1", rows)), Counted.class)
+                .get(0)
+                .found();
     }
 
     List<String> workTables(String prefix) {
         return reads
-                .rows(Sql.print(select("SELECT name FROM system.tables WHERE database = _1 AND startsWith(name, _2)", WorkTables.DATABASE, prefix)), Named.class)
+                .rows(
+                        Sql.print(select(
+                                "SELECT name FROM system.tables WHERE database = _1 AND startsWith(name, _2)",
+                                WorkTables.DATABASE,
+                                prefix)),
+                        Named.class)
                 .stream()
                 .map(Named::name)
                 .toList();
@@ -201,7 +209,8 @@ final class Session implements AutoCloseable {
 
     private void awaitStatements(TableName target) {
         Select running = select(
-                "SELECT query_id FROM system.processes WHERE query_kind != 'Select' AND position(query, _1) > 0", marker(target));
+                "SELECT query_id FROM system.processes WHERE query_kind != 'Select' AND position(query, _1) > 0",
+                marker(target));
         for (boolean told = false; count(reads, running) > 0; told = true) {
             if (!told) {
                 progress.accept("A statement of an earlier repair of " + target + " is still running. Waiting for it.");

@@ -76,7 +76,8 @@ final class StepRunner {
             session.journal().write(begun);
             session.run(target, statements.work().createBackup(begun.backupTable()));
             try {
-                Optional<Expression> parts = stageAtQuietMoment(step, begun.backupTable()).or(() -> stageAtRest(step, begun.backupTable(), deadline));
+                Optional<Expression> parts = stageAtQuietMoment(step, begun.backupTable())
+                        .or(() -> stageAtRest(step, begun.backupTable(), deadline));
                 if (parts.isPresent()) {
                     session.swap(begun, statements.work(), all(List.of(statements.replacedRows(step), parts.get())));
                     return Optional.empty();
@@ -115,11 +116,13 @@ final class StepRunner {
     /** Where the target has nothing, the view's rows go in as they are, which costs no more than a bare INSERT. */
     private Optional<Function<Expression, String>> intoEmptyRange(Step step) {
         Expression empty = Guard.NOT_EMPTY.within(
-                expression("count() > 0"), select("SELECT 1 FROM _1 WHERE _2 LIMIT 1", target, statements.replacedRows(step)));
+                expression("count() > 0"),
+                select("SELECT 1 FROM _1 WHERE _2 LIMIT 1", target, statements.replacedRows(step)));
         return repair.difference()
                 .allRows(step.selection())
                 .filter(rows -> step.targetEmpty())
-                .map(rows -> onlyIf -> statements.insert(select("SELECT * FROM _1 WHERE _2", rows, all(List.of(onlyIf, empty))), step));
+                .map(rows -> onlyIf -> statements.insert(
+                        select("SELECT * FROM _1 WHERE _2", rows, all(List.of(onlyIf, empty))), step));
     }
 
     private boolean addKeysAtRest(Step step, Deadline deadline) {
@@ -141,13 +144,14 @@ final class StepRunner {
         if (!quiet.isPossible() || !repair.difference().restoresEveryRow()) {
             return Optional.empty();
         }
-        return quiet.run(onlyIf -> statements.fillBackup(backup, step, onlyIf), patience.dividedBy(4)).map(moment -> {
-            session.run(target, statements.stage(backup));
-            if (!session.passes(target, statements.checkStaging(step, true), Guard.STAGING)) {
-                throw disagrees();
-            }
-            return QuietMoment.inPartsUpTo(repair.table(), moment.targetBlock());
-        });
+        return quiet.run(onlyIf -> statements.fillBackup(backup, step, onlyIf), patience.dividedBy(4))
+                .map(moment -> {
+                    session.run(target, statements.stage(backup));
+                    if (!session.passes(target, statements.checkStaging(step, true), Guard.STAGING)) {
+                        throw disagrees();
+                    }
+                    return QuietMoment.inPartsUpTo(repair.table(), moment.targetBlock());
+                });
     }
 
     /** The same for a range that gets no rows from before it is read until it is swapped. */
@@ -180,7 +184,8 @@ final class StepRunner {
         if (!pending.insertsVisible()) {
             Deadline.pause(settleTime);
         }
-        while (pending.nodes().stream().anyMatch(node -> session.count(node, statements.insertsOlderThan(waited.elapsed())) > 0)) {
+        while (pending.nodes().stream()
+                .anyMatch(node -> session.count(node, statements.insertsOlderThan(waited.elapsed())) > 0)) {
             if (deadline.hasPassed()) {
                 return false;
             }
@@ -191,6 +196,7 @@ final class StepRunner {
     }
 
     private boolean agrees(Step step) {
-        return BackupRows.agree(session, new ComparisonQuery(repair.plan(), repair.tolerance()).counts(step.selection()));
+        return BackupRows.agree(
+                session, new ComparisonQuery(repair.plan(), repair.tolerance()).counts(step.selection()));
     }
 }

@@ -21,23 +21,27 @@ record Undo(Session session, Schema schema, RepairRequest request, Consumer<Stri
                 .filter(entry -> entry.undoes().isEmpty() && !undone.contains(entry.backup()))
                 .toList());
         if (steps.isEmpty()) {
-            out.accept(swapped.isEmpty()
-                    ? "There is nothing to undo: no repair of " + request.view() + " has replaced rows. Rows that a repair added stay."
-                    : "The last repair of " + request.view() + " is undone already.");
+            out.accept(
+                    swapped.isEmpty()
+                            ? "There is nothing to undo: no repair of " + request.view()
+                                    + " has replaced rows. Rows that a repair added stay."
+                            : "The last repair of " + request.view() + " is undone already.");
             return true;
         }
         List<String> present = session.workTables("backup_");
         for (Journal.Entry step : steps) {
             if (!present.contains(step.backup()) || schema.table(step.target()).isEmpty()) {
                 throw new RepairStopped("Nothing was undone, since "
-                        + (present.contains(step.backup()) ? step.target() : step.backupTable()) + " no longer exists.");
+                        + (present.contains(step.backup()) ? step.target() : step.backupTable())
+                        + " no longer exists.");
             }
         }
         for (Journal.Entry step : steps) {
-            Optional<String> obstacle = new BackupRows(session, schema.table(step.target()).orElseThrow()).undo(step, request.patience());
+            Optional<String> obstacle =
+                    new BackupRows(session, schema.table(step.target()).orElseThrow()).undo(step, request.patience());
             if (obstacle.isPresent()) {
-                out.accept("The rows of " + step.backupTable() + " were not put back into " + step.target() + ", since " + obstacle.get()
-                        + ". Earlier steps of the repair were left too.");
+                out.accept("The rows of " + step.backupTable() + " were not put back into " + step.target() + ", since "
+                        + obstacle.get() + ". Earlier steps of the repair were left too.");
                 return false;
             }
             out.accept("Put the rows of " + step.backupTable() + " back into " + step.target() + ".");

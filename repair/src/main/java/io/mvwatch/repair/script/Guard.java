@@ -11,7 +11,8 @@ import io.mvwatch.engine.sql.Sql;
 /** A condition under which a statement throws, before it has changed anything. */
 public enum Guard {
     DEFINITION("a view or table was altered since the audit. Audit again"),
-    AUDITED_ROWS("the rows to replace, or their source, have changed since the audit. Audit again, or use mvwatch repair"),
+    AUDITED_ROWS(
+            "the rows to replace, or their source, have changed since the audit. Audit again, or use mvwatch repair"),
     LONG_INSERT("an insert that began earlier is still running. Run the repair again when it has ended"),
     NEW_ROWS("rows arrived in the range while it was being read. Nothing of it was replaced"),
     STAGING("the rows in staging do not agree with the source. Nothing of their range was replaced"),

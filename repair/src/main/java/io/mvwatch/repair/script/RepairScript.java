@@ -45,8 +45,9 @@ public final class RepairScript {
         this.settleTime = settleTime;
         statements.add(definitionGuard(plan, connection));
         for (TableRepair table : plan.tables()) {
-            table.replacements().forEach(step ->
-                    statements.add(asNow(Guard.AUDITED_ROWS, table.difference().fingerprint(step.selection()), connection)));
+            table.replacements()
+                    .forEach(step -> statements.add(
+                            asNow(Guard.AUDITED_ROWS, table.difference().fingerprint(step.selection()), connection)));
         }
         statements.add(WorkTables.CREATE_DATABASE);
         plan.tables().forEach(this::write);
@@ -62,11 +63,17 @@ public final class RepairScript {
 
     /** Throws once a view or table of the plan is altered, a target gets another reader, or a source is updated. */
     public static String definitionGuard(RepairPlan plan, Connection connection) {
-        List<TableName> targets = plan.tables().stream().map(table -> table.table().name()).toList();
-        List<ViewInput> inputs = plan.tables().stream().flatMap(table -> table.plan().inputs().stream()).toList();
-        List<TableName> sources = inputs.stream().map(input -> input.source().name()).toList();
+        List<TableName> targets =
+                plan.tables().stream().map(table -> table.table().name()).toList();
+        List<ViewInput> inputs = plan.tables().stream()
+                .flatMap(table -> table.plan().inputs().stream())
+                .toList();
+        List<TableName> sources =
+                inputs.stream().map(input -> input.source().name()).toList();
         List<TableName> all = Stream.of(
-                        targets.stream(), sources.stream(), inputs.stream().flatMap(input -> input.path().stream()).map(MaterializedView::name))
+                        targets.stream(),
+                        sources.stream(),
+                        inputs.stream().flatMap(input -> input.path().stream()).map(MaterializedView::name))
                 .flatMap(names -> names)
                 .toList();
         Query figures = unionAll(List.of(
@@ -88,15 +95,21 @@ public final class RepairScript {
 
     private static Expression isAmong(List<TableName> tables, String nameColumn) {
         return all(List.of(
-                expression("database IN tuple(_1)", tables.stream().map(TableName::database).distinct().toList()),
+                expression(
+                        "database IN tuple(_1)",
+                        tables.stream().map(TableName::database).distinct().toList()),
                 any(tables.stream()
-                        .map(table -> expression("database = _1 AND _2 = _3", table.database(), name(nameColumn), table.name()))
+                        .map(table -> expression(
+                                "database = _1 AND _2 = _3", table.database(), name(nameColumn), table.name()))
                         .toList())));
     }
 
     /** A guard that throws unless a query's {@code mvw_total} is what it is now. */
     private static String asNow(Guard guard, Query total, Connection connection) {
-        long value = connection.rows(Sql.print(select("SELECT toInt64(mvw_total) AS total FROM _1", total)), Total.class).get(0).total();
+        long value = connection
+                .rows(Sql.print(select("SELECT toInt64(mvw_total) AS total FROM _1", total)), Total.class)
+                .get(0)
+                .total();
         return guard.statement(expression("toInt64(mvw_total) != _1", value), total);
     }
 
@@ -130,7 +143,8 @@ public final class RepairScript {
         }
     }
 
-    private void noteAndWait(StepStatements steps, List<Step> some, int firstNumber, BiFunction<Integer, Step, String> note) {
+    private void noteAndWait(
+            StepStatements steps, List<Step> some, int firstNumber, BiFunction<Integer, Step, String> note) {
         if (some.isEmpty()) {
             return;
         }

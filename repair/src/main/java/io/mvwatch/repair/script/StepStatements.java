@@ -27,7 +27,8 @@ public record StepStatements(TableRepair repair, WorkTables work) {
     }
 
     public String createFingerprints() {
-        return "CREATE OR REPLACE TABLE " + fingerprints().sql() + " (step UInt32, fingerprint UInt64) ENGINE = MergeTree ORDER BY step";
+        return "CREATE OR REPLACE TABLE " + fingerprints().sql()
+                + " (step UInt32, fingerprint UInt64) ENGINE = MergeTree ORDER BY step";
     }
 
     /** Before an addition: one fingerprint for each key that lacks rows. */
@@ -68,7 +69,8 @@ public record StepStatements(TableRepair repair, WorkTables work) {
 
     /** The views below must not see the rows, since their targets may have them. */
     public String insert(Query rows, Step step) {
-        return work.insertRows(repair.hasReaders() ? work.staging() : repair.table().name(), rows, step.manyPartitions());
+        return work.insertRows(
+                repair.hasReaders() ? work.staging() : repair.table().name(), rows, step.manyPartitions());
     }
 
     public List<String> afterInsert() {
@@ -99,14 +101,16 @@ public record StepStatements(TableRepair repair, WorkTables work) {
 
     /** Audits the staging table. With {@code mayLack}, it passes if the source has only got further rows. */
     public String checkStaging(Step step, boolean mayLack) {
-        Query counts = new ComparisonQuery(repair.plan().withTarget(work.staging()), repair.tolerance()).counts(step.selection());
+        Query counts = new ComparisonQuery(repair.plan().withTarget(work.staging()), repair.tolerance())
+                .counts(step.selection());
         return Guard.STAGING.statement(expression("countIf(kind BETWEEN _1 AND 3) > 0", mayLack ? 2 : 1), counts);
     }
 
     /** Throws unless the range is as {@link #noteRange} found it. */
     public String requireUnchanged(int number, Step step) {
         return Guard.NEW_ROWS.statement(
-                expression("mvw_total NOT IN _1", noted(number)), repair.difference().fingerprint(step.selection()));
+                expression("mvw_total NOT IN _1", noted(number)),
+                repair.difference().fingerprint(step.selection()));
     }
 
     private Select noted(int number) {

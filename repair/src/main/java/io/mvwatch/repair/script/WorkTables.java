@@ -1,6 +1,6 @@
 package io.mvwatch.repair.script;
-import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
 
+import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
 import static io.mvwatch.checks.sql.SqlTemplate.all;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.name;
@@ -59,7 +59,9 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
         return new WorkTables(
                 target,
                 suffix,
-                !connection.rows("SELECT name FROM system.settings WHERE name = 'deduplicate_insert'", Named.class).isEmpty());
+                !connection
+                        .rows("SELECT name FROM system.settings WHERE name = 'deduplicate_insert'", Named.class)
+                        .isEmpty());
     }
 
     /** A word that stands for a table in the names of others. */
@@ -82,8 +84,12 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
 
     public TableName backup(Instant time, int number) {
         String name = Ascii.truncate(target.name().name().replaceAll("\\W", ""), LONGEST_NAME, "");
-        String stamp = DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss").withZone(ZoneOffset.UTC).format(time);
-        return new TableName(DATABASE, "backup_" + name + "_" + stamp + "_" + id(target.name()).substring(0, 4) + suffix + "_" + number);
+        String stamp = DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss")
+                .withZone(ZoneOffset.UTC)
+                .format(time);
+        return new TableName(
+                DATABASE,
+                "backup_" + name + "_" + stamp + "_" + id(target.name()).substring(0, 4) + suffix + "_" + number);
     }
 
     /** A table whose parts the target accepts, and which belongs to this node alone. */
@@ -91,7 +97,8 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
         EngineClause engine = requireNonNull(target.engine());
         // A replicated table skips a part that equals one attached before, even if that one's rows are gone.
         List<Setting> settings = Stream.concat(
-                        engine.settings().stream().filter(setting -> !setting.name().equals(PART_UUIDS)),
+                        engine.settings().stream()
+                                .filter(setting -> !setting.name().equals(PART_UUIDS)),
                         Stream.of(new Setting(PART_UUIDS, TRUE)))
                 .toList();
         EngineClause local = new EngineClause(
@@ -103,13 +110,16 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
                 engine.sampleBy(),
                 engine.ttl(),
                 target.isReplicated() ? settings : engine.settings());
-        return "CREATE OR REPLACE TABLE " + table.sql() + " AS " + target.name().sql() + " ENGINE = " + Sql.print(local);
+        return "CREATE OR REPLACE TABLE " + table.sql() + " AS " + target.name().sql() + " ENGINE = "
+                + Sql.print(local);
     }
 
     /** It neither merges nor expires its rows, and is never created over another. */
     public String createBackup(TableName backup) {
         return "CREATE TABLE " + backup.sql() + " (mvwatch_row Enum8('removed' = 1, 'added' = 2), "
-                + columns().map(column -> Quoting.identifier(column.name()) + " " + Difference.plainType(column)).collect(joining(", "))
+                + columns()
+                        .map(column -> Quoting.identifier(column.name()) + " " + Difference.plainType(column))
+                        .collect(joining(", "))
                 + ") ENGINE = MergeTree ORDER BY mvwatch_row";
     }
 
@@ -128,7 +138,11 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
 
     /** The stored columns under their own names. */
     public Select rowsOf(Relation table, Expression condition) {
-        return select("SELECT _1 FROM _2 WHERE _3", columns().map(column -> name(column.name())).toList(), table, condition);
+        return select(
+                "SELECT _1 FROM _2 WHERE _3",
+                columns().map(column -> name(column.name())).toList(),
+                table,
+                condition);
     }
 
     /** Into the target, or a table like it. */
@@ -141,7 +155,10 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
             settings.add("max_partitions_per_insert_block = 0");
         }
         return insert(
-                table, columns().map(column -> Quoting.identifier(column.name())).collect(joining(", ", " (", ")")), rows, settings);
+                table,
+                columns().map(column -> Quoting.identifier(column.name())).collect(joining(", ", " (", ")")),
+                rows,
+                settings);
     }
 
     /** Into a table of mvwatch's own. */
@@ -151,7 +168,8 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
 
     /** Unlike an INSERT, it fires no view. */
     public String attachStaging() {
-        return "ALTER TABLE " + target.name().sql() + " ATTACH PARTITION ALL FROM " + staging().sql();
+        return "ALTER TABLE " + target.name().sql() + " ATTACH PARTITION ALL FROM "
+                + staging().sql();
     }
 
     /** One statement, so that no client can stop between its halves. The backup's name shows in {@code system.mutations}. */
@@ -172,7 +190,8 @@ public record WorkTables(TableInfo target, String suffix, boolean hasDeduplicate
             settings.add("deduplicate_insert = 'disable'");
         }
         settings.addAll(further);
-        return "INSERT INTO " + table.sql() + columnList + " SETTINGS " + String.join(", ", settings) + " " + Sql.print(rows);
+        return "INSERT INTO " + table.sql() + columnList + " SETTINGS " + String.join(", ", settings) + " "
+                + Sql.print(rows);
     }
 
     private Stream<ColumnInfo> columns() {
