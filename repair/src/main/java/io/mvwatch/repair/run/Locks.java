@@ -4,8 +4,8 @@ import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
@@ -100,7 +100,9 @@ final class Locks implements AutoCloseable {
                 new TableName(WorkTables.DATABASE, prefix + Strings.padStart(Long.toString(number + 1), 9, '0'));
         writes.execute("CREATE TABLE IF NOT EXISTS " + lock.sql() + " (beat UInt8) ENGINE = Memory COMMENT "
                 + Quoting.string(holder));
-        if (!Iterables.getLast(locksOf(target)).holder().equals(holder)) {
+        if (Streams.findLast(locksOf(target).stream())
+                .filter(highest -> highest.holder().equals(holder))
+                .isEmpty()) {
             throw taken(target);
         }
         held.put(target, lock);

@@ -30,6 +30,7 @@ final class WritingConnection implements AutoCloseable {
     }
 
     /** @throws QueryFailure unless the statement is known to have succeeded */
+    @SuppressWarnings("try") // An interruption while closing is caught like any other.
     void execute(String sql) {
         QuerySettings query = new QuerySettings().setFormat(ClickHouseFormat.TabSeparated);
         query.setNetworkTimeout(LONGEST_STATEMENT.toMillis(), ChronoUnit.MILLIS);
