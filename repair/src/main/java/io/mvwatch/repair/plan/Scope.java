@@ -1,7 +1,9 @@
 package io.mvwatch.repair.plan;
 
+import io.mvwatch.checks.compare.parts.RowVisibility;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.CannotCompare;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
 import io.mvwatch.checks.compare.query.ComparisonQuery;
@@ -20,6 +22,15 @@ import java.util.stream.Stream;
 record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retention retention, double tolerance) {
     AuditPlan plan() {
         return ranges.plan();
+    }
+
+    /** Rows that a policy hides from this user would be added a second time. */
+    void requireEveryRowVisible() {
+        try {
+            ranges.tables().forEach(table -> RowVisibility.require(access.connection(), table, access.lineage()));
+        } catch (CannotCompare hidden) {
+            throw new CannotRepair(hidden.reason());
+        }
     }
 
     /** Without what is not to be compared, and what the target may have forgotten on purpose. */
@@ -45,7 +56,8 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
 
     /** Why nothing shows which rows the target lacks in a range. */
     Optional<String> doubtIn(List<Range> wanted) {
-        return gaps().filter(gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
+        return gaps().filter(
+                        gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
                 .filter(gap -> wanted.stream().anyMatch(gap.range()::overlaps))
                 .map(RetentionRange::why)
                 .findFirst();
@@ -55,17 +67,20 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
     boolean sourceWasUpdated() {
         return IntStream.range(0, plan().inputs().size())
                 .anyMatch(input -> ranges.sources().get(input).history().mutations().stream()
-                        .anyMatch(mutation -> mutation.updates(plan().inputs().get(input).analysis().sourceColumns())));
+                        .anyMatch(mutation -> mutation.updates(
+                                plan().inputs().get(input).analysis().sourceColumns())));
     }
 
     /** The keys of some ranges that differ in a way that no retention explains. */
     Mismatch compare(List<Range> some) {
         Comparer comparer = new Comparer(new ComparisonQuery(plan(), tolerance), access.server());
         Mismatch found = Mismatch.NONE;
-        for (Step step : new Steps(access.connection(), ranges, RepairPlanner.STEP_ROWS, Change.NONE).of(some, Source.COMPLETE)) {
+        for (Step step : new Steps(access.connection(), ranges, RepairPlanner.STEP_ROWS, Change.NONE)
+                .of(some, Source.COMPLETE)) {
             List<ComparisonCounts> counts = comparer.counts(step.selection());
             for (int index = 0; index < counts.size(); index++) {
-                found = found.plus(counts.get(index).mismatch(retention.kinds(step.selection().ranges().get(index), Retention.Meaning.FAULT)));
+                found = found.plus(counts.get(index)
+                        .mismatch(retention.kinds(step.selection().ranges().get(index), Retention.Meaning.FAULT)));
             }
         }
         return found;
