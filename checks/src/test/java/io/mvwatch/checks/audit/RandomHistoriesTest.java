@@ -97,7 +97,7 @@ class RandomHistoriesTest {
                 + views.stream().map(Audits::describe).collect(joining("\n")) + "\n"
                 + history.script().substring(history.script().indexOf("CREATE TABLE"));
         TALLY.merge(
-                history.fault() + (history.isDecidable() ? "" : ", trimmed and without a time key") + ": "
+                history.fault() + (history.isDecidable() ? "" : ", with source rows gone and no time key") + ": "
                         + Audits.verdict(view),
                 1,
                 Integer::sum);

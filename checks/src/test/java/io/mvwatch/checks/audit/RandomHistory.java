@@ -124,9 +124,9 @@ record RandomHistory(
                 seed, depth, fault, view, retention.compareTo(Retention.SOURCE_TTL) >= 0, late, script.toString());
     }
 
-    /** Whether the tables still tell a fault from what retention has removed. */
+    /** Whether the tables still tell a fault from what retention has removed, which a DELETE on the source may be too. */
     boolean isDecidable() {
-        return !trimmed || view.time().isPresent();
+        return view.time().isPresent() || !(trimmed || fault == Fault.SOURCE_ROW_DELETED);
     }
 
     private static String tables(

@@ -43,7 +43,7 @@ record DifferenceText(ComparedTarget compared, String target) {
         String atLeast = isLowerBound(difference) ? "at least " : "";
         String keys =
                 atLeast + Figures.count(rowWise ? mismatch.missingRows() : mismatch.keys(), rowWise ? "row" : "key");
-        long rows = Math.abs(mismatch.missingRows() - mismatch.surplusRows());
+        long rows = difference.rows();
         boolean unnests =
                 plan.inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.UNNESTS));
         return switch (difference.code()) {
@@ -80,9 +80,7 @@ record DifferenceText(ComparedTarget compared, String target) {
         boolean wholeRows = compared.plan().comparison() instanceof Comparison.Rows;
         List<String> columns =
                 wholeRows && difference.code() != FindingCode.VALUE_MISMATCH ? List.of() : mismatch.columns();
-        long rows = difference.code() == FindingCode.VALUE_MISMATCH
-                ? mismatch.missingRows()
-                : Math.abs(mismatch.missingRows() - mismatch.surplusRows());
+        long rows = difference.rows();
         List<Evidence.Fact> facts = new ArrayList<>(more);
         switch (difference.slices().keySet().stream()
                 .map(slice -> outcome(slice).secondOpinion())

@@ -143,7 +143,10 @@ public record SliceCoverage(ComparedTarget compared) {
                 omissions.add(new Omission(Omission.Kind.RANGE, describe(gap.range(), timeKey), gap.why()));
             }
         }
-        long expired = tracker.comparable().stream()
+        if (compared.plan().comparison().keepsReplacedRows()) {
+  omissions.add(new Omission(Omission.Kind.RANGE, "rows that only the target has", "its source replaces rows, and a view keeps their earlier versions"));
+}
+long expired = tracker.comparable().stream()
                 .flatMap(slice -> tracker.current(slice).stream())
                 .mapToLong(known -> known.outcome()
                         .counts()

@@ -11,6 +11,7 @@ import io.mvwatch.checks.check.Check;
 import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.check.data.DataFindings;
 import io.mvwatch.checks.check.data.SliceAssurance;
+import io.mvwatch.checks.compare.parts.TableRange;
 import io.mvwatch.checks.compare.parts.TableRangeReader;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
@@ -87,7 +88,7 @@ public final class RefreshContentsCheck implements Check {
                     target.kind().isAuditable() ? ReasonCode.NOT_REPEATABLE : ReasonCode.NOT_STORED,
                     target.kind().isAuditable()
                             ? "other views write its target too"
-                            : "its target is a " + target.engineName() + " table, whose rows cannot be read back");
+                            : "its target is a " + target.engineName() + " table, whose rows mvwatch cannot compare");
         }
         // A result counts only if the same refresh was the last one before and after it.
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -111,7 +112,7 @@ public final class RefreshContentsCheck implements Check {
     private CheckResult replaced(MaterializedView view, TableInfo table, RefreshStatus.Run run) {
         RefreshedTarget target =
                 RefreshedTarget.read(node.connection(), table, node.lineage().displayName(table.name()), run);
-        boolean untouched = target.isUntouched();
+        boolean untouched = target.isUntouched(node.lineage().schema().now());
         // An untouched target is its own evidence, so it needs no totals, nor the parts written in the refresh's own
         // second.
         CheckResult compared = compare(view, () -> planner.planRefresh(view, run.start()), untouched, ranges -> {
@@ -122,7 +123,8 @@ public final class RefreshContentsCheck implements Check {
 String why = "its source has changed there since the last refresh";
 return node.retention(ranges).ofRefresh()
   .with(changed.since(run.start().minusSeconds(untouched ? 1 : 0), range -> RetentionRange.excluded(range, why)))
-  .with(untouched || target.mayHaveLostRows() ? List.of() : changed.since(run.start().minusSeconds(1), range -> RetentionRange.incomplete(range, Side.TARGET, why)));
+  // A target that is as the refresh left it can differ only because what the query reads has changed.
+.with(untouched ? List.of(RetentionRange.incomplete(Range.ALL, Side.BOTH, why)) : target.mayHaveLostRows() ? List.of() : changed.since(run.start().minusSeconds(1), range -> RetentionRange.incomplete(range, Side.TARGET, why)));
         });
         List<Finding> findings = (compared.findings().isEmpty()
                         ? target.countDifference().stream()
@@ -193,14 +195,13 @@ return node.retention(ranges).ofRefresh()
                 ? List.of(RetentionRange.unknown(Range.ALL, Side.TARGET, ReasonCode.NOT_REPEATABLE, why))
                 : List.of(
                         RetentionRange.incomplete(Range.before(first.getAsLong() + timeKey.step()), Side.TARGET, why),
-                        RetentionRange.incomplete(
-                                new Range(
-                                        ranges.target()
-                                                .lastBefore(Long.MAX_VALUE)
-                                                .orElseThrow(),
-                                        Long.MAX_VALUE),
-                                Side.TARGET,
-                                why));
+                        newest(ranges.target(), why));
+}
+
+private static RetentionRange newest(TableRange target, String why) {
+  Range range = new Range(target.lastBefore(Long.MAX_VALUE).orElseThrow(), Long.MAX_VALUE);
+  return target.history().mutations().stream().anyMatch(mutation -> mutation.deletedRows().isPresent())
+    ? RetentionRange.unknown(range, Side.TARGET, ReasonCode.RETENTION, "rows were deleted from " + target.table().name() + ", and " + why) : RetentionRange.incomplete(range, Side.TARGET, why);
     }
 
     private CheckResult compare(

@@ -15,6 +15,8 @@ import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.sql.SqlTemplate;
 import io.mvwatch.engine.sql.Sql;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -37,10 +39,9 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
         return new RefreshedTarget(table, name, history, rows, run);
     }
 
-    /** Whether it is shown to hold what the refresh wrote. Merges and a TTL may rightly have made the rows fewer. */
-    boolean isUntouched() {
-        boolean traces = isMutated() || history.hasInsertAfter(run.end());
-        boolean shrunkRightly = !keepsRowCount() && rows > 0 && rows < run.writtenRows() && !history.lostParts();
+    /** Whether it is shown to hold what the refresh wrote. A TTL that is at work may rightly have made the rows fewer. */ boolean isUntouched(Instant now) {
+        boolean traces = isMutated() || history.hasInsertAfter(run.end()) || history.firstRowsBy(run.start().minusSeconds(1)).isPresent();
+boolean shrunkRightly = history.expiresBefore(now.plus(Duration.ofDays(1))) && rows > 0 && rows < run.writtenRows() && !history.lostParts();
         return !traces && (rows == run.writtenRows() || shrunkRightly);
     }
 

@@ -10,6 +10,7 @@ import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.check.CheckResult;
 import io.mvwatch.checks.clickhouse.Connection;
+import io.mvwatch.checks.compare.plan.StoppedClock;
 import io.mvwatch.checks.finding.Assurance;
 import io.mvwatch.checks.finding.Coverage;
 import io.mvwatch.checks.finding.Difference;
@@ -23,6 +24,7 @@ import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.checks.finding.SliceReport;
 import io.mvwatch.checks.finding.TextTable;
 import io.mvwatch.checks.finding.TimeRange;
+import io.mvwatch.checks.sql.SqlTemplate;
 import io.mvwatch.engine.refresh.RefreshSchedule;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expressions;
@@ -48,7 +50,9 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
             "now(64)?|today|yesterday|current_?(timestamp|date)|utc_?timestamp", Pattern.CASE_INSENSITIVE);
 
     /** {@code step} is the resolution of the recorded time, in seconds. */
-    private record Stamp(ColumnInfo column, long step) {}
+    private record Stamp(ColumnInfo column, Expression value, long step) {}
+
+private record Stamped(long time) {}
 
     private record Snapshot(long time, long rowCount, long keys) {}
 
@@ -61,7 +65,9 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
             return Optional.empty();
         }
         long period = clause.period().shortestSeconds();
-        long since = run.start().getEpochSecond() - PERIODS * period - stamp.step();
+        // A stamp may lie any distance before its refresh, as the start of a window does.
+long stamped = connection.rows(Sql.print(SqlTemplate.select("SELECT toInt64(toDateTime(_1)) AS time", StoppedClock.in(stamp.value(), run.start()))), Stamped.class).get(0).time();
+long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period - stamp.step();
         String query = query(stamp, analysis, since);
         List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
         List<Finding> findings = new ArrayList<>();
@@ -143,8 +149,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
             DataType type = column.type() == null ? null : column.type().unwrapped();
             if (value == null
                     || type == null
-                    || !column.isStored()
-                    || !(type.isDate() || type.isDateTime())
+                    || !column.isStored() || (target.kind().merges() && !target.mergeKeyColumns().contains(column.name())) || !(type.isDate() || type.isDateTime())
                     || !Expressions.freeNames(value).isEmpty()) {
                 continue;
             }
@@ -154,7 +159,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
                     .toList();
             if (!clocks.isEmpty()) {
                 boolean daily = type.isDate() || clocks.stream().anyMatch(name -> name.matches("(?i).*(day|date)"));
-                return Optional.of(new Stamp(column, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
+                return Optional.of(new Stamp(column, value, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
             }
         }
         return Optional.empty();

@@ -40,7 +40,8 @@ public final class PartHistory {
         names().forEach(part -> firstBlocks.merge(part.partition(), part.firstBlock(), Math::min));
         List<Range> taken = Range.joined(Stream.concat(
                         names().map(part -> new Range(part.firstBlock(), part.lastBlock() + 1)),
-                        Stream.concat(Stream.of(0L), mutationBlocks()).map(block -> new Range(block, block + 1)))
+                        // A lightweight UPDATE takes a number too, which shows only as the data version of parts.
+Stream.of(Stream.of(0L), mutationBlocks(), names().map(PartName::mutation)).flatMap(blocks -> blocks).map(block -> new Range(block, block + 1)))
                 .toList());
         firstMissingBlock = taken.size() == 1 || table.isReplicated()
                 ? Long.MAX_VALUE
@@ -137,7 +138,17 @@ public final class PartHistory {
                 .findFirst();
     }
 
-    /** Whether an insert, a merge or a mutation has written a part after the given time. */
+    /** Whether some part was written under a TTL that deletes rows. */
+public boolean hasExpiryBounds() {
+  return parts.stream().anyMatch(part -> part.firstExpiry() > 0);
+}
+
+/** Whether the TTL deletes a row of some part before the given time. */
+public boolean expiresBefore(Instant time) {
+  return parts.stream().anyMatch(part -> part.firstExpiry() > 0 && part.firstExpiry() < time.getEpochSecond());
+}
+
+/** Whether an insert, a merge or a mutation has written a part after the given time. */
     public boolean hasPartAfter(Instant time) {
         return parts.stream().anyMatch(part -> part.modifiedAt() > time.getEpochSecond());
     }

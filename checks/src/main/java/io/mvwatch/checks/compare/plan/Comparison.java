@@ -33,15 +33,7 @@ public sealed interface Comparison {
         if (this instanceof Groups groups) {
             return new Groups(
                     groups.keys(),
-                    groups.dropsZeroRows()
-                            ? groups.measures()
-                            : groups
-                                    .monotonicValue()
-                                    .or(() -> groups.measures().stream()
-                                            .min(Comparator.comparing(measure -> measure.match() != Measure.Match.MEAN
-                                                    && measure.match() != Measure.Match.QUANTILE)))
-                                    .stream()
-                                    .toList(),
+                    groups.monotonicValue().filter(measure -> measure.tallies() == Measure.Tallies.ROWS).map(List::of).orElse(groups.measures()),
                     groups.dropsZeroRows(),
                     groups.sourceDropsZeroRows(),
                     groups.keepsReplacedRows());

@@ -65,13 +65,18 @@ public final class Planner {
         }
         return writers.stream()
                 .filter(view -> requireNonNull(unknown.get(view.name())).code() == ReasonCode.NOT_STORED)
-                .flatMap(view -> new SiblingTotals(lineage).plan(view).stream())
+                .flatMap(view -> planSiblings(view).stream())
                 .<Planning>map(Planning.Planned::new)
                 .findFirst()
                 .orElse(new Planning.Impossible(unknown));
     }
 
-    /** The same comparison with the tables one level further up, for the inputs whose source is a view's target. */
+    /** The comparisons of a view whose source keeps no rows with the totals of each other view on it, best first. */
+public List<AuditPlan> planSiblings(MaterializedView view) {
+  return new SiblingTotals(lineage).plans(view);
+}
+
+/** The same comparison with the tables one level further up, for the inputs whose source is a view's target. */
     public Optional<AuditPlan> planUpstream(AuditPlan plan) {
         try {
             List<ViewInput> higher = plan.inputs().stream()
@@ -186,7 +191,7 @@ public final class Planner {
         if (!target.kind().isAuditable()) {
             throw new CannotCompare(
                     ReasonCode.NOT_STORED,
-                    "its target " + name + " is a " + target.engineName() + " table, whose rows cannot be read back",
+                    "its target " + name + " is a " + target.engineName() + " table, whose rows mvwatch cannot compare",
                     lineage.readers(name).isEmpty()
                             ? "Check the rows where they end up."
                             : "See the views that read " + name + ": they are compared with this view's source.");

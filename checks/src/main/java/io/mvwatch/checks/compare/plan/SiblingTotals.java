@@ -50,22 +50,18 @@ final class SiblingTotals {
         this.lineage = lineage;
     }
 
-    /** The plan against the sibling that shares a time key, and then the one that has run longest. */
-    Optional<AuditPlan> plan(MaterializedView view) {
+    /** A plan against each sibling: first those that share a time key, and of them the one that has run longest. */
+List<AuditPlan> plans(MaterializedView view) {
         TableInfo source =
                 lineage.source(view).filter(table -> table.kind().keepsNoRows()).orElse(null);
         KeptTotals own = side(view).orElse(null);
-        if (source == null || own == null) {
-            return Optional.empty();
-        }
+        if (source == null || own == null) { return List.of(); }
         return lineage.readers(source.name()).stream()
                 .filter(other -> !other.equals(view))
                 .flatMap(other -> side(other).stream())
                 .filter(other -> own.shares().keySet().stream().anyMatch(total -> other.share(total).isPresent()))
                 .map(other -> plan(own, other, commonTime(own, other, source).orElse(null)))
-                .min(Comparator.comparing((AuditPlan plan) -> plan.timeKey() == null)
-                        .thenComparing(plan ->
-                                plan.inputs().get(0).sibling().orElseThrow().changedAt()));
+                .sorted(Comparator.comparing((AuditPlan plan) -> plan.timeKey() == null).thenComparing(plan -> plan.inputs().get(0).sibling().orElseThrow().changedAt())).toList();
     }
 
     private Optional<KeptTotals> side(MaterializedView view) {

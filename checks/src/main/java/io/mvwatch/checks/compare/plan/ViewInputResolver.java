@@ -51,7 +51,7 @@ final class ViewInputResolver {
             throw new CannotCompare(
                     ReasonCode.NOT_STORED,
                     "its source " + source.name() + " is a " + source.engineName()
-                            + " table, whose rows cannot be read again");
+                            + " table, whose rows mvwatch cannot compare");
         }
         Query stored = Queries.replaceTables(
                 own.query(),

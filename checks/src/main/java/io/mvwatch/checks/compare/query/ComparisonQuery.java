@@ -223,9 +223,7 @@ public final class ComparisonQuery {
                         ? expression("toInt64(0)")
                         : timeKey.position(keys.get(plan.comparison().keys().indexOf(timeKey.key()))),
                 key.expected().rows(),
-                key.actual().rows(),
-                key.expected().monotonicValue(),
-                key.actual().monotonicValue(),
+                key.actual().rows(), key.expected().amount(), key.actual().amount(),
                 kind,
                 grouped);
     }

@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Judges a key whose rows are combined by aggregates. */
 final class GroupComparison {
@@ -62,13 +64,19 @@ final class GroupComparison {
 
     private KeyComparison.Side side(boolean expected, boolean countsRows) {
         Expression exists = expression("_1 > 0", expected ? KeyComparison.EXPECTED_ROWS : KeyComparison.ACTUAL_ROWS);
-        Expression monotonic = groups.monotonicValue()
-                .map(measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual))
-                .or(() -> measures.values().stream()
-                        .flatMap(measure -> measure.counted(expected).stream())
-                        .findFirst())
-                .orElse(exists);
-        return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists);
+        Function<Measure, Expression> value = measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual);
+// Without a count of rows, any one sum can miss a lost row, as each view of a shared target may fill its own.
+Optional<Expression> growing = groups.monotonicValue()
+   .map(best -> countsRows || !best.isAdditive() ? value.apply(best) : sum(measure -> measure.tallies() != Measure.Tallies.NOTHING, value).orElseThrow())
+   .or(() -> measures.values().stream().flatMap(measure -> measure.counted(expected).stream()).findFirst());
+Expression monotonic = growing.orElse(exists);
+return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists, growing.or(() -> sum(measure -> measure.judged() == Measure.Judged.ALWAYS, value)).orElse(exists));
+}
+
+private Optional<Expression> sum(Predicate<Measure> wanted, Function<Measure, Expression> value) {
+  return groups.measures().stream().filter(measure -> measure.isAdditive() && (measure.isState() || measure.resultType().unwrapped().isNumber())).filter(wanted)
+    .map(measure -> expression("if(isFinite(_1), _1, 0)", expression("toFloat64(_1)", value.apply(measure))))
+    .reduce((left, right) -> expression("_1 + _2", left, right));
     }
 
     /** Where no sum is compared, nothing shows that a key's sums are zero. */

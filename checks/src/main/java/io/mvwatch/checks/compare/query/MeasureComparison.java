@@ -28,7 +28,10 @@ final class MeasureComparison {
     private static final double FLOAT32_TOLERANCE = 1e-4;
     private static final double SPREAD_TOLERANCE = 1e-6;
     private static final double RANK_ERROR = 0.05;
-    private static final double SKETCH_ERROR = 0.05;
+    /** Between two equal values a quantile is interpolated, and comes out a rounding error away. */
+private static final double INTERPOLATION_ERROR = 1e-6;
+
+private static final double SKETCH_ERROR = 0.05;
 
     /** Below this size every sketch gives the same estimate for the same members, however it was merged. */
     private static final int EXACT_SKETCH = 1_000;
@@ -124,11 +127,11 @@ final class MeasureComparison {
             // An empty state gives NaN or NULL, which is neither below nor above anything.
             case QUANTILE ->
                 expression(
-                        "NOT arrayExists((el, eh, al, ah) -> ifNull(el > ah OR al > eh OR (el = el) != (al = al), isNull(el) != isNull(al)), _1, _2, _3, _4)",
+                        "NOT arrayExists((el, eh, al, ah) -> ifNull(toFloat64(el) - toFloat64(ah) > _5 * abs(toFloat64(ah)) OR toFloat64(al) - toFloat64(eh) > _5 * abs(toFloat64(eh)) OR (el = el) != (al = al), isNull(el) != isNull(al)), _1, _2, _3, _4)",
                         part("_e_low"),
                         part("_e_high"),
                         part("_a_low"),
-                        part("_a_high"));
+                        part("_a_high"), INTERPOLATION_ERROR);
             case TOP_VALUES ->
                 expression(
                         "if(length(_1) >= _3, length(_2) >= _3, _4)",

@@ -21,7 +21,6 @@ import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,26 +43,29 @@ public final class TotalsQuery {
         this.measure = measure;
     }
 
-    /** Empty if the target keeps nothing that adds up. A count is preferred, then a sum that only grows, then an exact one. */
+    /** Empty if no one value of the target can be expected to move with every row: a count, or its only sum. */
     public static Optional<TotalsQuery> of(AuditPlan plan) {
         if (plan.comparison().keepsReplacedRows()) {
             return Optional.empty();
         }
         if (plan.comparison() instanceof Comparison.Groups groups) {
-            return groups.measures().stream()
-                    .filter(each -> each.isAdditive()
-                            && each.judged() == Measure.Judged.ALWAYS
-                            && (each.isState() || each.resultType().unwrapped().isNumber()))
-                    .min(Comparator.comparing(Measure::tallies)
-                            .thenComparing(each -> each.resultType().unwrapped().isFloat()))
-                    .map(each -> new TotalsQuery(plan, each));
+            List<Measure> additive = groups.measures().stream().filter(Measure::isAdditive).toList();
+return additive.stream()
+  .filter(each -> each.judged() == Measure.Judged.ALWAYS && (each.isState() || each.resultType().unwrapped().isNumber()))
+  .filter(each -> each.tallies() == Measure.Tallies.ROWS || (additive.size() == 1 && (groups.measures().size() == 1 || takesEveryRow(plan, each))))
+  .findFirst().map(each -> new TotalsQuery(plan, each));
         }
         return plan.comparison() instanceof Comparison.Rows
                 ? Optional.of(new TotalsQuery(plan, null))
                 : Optional.empty();
     }
 
-    public boolean countsRows() {
+    private static boolean takesEveryRow(AuditPlan plan, Measure sum) {
+  return plan.inputs().stream().allMatch(input -> input.analysis().output(sum.column().name())
+    .filter(output -> !output.value().sourceColumns().isEmpty() && output.aggregates().stream().allMatch(call -> AggregateName.base(call.name()).equals("sum") && !AggregateName.isConditional(call.name()))).isPresent());
+}
+
+public boolean countsRows() {
         return measure == null || measure.tallies() == Measure.Tallies.ROWS;
     }
 

@@ -1,6 +1,7 @@
 package io.mvwatch.checks.compare.retention;
 
 import io.mvwatch.checks.analysis.SourceExpression;
+import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.clickhouse.Connection;
@@ -132,26 +133,14 @@ public final class RetentionAnalyzer {
                         Side.SOURCE,
                         ReasonCode.NOT_STORED,
                         "rows may also be inserted straight into " + table.name() + ", which keeps none")));
-        Instant defined = lineage.schema().changedAt(name);
-        if (plan.timeKey() == null
-                && defined.isAfter(input.view().changedAt())
-                && source.history().firstRowsBy(defined.minusSeconds(1)).isEmpty()) {
-            found.add(
-                    RetentionRange.unknown(
-                            Range.ALL,
-                            Side.SOURCE,
-                            ReasonCode.RETENTION,
-                            name
-                                    + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
-        }
+        
         MaterializedView sibling = input.sibling().orElse(null);
         if (sibling == null) {
             return;
         }
         Duration later = Duration.between(input.view().changedAt(), sibling.changedAt());
         if (later.compareTo(MADE_TOGETHER) > 0) {
-            found.add(start(
-                    source, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
+            found.add(start(source, sibling, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
         }
         if (input.origin() instanceof ViewInput.Origin.Totals) {
             found.add(RetentionRange.unknown(
@@ -161,29 +150,30 @@ public final class RetentionAnalyzer {
                     "either the view has counted rows twice, or " + sibling.name()
                             + ", which it is compared with, has lost them"));
             if (later.negated().compareTo(MADE_TOGETHER) > 0) {
-                found.add(start(
-                        target(),
-                        Side.TARGET,
+                found.add(start(target(), input.view(), Side.TARGET,
                         "the view is newer than " + sibling.name() + ", and has not seen its first rows"));
             }
         }
     }
 
-    /** All up to and including the first key of a table that was started later than the other. */
-    private static RetentionRange start(TimedTable table, Side side, String why) {
-        OptionalLong first = table.rows().first();
-        return table.timeKey() == null || first.isEmpty()
-                ? RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why)
-                : RetentionRange.incomplete(Range.before(first.getAsLong() + table.resolution()), side, why);
-    }
+    /** All up to the start of a view that is newer than the other. A comment moves a view's date too, so its first rows must bear that out. */
+private static RetentionRange start(TimedTable table, MaterializedView newer, Side side, String why) {
+  TimeKey timeKey = table.timeKey();
+  OptionalLong first = table.rows().first();
+  if (timeKey == null || first.isEmpty()) {
+    return RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why);
+  }
+  long made = timeKey.positionOf(newer.changedAt()).orElse(first.getAsLong());
+  Range before = Range.before(Math.max(made, first.getAsLong()) + timeKey.resolution());
+  return first.getAsLong() > made - timeKey.step() - TimeSteps.DAY ? RetentionRange.incomplete(before, side, why) : RetentionRange.unknown(before, side, ReasonCode.RETENTION, why);
+}
 
     private TimedTable source(int input) {
         return new TimedTable(
                 connection,
                 ranges.sources().get(input),
                 plan.timeKey(),
-                plan.timeKeyOnSource(input).orElse(null),
-                lineage.schema().now());
+                plan.timeKeyOnSource(input).orElse(null), lineage.schema().now(), lineage.schema().changedAt(plan.inputs().get(input).source().name()));
     }
 
     private TimedTable target() {
@@ -192,7 +182,6 @@ public final class RetentionAnalyzer {
                 connection,
                 ranges.target(),
                 timeKey,
-                timeKey == null ? null : timeKey.key().actual(),
-                lineage.schema().now());
+                timeKey == null ? null : timeKey.key().actual(), lineage.schema().now(), lineage.schema().changedAt(plan.target().name()));
     }
 }

@@ -2,6 +2,7 @@ package io.mvwatch.checks.compare.retention;
 
 import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.catalog.ColumnInfo;
+import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.compare.parts.PartHistory;
@@ -25,9 +26,9 @@ record TimedTable(
         TableRange rows,
         @Nullable TimeKey timeKey,
         @Nullable Expression key,
-        Instant now) {
+        Instant now, Instant definedAt) {
     private static final long HOUR = 3_600;
-    private static final int NEWEST_DELETES = 3;
+    private static final int NEWEST_DELETES = 12;
 
     TableInfo table() {
         return rows.table();
@@ -66,11 +67,21 @@ record TimedTable(
         return history().mutations().stream()
                 .flatMap(Cutoff::leftBy)
                 .filter(cutoff -> isTime(cutoff.column()))
-                .limit(NEWEST_DELETES)
+                .distinct().limit(NEWEST_DELETES)
                 .toList();
     }
 
-    boolean nothingExpired(TtlRule rule) {
+    /** Whether it has had another TTL than it has now, which may have removed more. */
+boolean hadOtherTtl() {
+  return history().mutations().stream().anyMatch(mutation -> mutation.command().contains("MATERIALIZE TTL")) || (table().expiries().isEmpty() && history().hasExpiryBounds());
+}
+
+/** Whether the table and all its parts are newer than a view, as those of a copy that has taken over the name are. */
+boolean isNewerThan(MaterializedView view) {
+  return definedAt.isAfter(view.changedAt()) && history().firstRowsBy(definedAt.minusSeconds(1)).isEmpty();
+}
+
+boolean nothingExpired(TtlRule rule) {
         Set<String> columns = rootsOf(rule.expiry());
         boolean byClock = columns.stream()
                 .flatMap(name -> table().column(name).stream())
