@@ -63,7 +63,8 @@ final class Executor {
         return new QueryResult(
                 fields,
                 open(query.plan(), query.terms()).map(block -> new Block(fields, block.columns(), block.rows())),
-                memory);
+                memory,
+                query.plan().leastRows());
     }
 
     MemoryBudget.Reservation reserve(String holder) {
