@@ -114,3 +114,27 @@ CREATE TABLE `t's; --` (`the day` Date, `select` UInt64) ENGINE = SummingMergeTr
 CREATE MATERIALIZED VIEW mv TO `t's; --` AS SELECT toDate(ts) AS `the day`, count() AS `select` FROM src GROUP BY `the day`;
 LOAD id < 150;
 LOSE id BETWEEN 150 AND 199;
+
+-- case: a key with several looked-up values, none of which has changed
+-- mends: add
+CREATE TABLE towns (shop String, town String) ENGINE = Join(ANY, LEFT, shop);
+INSERT INTO towns VALUES ('a', 'x'), ('b', 'y');
+CREATE TABLE t (day Date, town LowCardinality(String), sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, town);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, joinGet('$db.towns', 'town', toString(shop)) AS town, count() AS sales FROM src GROUP BY day, town;
+LOAD id NOT BETWEEN 310 AND 330;
+LOSE id BETWEEN 310 AND 330;
+
+-- case: a mean with no count beside it
+-- mends: add
+CREATE TABLE t (day Date, mean AggregateFunction(avg, UInt32)) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, avgState(cents) AS mean FROM src GROUP BY day;
+LOAD id != 333;
+LOSE id = 333;
+
+-- case: a maximum over a Replacing source
+-- mends: add
+CREATE TABLE src (id UInt64, ts DateTime('UTC'), shop String, buyer UInt32, cents UInt32, delta Float64) ENGINE = ReplacingMergeTree(ts) ORDER BY buyer;
+CREATE TABLE t (buyer UInt32, last SimpleAggregateFunction(max, DateTime('UTC'))) ENGINE = AggregatingMergeTree ORDER BY buyer;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, max(ts) AS last FROM src GROUP BY buyer;
+LOAD id < 999;
+LOSE id = 999;

@@ -42,3 +42,14 @@ CREATE TABLE m (id UInt64) ENGINE = MergeTree ORDER BY id;
 CREATE MATERIALIZED VIEW m_mv TO m AS SELECT id FROM t;
 LOAD id < 900;
 LOSE id >= 900;
+
+-- case: a short key whose looked-up values have moved
+-- mends: none
+-- says: the stored values of town cannot be computed again
+CREATE TABLE towns (shop String, town String) ENGINE = Join(ANY, LEFT, shop);
+INSERT INTO towns VALUES ('a', 'x'), ('b', 'y');
+CREATE TABLE t (day Date, town String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, town);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, joinGet('$db.towns', 'town', toString(shop)) AS town, count() AS sales FROM src GROUP BY day, town;
+LOAD id != 333;
+LOSE id = 333;
+INSERT INTO towns VALUES ('c', 'y');

@@ -51,3 +51,10 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, count() AS sales, sum(joinGet('
 LOAD 1;
 FAULT INSERT INTO t VALUES ('a', 5, 0);
 TRUNCATE TABLE fees;
+
+-- case: quantiles with no count beside them
+-- mends: replace
+CREATE TABLE t (day Date, median AggregateFunction(quantile(0.5), UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantileState(0.5)(id) AS median FROM src GROUP BY day;
+LOAD id != 333;
+LOSE id = 333;

@@ -39,7 +39,9 @@ final class Cascade {
 
     void add(Scope scope, Change change, Change above) {
         if (!change.touched().isEmpty()) {
-            tables.add(scope.repair(change, above, stepRows));
+            TableRepair repair = scope.repair(change, above, stepRows);
+            tables.add(repair);
+            repair.byLookedUpKeys().ifPresent(tables::add);
             takeAsDone(scope.plan(), change);
         }
     }

@@ -9,6 +9,7 @@ import io.mvwatch.checks.audit.TargetVerdict;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.check.DefinitionIssue;
 import io.mvwatch.checks.check.Discrepancy;
+import io.mvwatch.checks.compare.plan.Comparison;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.checks.compare.query.Mismatch;
 import io.mvwatch.checks.compare.query.Range;
@@ -16,7 +17,6 @@ import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
 import io.mvwatch.checks.finding.Severity;
-import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.repair.rows.Difference;
@@ -24,6 +24,7 @@ import io.mvwatch.repair.rows.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** Plans the repairs on one node. Every method may throw {@link CannotRepair}, or a failure to read. */
 public final class RepairPlanner {
@@ -80,15 +81,21 @@ public final class RepairPlanner {
             for (Discrepancy found : wanted) {
                 Mismatch mismatch = found.mismatch();
                 if (found.level() == level) {
-                    boolean onlyLacks = mismatch.lacking() == mismatch.keys();
+                    // A target that rightly keeps more than its source can differ only by having less.
+                    boolean keepsMore =
+                            scope.plan().comparison() instanceof Comparison.Groups groups && groups.keepsReplacedRows();
+                    boolean onlyLacks = keepsMore || mismatch.lacking() == mismatch.keys();
                     // Rows that are missing here may be counted under other keys.
-                    boolean moved = found.code() == FindingCode.VALUE_MISMATCH
+                    boolean moved = (found.code() == FindingCode.VALUE_MISMATCH && !keepsMore)
                             || mismatch.orphans() > 0
                             || (exceedsAnywhere && scope.sourceWasUpdated());
-                    if (mismatch.lacking() > 0 && !moved) {
+                    long addable = moved ? 0 : keepsMore ? mismatch.keys() : addableKeys(scope, found);
+                    // An insert on its way can hide a short key from that count, and adding nothing does no harm.
+                    if (addable > 0
+                            || (!moved && mismatch.lacking() > 0 && new Difference(scope.plan()).restoresEveryRow())) {
                         added.add(found.range());
                     }
-                    if (!onlyLacks || moved || cannotComplete(scope, found, trust)) {
+                    if (!onlyLacks || addable < mismatch.keys()) {
                         boolean allowed = trust == Trust.ALL || (trust == Trust.SHORT_KEYS && onlyLacks && !moved);
                         if (allowed) {
                             wrong.add(found.range());
@@ -144,24 +151,22 @@ public final class RepairPlanner {
         return cascade.plan(table, false);
     }
 
-    /** Whether some key of a discrepancy lacks rows that no added row can stand for. */
-    private boolean cannotComplete(Scope scope, Discrepancy found, Trust trust) {
+    /** How many of a discrepancy's keys that lack rows can be completed by adding some. */
+    private long addableKeys(Scope scope, Discrepancy found) {
+        Mismatch mismatch = found.mismatch();
         Difference difference = new Difference(scope.plan());
-        if (found.mismatch().lacking() == found.mismatch().absent()
-                && difference.keptColumns().isEmpty()) {
-            return false;
+        if (mismatch.lacking() == mismatch.absent() || scope.plan().comparison() instanceof Comparison.Rows) {
+            return mismatch.lacking();
         }
-        if (trust == Trust.NONE) {
-            return found.mismatch().lacking() > found.mismatch().absent()
-                    && difference.whyNoTopUp().isPresent();
-        }
-        Query keys = difference.unaddableKeys(
-                Selection.of(found.range()), scope.sourceWasUpdated() ? Source.INCOMPLETE : Source.COMPLETE);
-        return node.connection()
-                        .rows(Sql.print(select("SELECT count() AS keys FROM _1", keys)), Counted.class)
+        Source source = scope.sourceWasUpdated() ? Source.INCOMPLETE : Source.COMPLETE;
+        return Stream.concat(Stream.of(difference), difference.byLookedUpKeys().map(Difference::new).stream())
+                .map(each ->
+                        select("SELECT count() AS keys FROM _1", each.addableKeys(Selection.of(found.range()), source)))
+                .mapToLong(query -> node.connection()
+                        .rows(Sql.print(query), Counted.class)
                         .get(0)
-                        .keys()
-                > 0;
+                        .keys())
+                .sum();
     }
 
     private static void requireNoFaultOfDefinition(TargetVerdict verdict) {

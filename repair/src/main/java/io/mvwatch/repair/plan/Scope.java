@@ -27,7 +27,7 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
     /** Rows that a policy hides from this user would be added a second time. */
     void requireEveryRowVisible() {
         try {
-            ranges.tables().forEach(table -> RowVisibility.require(access.connection(), table, access.lineage()));
+            RowVisibility.require(access.connection(), ranges, access.lineage());
         } catch (CannotCompare hidden) {
             throw new CannotRepair(hidden.reason());
         }
@@ -56,8 +56,10 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
 
     /** Why nothing shows which rows the target lacks in a range. */
     Optional<String> doubtIn(List<Range> wanted) {
+        // An empty source is one that the same repair is about to fill.
         return gaps().filter(
-                        gap -> gap.state() == RetentionRange.State.UNKNOWN && gap.side() == RetentionRange.Side.BOTH)
+                        gap -> gap.state() != RetentionRange.State.EXCLUDED && gap.side() != RetentionRange.Side.TARGET)
+                .filter(gap -> ranges.sourceRows(Range.ALL) > 0)
                 .filter(gap -> wanted.stream().anyMatch(gap.range()::overlaps))
                 .map(RetentionRange::why)
                 .findFirst();

@@ -8,7 +8,9 @@ import io.mvwatch.checks.compare.query.HashBucket;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.recheck.PendingWrites;
 import io.mvwatch.repair.rows.Difference;
+import io.mvwatch.repair.rows.Source;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +29,17 @@ public record TableRepair(
         List<Step> additions) {
     public Difference difference() {
         return new Difference(plan);
+    }
+
+    /** The further additions of {@link Difference#byLookedUpKeys}. */
+    Optional<TableRepair> byLookedUpKeys() {
+        List<Step> steps = additions.stream()
+                .filter(step -> step.source() == Source.COMPLETE && !step.targetEmpty())
+                .toList();
+        return difference()
+                .byLookedUpKeys()
+                .filter(finer -> !steps.isEmpty())
+                .map(finer -> new TableRepair(finer, table, hasReaders, pendingWrites, tolerance, List.of(), steps));
     }
 
     public Stream<Step> steps() {

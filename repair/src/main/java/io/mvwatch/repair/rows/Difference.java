@@ -96,14 +96,14 @@ public final class Difference {
         return select("SELECT mvw_fingerprint FROM _1 WHERE _2", keys(selection, rule), isAddable(rule));
     }
 
-    /** The same for the keys that lack rows, and that no added row can complete. */
-    public Select unaddableKeys(Selection selection, Source source) {
-        KeyRule rule = rule(source);
-        return select(
-                "SELECT mvw_fingerprint FROM _1 WHERE _2 AND NOT _3",
-                keys(selection, rule),
-                rule.lacks(),
-                rule.addable());
+    /**
+     * The plan with the looked-up columns among its keys, if there are any. It completes the keys that have several such
+     * values, as long as today's look-ups leave every stored row where it is.
+     */
+    public Optional<AuditPlan> byLookedUpKeys() {
+        return plan.comparison() instanceof Comparison.Groups groups
+                ? new GroupRule(sides, groups).byLookedUpKeys().map(plan::withComparison)
+                : Optional.empty();
     }
 
     /** One number for both sides of a selection, as {@code mvw_total}. */

@@ -15,9 +15,12 @@ import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.compare.plan.Comparison;
 import io.mvwatch.checks.compare.plan.Measure;
 import io.mvwatch.checks.compare.plan.MeasurePlanner;
+import io.mvwatch.checks.compare.plan.PlannedColumn;
+import io.mvwatch.checks.compare.plan.WrittenValues;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Sql;
 import io.mvwatch.engine.type.AggregateFunctionType;
+import io.mvwatch.engine.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +59,25 @@ final class GroupRule {
                         "the stored values of " + column.name() + " cannot be computed again, and would be lost");
     }
 
+    /** Only a count of rows shows whether a look-up has moved some. */
+    Optional<Comparison> byLookedUpKeys() {
+        List<PlannedColumn> keys = new ArrayList<>(groups.keys());
+        for (ColumnInfo column : lookedUp()) {
+            DataType type = column.type();
+            if (type == null || sides.isAggregated(column)) {
+                return Optional.empty();
+            }
+            List<Expression> written = sides.plan().inputs().stream()
+                    .map(input -> WrittenValues.stored(target, column, input))
+                    .toList();
+            keys.add(new PlannedColumn(column.name(), type.plain(), type, written, name(column.name())));
+        }
+        return rowCount()
+                .filter(count -> keys.size() > groups.keys().size())
+                .map(count -> new Comparison.Groups(
+                        keys, groups.measures(), groups.dropsZeroRows(), groups.sourceDropsZeroRows(), false));
+    }
+
     KeyRule rule(Source source) {
         List<Expression> folds = new ArrayList<>();
         for (ColumnInfo column : sides.columns()) {
@@ -76,11 +98,20 @@ final class GroupRule {
         Expression grows = grows(source, folds);
         Expression topsUp = topsUp(source, folds);
         Expression dropped = groups.dropsZeroRows() ? sumsAreZero() : FALSE;
+        Expression addable = any(List.of(Sides.ABSENT, topsUp));
+        List<Expression> windows = new ArrayList<>();
+        if (groups.keys().stream().anyMatch(this::isLookedUp)) {
+            windows.add(expression(
+                    "max(_1) OVER (PARTITION BY _2) AS mvw_moved",
+                    compare("ifNull(_1, 0) < ifNull(_2, 0)", rowCount().orElseThrow()),
+                    sides.keyHash(key -> !isLookedUp(key))));
+            addable = source == Source.COMPLETE ? expression("_1 AND NOT mvw_moved", addable) : FALSE;
+        }
         return new KeyRule(
                 folds,
-                List.of(),
+                windows,
                 expression("mvw_ne > 0 AND if(_1, NOT _2, _3)", Sides.ABSENT, dropped, grows),
-                any(List.of(Sides.ABSENT, topsUp)),
+                addable,
                 groups.measures().stream()
                         .filter(TopUp::isExactSum)
                         .flatMap(measure -> Stream.of(result(measure, this::expected), result(measure, this::stored)))
@@ -91,8 +122,7 @@ final class GroupRule {
 
     /** Whether a key that both sides have is short of rows. A count of rows settles it alone. */
     private Expression grows(Source source, List<Expression> folds) {
-        Optional<Measure> count = groups.monotonicValue()
-                .filter(measure -> measure.tallies() == Measure.Tallies.ROWS && source != Source.SUPERSET);
+        Optional<Measure> count = rowCount().filter(measure -> source != Source.SUPERSET);
         List<Expression> signs = new ArrayList<>();
         for (Measure measure : count.map(List::of).orElse(groups.measures())) {
             if (isGrowingSum(measure)) {
@@ -107,6 +137,9 @@ final class GroupRule {
                                 finished(measure, Sides.STORED)),
                         name));
                 signs.add(name(name));
+            } else if (measure.match() == Measure.Match.MEAN && measure.isState() && TopUp.subtracts(measure)) {
+                ColumnInfo column = target.column(measure.column().name()).orElseThrow();
+                signs.add(expression("_1 > _2", TopUp.valuesIn(expected(column)), TopUp.valuesIn(stored(column))));
             } else if (source == Source.SUPERSET && TopUp.subtracts(measure)) {
                 signs.add(compare("toString(tuple(_1)) != toString(tuple(_2))", measure));
             }
@@ -126,9 +159,7 @@ final class GroupRule {
                 .filter(GroupRule::isGrowingSum)
                 .map(measure -> compare("ifNull(_1, 0) >= ifNull(_2, 0)", measure))
                 .toList());
-        List<ColumnInfo> lookedUp = sides.uncompared().stream()
-                .filter(column -> keepsRowsApart(column) && sides.followsSourceRow(column))
-                .toList();
+        List<ColumnInfo> lookedUp = lookedUp();
         if (!lookedUp.isEmpty()) {
             // With several values under one key, nothing tells which of them the missing rows had.
             folds.add(expression(
@@ -139,6 +170,23 @@ final class GroupRule {
             conditions.add(name("mvw_one_value"));
         }
         return all(conditions);
+    }
+
+    /** The columns that tell rows apart, and that the audit cannot compute again. */
+    private List<ColumnInfo> lookedUp() {
+        return sides.uncompared().stream()
+                .filter(column -> keepsRowsApart(column) && sides.followsSourceRow(column))
+                .toList();
+    }
+
+    private boolean isLookedUp(PlannedColumn key) {
+        return sides.plan().leftOut().stream()
+                .anyMatch(omission -> omission.what().equals(key.name()));
+    }
+
+    private Optional<Measure> rowCount() {
+        return groups.monotonicValue()
+                .filter(measure -> measure.tallies() == Measure.Tallies.ROWS && measure.isAdditive());
     }
 
     private Expression missing(ColumnInfo column) {

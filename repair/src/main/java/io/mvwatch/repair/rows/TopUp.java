@@ -8,7 +8,6 @@ import io.mvwatch.checks.compare.query.StateBytes;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
-import java.util.function.UnaryOperator;
 
 /** Makes the value that, merged with the stored one, gives the expected one. */
 final class TopUp {
@@ -52,11 +51,15 @@ final class TopUp {
         String sums = state.arguments().get(0).isFloat()
                 ? "reinterpretAsFloat64(CAST(_1, 'String')) - reinterpretAsFloat64(CAST(_2, 'String'))"
                 : "reinterpretAsInt64(CAST(_1, 'String')) - reinterpretAsInt64(CAST(_2, 'String'))";
-        UnaryOperator<Expression> count = mean -> expression(
-                "finalizeAggregation(CAST(substring(CAST(_1, 'String'), 9), 'AggregateFunction(count)'))", mean);
         return expression(
                 "concat(reinterpretAsFixedString(_1), _2)",
                 expression(sums, expected, stored),
-                expression(VARINT, expression("_1 - _2", count.apply(expected), count.apply(stored))));
+                expression(VARINT, expression("_1 - _2", valuesIn(expected), valuesIn(stored))));
+    }
+
+    /** How many values the state of a mean has. */
+    static Expression valuesIn(Expression mean) {
+        return expression(
+                "finalizeAggregation(CAST(substring(CAST(_1, 'String'), 9), 'AggregateFunction(count)'))", mean);
     }
 }
