@@ -38,7 +38,7 @@ public final class RowVisibility {
 
     private RowVisibility() {}
 
-    /** @throws CannotCompare if this user may not see every row of the tables that a comparison reads */
+    /** Throws {@link CannotCompare} if this user may not see every row of the tables that a comparison reads. */
     public static void require(Connection connection, TableRanges ranges, Lineage lineage) {
         Set<TableName> counted = new HashSet<>();
         ranges.tables().forEach(range -> {
