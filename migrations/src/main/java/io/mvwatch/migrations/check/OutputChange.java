@@ -29,6 +29,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -99,7 +100,7 @@ record OutputChange(
                 .filter(column -> column.expression() == null
                         || formerTarget
                                 .flatMap(table -> table.column(column.name()))
-                                .filter(former -> column.expression().equals(former.expression()))
+                                .filter(former -> Objects.equals(column.expression(), former.expression()))
                                 .isPresent())
                 .map(ColumnInfo::name)
                 .toList();

@@ -110,7 +110,7 @@ public record Comparison(Totals actual, List<Totals> right) {
         }
         // Where the right contents differ, a mix of them can give any value.
         return allowed.size() > 1
-                || isSame(Iterables.getFirst(allowed.get(0), ""), Iterables.getFirst(actual.values(key, measure), ""));
+                || isSame(String.join("", allowed.get(0)), String.join("", actual.values(key, measure)));
     }
 
     private static boolean isSame(String one, String other) {

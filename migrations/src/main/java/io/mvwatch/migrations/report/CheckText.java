@@ -1,6 +1,5 @@
 package io.mvwatch.migrations.report;
 
-import com.google.common.collect.Iterables;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.ViewReport;
@@ -47,7 +46,7 @@ public final class CheckText {
             lines.addAll(details);
             lines.addAll(details.isEmpty() ? List.of() : List.of(""));
         }
-        if (!lines.isEmpty() && !Iterables.getLast(lines).isEmpty()) {
+        if (!lines.isEmpty() && !lines.get(lines.size() - 1).isEmpty()) {
             lines.add("");
         }
         report.leftOut()

@@ -3,7 +3,6 @@ package io.mvwatch.migrations.report;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.mvwatch.checks.finding.Difference;
 import io.mvwatch.checks.finding.Finding;
@@ -99,7 +98,9 @@ public record SarifLog(@JsonProperty("$schema") String schema, String version, L
 
     /** A result without a place is not shown, so the first new file stands in. */
     private static List<Place> places(@Nullable Location known, CheckReport report, Path root) {
-        Location location = known != null ? known : new Location(Iterables.getFirst(report.files(), ""), 1);
+        Location location = known != null
+                ? known
+                : new Location(report.files().stream().findFirst().orElse(""), 1);
         Path file = root.resolve(location.file()).normalize();
         return List.of(new Place(new PhysicalLocation(
                 new Artifact(root.toUri().relativize(file.toUri()).toASCIIString()), new Region(location.line()))));
