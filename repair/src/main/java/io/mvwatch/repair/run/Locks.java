@@ -4,8 +4,8 @@ import static io.mvwatch.checks.sql.SqlTemplate.expression;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
@@ -39,8 +39,8 @@ final class Locks implements AutoCloseable {
     private final String holder;
     private final Duration timeout;
     private final Map<TableName, TableName> held = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService heart =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder().setDaemon(true).build());
+    private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setDaemon(true).build());
 
     Locks(Connection reads, WritingConnection writes, String holder, Duration timeout) {
         this.reads = reads;
@@ -92,10 +92,17 @@ final class Locks implements AutoCloseable {
 
     private void take(TableName target, List<Lock> earlier) {
         String prefix = prefix(target);
-        long number = earlier.stream().mapToLong(lock -> Long.parseLong(lock.name().substring(prefix.length()))).max().orElse(0);
-        TableName lock = new TableName(WorkTables.DATABASE, prefix + Strings.padStart(Long.toString(number + 1), 9, '0'));
-        writes.execute("CREATE TABLE IF NOT EXISTS " + lock.sql() + " (beat UInt8) ENGINE = Memory COMMENT " + Quoting.string(holder));
-        if (!Iterables.getLast(locksOf(target)).holder().equals(holder)) {
+        long number = earlier.stream()
+                .mapToLong(lock -> Long.parseLong(lock.name().substring(prefix.length())))
+                .max()
+                .orElse(0);
+        TableName lock =
+                new TableName(WorkTables.DATABASE, prefix + Strings.padStart(Long.toString(number + 1), 9, '0'));
+        writes.execute("CREATE TABLE IF NOT EXISTS " + lock.sql() + " (beat UInt8) ENGINE = Memory COMMENT "
+                + Quoting.string(holder));
+        if (Streams.findLast(locksOf(target).stream())
+                .filter(highest -> highest.holder().equals(holder))
+                .isEmpty()) {
             throw taken(target);
         }
         held.put(target, lock);
