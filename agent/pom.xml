@@ -161,7 +161,7 @@
                     <argument>picocli.AutoComplete</argument>
                     <argument>--force</argument>
                     <argument>--completionScript=${project.build.directory}/mvwatch.bash</argument>
-                    <argument>io.mvwatch.agent.cli.Main</argument>
+                    <argument>io.mvwatch.agent.cli.AllCommands</argument>
                   </arguments>
                 </configuration>
               </execution>

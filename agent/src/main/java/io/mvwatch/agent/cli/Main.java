@@ -3,7 +3,6 @@ package io.mvwatch.agent.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
@@ -21,18 +20,9 @@ import picocli.CommandLine.ScopeType;
             "1:something failing",
             "2:could not run",
             "3:unsupported by the reference engine"
-        },
-        subcommands = {
-            AuditCommand.class,
-            CheckCommand.class,
-            RepairCommand.class,
-            ReplayCompareCommand.class,
-            SqlCommand.class,
-            AgentCommand.class,
-            DemoCommand.class,
         })
-public final class Main implements Runnable {
-    private Main() {}
+public sealed class Main implements Runnable permits AllCommands {
+    Main() {}
 
     public static void main(String[] arguments) {
         System.exit(run(new StandardOutput(), new PrintWriter(System.err, true, UTF_8), arguments));
@@ -41,7 +31,7 @@ public final class Main implements Runnable {
     /** Runs one command and returns its exit code. */
     public static int run(PrintWriter out, PrintWriter err, String... arguments) {
         try {
-            return new CommandLine(new Main())
+            return AllCommands.neededFor(arguments)
                     .setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
