@@ -98,7 +98,7 @@ class ArchitectureTest {
                 .check(PRODUCT);
         assertThat(PRODUCT.get(Main.class.getPackageName() + ".RepairCommand").getDirectDependenciesToSelf())
                 .extracting(dependency -> dependency.getOriginClass().getSimpleName())
-                .isSubsetOf("Main", "RepairCommand");
+                .isSubsetOf("AllCommands", "RepairCommand");
     }
 
     @Test
