@@ -160,7 +160,7 @@ LOAD id % 2 = 0;
 
 -- case: quantiles that a lost row does not move
 -- expect: failing/missing-rows
--- says: (sampled, steady, digest)
+-- says: sampled expected actual steady expected actual digest expected actual
 -- says: (of more or fewer values)
 CREATE TABLE t (day Date, sampled AggregateFunction(quantiles(0.5, 0.9), UInt32), steady AggregateFunction(quantileDeterministic(0.5), UInt32, UInt64), digest AggregateFunction(quantilesTDigestIf(0.5), UInt32, UInt8)) ENGINE = AggregatingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantilesState(0.5, 0.9)(cents) AS sampled, quantileDeterministicState(0.5)(cents, id) AS steady, quantilesTDigestIfState(0.5)(cents, id > 5) AS digest FROM src GROUP BY day;

@@ -120,3 +120,14 @@ CREATE MATERIALIZED VIEW mv ENGINE = MergeTree ORDER BY ts AS SELECT ts, toStrin
 CREATE MATERIALIZED VIEW counter ENGINE = SummingMergeTree ORDER BY minute AS SELECT toStartOfMinute(now()) AS minute, count() AS sales FROM src GROUP BY minute;
 LOAD id % 2 = 0;
 LOSE id % 2 = 1;
+
+-- case: two views of a Null source lost a batch that a third has
+-- expect: failing/missing-rows a_first=failing/missing-rows
+SOURCE Null;
+CREATE MATERIALIZED VIEW a_first ENGINE = SummingMergeTree ORDER BY day AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day;
+DAILY;
+CREATE MATERIALIZED VIEW third ENGINE = SummingMergeTree ORDER BY day AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day;
+LOAD id != 333;
+DETACH TABLE a_first SYNC;
+LOSE id = 333;
+ATTACH TABLE a_first;

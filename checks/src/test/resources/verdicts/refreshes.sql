@@ -148,3 +148,38 @@ CREATE TABLE t (taken DateTime, shop String, sales UInt64) ENGINE = MergeTree OR
 CREATE MATERIALIZED VIEW mv REFRESH EVERY 1 YEAR APPEND TO t AS SELECT now() AS taken, shop, count() AS sales FROM src GROUP BY shop;
 SYSTEM WAIT VIEW mv;
 TRUNCATE TABLE t;
+
+-- case: old rows were deleted from the source of an untouched target
+-- expect: healthy
+HALVES;
+SELECT sleep(1);
+CREATE TABLE t (day Date, sales UInt64) ENGINE = MergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv REFRESH EVERY 1 YEAR TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day;
+SYSTEM WAIT VIEW mv;
+ALTER TABLE src DELETE WHERE ts < '2026-03-03' OR id > 550;
+
+-- case: a refreshed Replacing target lost its last partition, and its source has changed
+-- expect: unverified
+HALVES;
+CREATE TABLE t (day Date, sales UInt64) ENGINE = ReplacingMergeTree PARTITION BY day ORDER BY day;
+CREATE MATERIALIZED VIEW mv REFRESH EVERY 1 YEAR TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day ORDER BY day;
+SYSTEM WAIT VIEW mv;
+ALTER TABLE t DROP PARTITION '2026-03-06';
+SELECT sleep(1);
+OPTIMIZE TABLE src FINAL;
+
+-- case: snapshots that record the start of their window
+-- expect: healthy
+HALVES;
+CREATE TABLE t (since Date, shop String, sales UInt64) ENGINE = MergeTree ORDER BY since;
+CREATE MATERIALIZED VIEW mv REFRESH AFTER 1 HOUR APPEND TO t AS SELECT today() - 30 AS since, shop, count() AS sales FROM src GROUP BY shop;
+SYSTEM WAIT VIEW mv;
+
+-- case: an APPEND refresh that updates rows by the clock, with most of them deleted
+-- expect: failing/missing-rows
+HALVES;
+SELECT sleep(1);
+CREATE TABLE t (day Date, sales UInt64, updated DateTime) ENGINE = ReplacingMergeTree(updated) ORDER BY day;
+CREATE MATERIALIZED VIEW mv REFRESH EVERY 1 YEAR APPEND TO t AS SELECT toDate(ts) AS day, count() AS sales, now() AS updated FROM src GROUP BY day;
+SYSTEM WAIT VIEW mv;
+ALTER TABLE t DELETE WHERE day != '2026-03-01';

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.SliceReport;
+import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.Verification;
 import io.mvwatch.checks.finding.ViewReport;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -91,6 +92,37 @@ class SamplingTest {
         assertThat(view.findings())
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.summary()).contains("of 2026-03-04"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "countIf(buyer = 99) AS rare, sum(toInt64(cents)) AS total",
+                "count(nullIf(buyer, 8)) AS rare, count() AS total"
+            })
+    void aValueThatFewRowsMoveIsNotTheOnlyTotal(String values, TestDatabase database) {
+        Sales.create(
+                database,
+                "CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY day AS SELECT toDate(ts) AS day, "
+                        + values + " FROM src GROUP BY day;\nLOAD id != 399;\nLOSE id = 399;\n");
+        assertThat(Audits.view(Audits.run(database.url(), budget(database, 100)), "mv")
+                        .status())
+                .isEqualTo(Status.FAILING);
+    }
+
+    @Test
+    void theTotalsOfASharedTargetCoverTheColumnOfEachView(TestDatabase database) {
+        Sales.create(database, """
+                CREATE TABLE visits AS src;
+                CREATE TABLE t (day Date, visits UInt64, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
+                CREATE MATERIALIZED VIEW a_visits TO t AS SELECT toDate(ts) AS day, count() AS visits FROM visits GROUP BY day;
+                CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src GROUP BY day;
+                INSERT INTO visits SELECT * FROM made;
+                LOAD id != 399;
+                LOSE id = 399;
+                """);
+        assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), budget(database, 200)), "mv")))
+                .isEqualTo("failing/missing-rows");
     }
 
     @Test

@@ -34,7 +34,10 @@ class VerdictCasesTest {
             "cascades.sql",
             "evidence.sql",
             "reach.sql",
-            "production.sql", "refreshes.sql", "feeds.sql");
+            "production.sql",
+            "refreshes.sql",
+            "feeds.sql",
+            "trimming.sql");
 
     /** The cases of one file share their audits, which is several times quicker than one each. */
     @TestFactory

@@ -170,14 +170,15 @@ public final class DataFindings {
                 .map(slice -> {
                     Mismatch mismatch = slice.getValue();
                     boolean exact = compared.tracker()
-                                    .current(slice.getKey())
-                                    .filter(known -> known.settled() == known.steps())
-                                    .isPresent();
+                            .current(slice.getKey())
+                            .filter(known -> known.settled() == known.steps())
+                            .isPresent();
                     return new Discrepancy(
                             finding.code(),
                             finding.subject(),
                             level,
-                            exact && timeKey != null ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution())
+                            exact && timeKey != null
+                                    ? new Range(mismatch.first(), mismatch.last() + timeKey.resolution())
                                     : slice.getKey().range(),
                             mismatch);
                 })

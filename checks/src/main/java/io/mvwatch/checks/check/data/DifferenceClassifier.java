@@ -34,7 +34,11 @@ record DifferenceClassifier(ComparedTarget compared) {
             return List.of();
         }
         DifferingSlices all = new DifferingSlices(FindingCode.VALUE_MISMATCH, differing);
-        if (isShift(all.mismatch()) && differing.entrySet().stream().noneMatch(slice -> slice.getValue().absent() > 0 && slice.getValue().absent() == expectedKeys(slice.getKey()) && slice.getValue().orphans() == 0)) {
+        if (isShift(all.mismatch())
+                && differing.entrySet().stream()
+                        .noneMatch(slice -> slice.getValue().absent() > 0
+                                && slice.getValue().absent() == expectedKeys(slice.getKey())
+                                && slice.getValue().orphans() == 0)) {
             return List.of(all);
         }
         Map<FindingCode, DifferingSlices> byCode = new EnumMap<>(FindingCode.class);
@@ -82,11 +86,13 @@ record DifferenceClassifier(ComparedTarget compared) {
     private FindingCode observed(Mismatch mismatch) {
         double balance = mismatch.absent() - mismatch.orphans();
         if (compared.query().countsRows()) {
-  balance = mismatch.missingRows() - mismatch.surplusRows();
-  // Keys that are absent, with none in their place, are a loss whatever is counted twice beside them.
-  balance = balance < 0 && mismatch.absent() > 0 && mismatch.orphans() == 0 ? 1 : balance; } else if (balance == 0 && sourceWasUpdated()) {
+            balance = mismatch.missingRows() - mismatch.surplusRows();
+            // Keys that are absent, with none in their place, are a loss whatever is counted twice beside them.
+            balance = balance < 0 && mismatch.absent() > 0 && mismatch.orphans() == 0 ? 1 : balance;
+        } else if (balance == 0 && sourceWasUpdated()) {
             return FindingCode.VALUE_MISMATCH;
-        } else if (addsUp() || (balance == 0 && mismatch.lacking() + mismatch.exceeding() == 0 && isOnlyInSums(mismatch))) {
+        } else if (addsUp()
+                || (balance == 0 && mismatch.lacking() + mismatch.exceeding() == 0 && isOnlyInSums(mismatch))) {
             balance = mismatch.balance();
         } else if (balance == 0 && (mismatch.lacking() == 0 || mismatch.exceeding() == 0)) {
             balance = mismatch.lacking() - mismatch.exceeding();
@@ -97,12 +103,15 @@ record DifferenceClassifier(ComparedTarget compared) {
     }
 
     /** Whether the target has nothing but signed sums to go by, and some of them differ. */
-private boolean isOnlyInSums(Mismatch mismatch) {
-  return compared.plan().comparison() instanceof Comparison.Groups groups && groups.monotonicValue().isEmpty()
-    && groups.measures().stream().anyMatch(measure -> measure.isAdditive() && mismatch.columns().contains(measure.column().name()));
-}
+    private boolean isOnlyInSums(Mismatch mismatch) {
+        return compared.plan().comparison() instanceof Comparison.Groups groups
+                && groups.monotonicValue().isEmpty()
+                && groups.measures().stream()
+                        .anyMatch(measure -> measure.isAdditive()
+                                && mismatch.columns().contains(measure.column().name()));
+    }
 
-private boolean sourceWasUpdated() {
+    private boolean sourceWasUpdated() {
         return IntStream.range(0, compared.plan().inputs().size())
                 .anyMatch(input -> compared.ranges().sources().get(input).history().mutations().stream()
                         .anyMatch(mutation -> mutation.updates(

@@ -17,13 +17,13 @@ record DifferingSlices(FindingCode code, Map<Slice, Mismatch> slices) {
     }
 
     /** The rows that are missing or in surplus. Those that are only counted under another key cancel out. */
-long rows() {
-  Mismatch mismatch = mismatch();
-  long net = mismatch.missingRows() - mismatch.surplusRows();
-  return code == FindingCode.SURPLUS_ROWS ? Math.abs(net) : isMissing() && net > 0 ? net : mismatch.missingRows();
-}
+    long rows() {
+        Mismatch mismatch = mismatch();
+        long net = mismatch.missingRows() - mismatch.surplusRows();
+        return code == FindingCode.SURPLUS_ROWS ? Math.abs(net) : isMissing() && net > 0 ? net : mismatch.missingRows();
+    }
 
-Slice first() {
+    Slice first() {
         return slices.keySet().iterator().next();
     }
 

@@ -144,9 +144,12 @@ public record SliceCoverage(ComparedTarget compared) {
             }
         }
         if (compared.plan().comparison().keepsReplacedRows()) {
-  omissions.add(new Omission(Omission.Kind.RANGE, "rows that only the target has", "its source replaces rows, and a view keeps their earlier versions"));
-}
-long expired = tracker.comparable().stream()
+            omissions.add(new Omission(
+                    Omission.Kind.RANGE,
+                    "rows that only the target has",
+                    "its source replaces rows, and a view keeps their earlier versions"));
+        }
+        long expired = tracker.comparable().stream()
                 .flatMap(slice -> tracker.current(slice).stream())
                 .mapToLong(known -> known.outcome()
                         .counts()

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
  */
 public final class ComparisonLevels {
     private static final int MOST_LEVELS = 8;
-private static final int MOST_SIBLINGS = 4;
+    private static final int MOST_SIBLINGS = 4;
 
     /** One plan, with where its tables hold rows and where they are complete. */
     public record Level(TableRanges ranges, Retention retention) {
@@ -46,11 +46,14 @@ private static final int MOST_SIBLINGS = 4;
             ComparisonOptions options,
             Predicate<MaterializedView> sound) {
         if (direct.inputs().get(0).origin() instanceof ViewInput.Origin.Totals) {
-  // Two views that were detached together agree with each other, so one sibling is no proof.
-  return planner.planSiblings(direct.inputs().get(0).view()).stream().limit(MOST_SIBLINGS)
-    .map(plan -> node.ranges(plan, options.budget())).map(ranges -> new Level(ranges, node.retention(ranges).ofInserts(options.since()))).toList();
-}
-List<Level> levels = new ArrayList<>();
+            // Two views that were detached together agree with each other, so one sibling is no proof.
+            return planner.planSiblings(direct.inputs().get(0).view()).stream()
+                    .limit(MOST_SIBLINGS)
+                    .map(plan -> node.ranges(plan, options.budget()))
+                    .map(ranges -> new Level(ranges, node.retention(ranges).ofInserts(options.since())))
+                    .toList();
+        }
+        List<Level> levels = new ArrayList<>();
         Optional<AuditPlan> next = Optional.of(direct);
         long end = Long.MAX_VALUE;
         while (next.isPresent() && levels.size() < MOST_LEVELS) {

@@ -197,8 +197,8 @@ public final class IncrementalViewCheck implements Check {
         Coverage coverage = levels.get(0).assurance().coverage();
         boolean open = levels.get(0).assurance().lacksOnlySourceRows();
         // Further siblings are only asked whether they have rows that the view lacks, which the findings say.
-boolean bySiblings = levels.get(0).target().plan().inputs().get(0).origin() instanceof ViewInput.Origin.Totals;
-for (Compared level : levels.subList(1, bySiblings ? 1 : levels.size())) {
+        boolean bySiblings = levels.get(0).target().plan().inputs().get(0).origin() instanceof ViewInput.Origin.Totals;
+        for (Compared level : levels.subList(1, bySiblings ? 1 : levels.size())) {
             if (!level.assurance().isVacuous()) {
                 coverage = coverage.plus(level.assurance().coverage());
                 assurance = open || assurance instanceof Assurance.Verified

@@ -120,11 +120,20 @@ public final class RefreshContentsCheck implements Check {
                 throw new CannotCompare(ReasonCode.NOT_REPEATABLE, "its query has changed since the last refresh");
             }
             RefreshedRanges changed = new RefreshedRanges(node, view, ranges);
-String why = "its source has changed there since the last refresh";
-return node.retention(ranges).ofRefresh()
-  .with(changed.since(run.start().minusSeconds(untouched ? 1 : 0), range -> RetentionRange.excluded(range, why)))
-  // A target that is as the refresh left it can differ only because what the query reads has changed.
-.with(untouched ? List.of(RetentionRange.incomplete(Range.ALL, Side.BOTH, why)) : target.mayHaveLostRows() ? List.of() : changed.since(run.start().minusSeconds(1), range -> RetentionRange.incomplete(range, Side.TARGET, why)));
+            String why = "its source has changed there since the last refresh";
+            return node.retention(ranges)
+                    .ofRefresh()
+                    .with(changed.since(
+                            run.start().minusSeconds(untouched ? 1 : 0), range -> RetentionRange.excluded(range, why)))
+                    // A target that is as the refresh left it can differ only because what the query reads has changed.
+                    .with(
+                            untouched
+                                    ? List.of(RetentionRange.incomplete(Range.ALL, Side.BOTH, why))
+                                    : target.mayHaveLostRows()
+                                            ? List.of()
+                                            : changed.since(
+                                                    run.start().minusSeconds(1),
+                                                    range -> RetentionRange.incomplete(range, Side.TARGET, why)));
         });
         List<Finding> findings = (compared.findings().isEmpty()
                         ? target.countDifference().stream()
@@ -196,12 +205,18 @@ return node.retention(ranges).ofRefresh()
                 : List.of(
                         RetentionRange.incomplete(Range.before(first.getAsLong() + timeKey.step()), Side.TARGET, why),
                         newest(ranges.target(), why));
-}
+    }
 
-private static RetentionRange newest(TableRange target, String why) {
-  Range range = new Range(target.lastBefore(Long.MAX_VALUE).orElseThrow(), Long.MAX_VALUE);
-  return target.history().mutations().stream().anyMatch(mutation -> mutation.deletedRows().isPresent())
-    ? RetentionRange.unknown(range, Side.TARGET, ReasonCode.RETENTION, "rows were deleted from " + target.table().name() + ", and " + why) : RetentionRange.incomplete(range, Side.TARGET, why);
+    private static RetentionRange newest(TableRange target, String why) {
+        Range range = new Range(target.lastBefore(Long.MAX_VALUE).orElseThrow(), Long.MAX_VALUE);
+        return target.history().mutations().stream()
+                        .anyMatch(mutation -> mutation.deletedRows().isPresent())
+                ? RetentionRange.unknown(
+                        range,
+                        Side.TARGET,
+                        ReasonCode.RETENTION,
+                        "rows were deleted from " + target.table().name() + ", and " + why)
+                : RetentionRange.incomplete(range, Side.TARGET, why);
     }
 
     private CheckResult compare(

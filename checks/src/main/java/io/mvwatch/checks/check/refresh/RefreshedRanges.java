@@ -41,14 +41,18 @@ record RefreshedRanges(NodeAccess node, MaterializedView view, TableRanges range
         for (TableName name : node.lineage().reads(input.query(), view.name().database())) {
             TableInfo table = node.lineage().schema().table(name).orElseThrow();
             if (node.lineage().schema().changedAt(name).isAfter(readAt.plusSeconds(1))) {
-  found.add(RetentionRange.excluded(Range.ALL, name + " was altered or replaced after the last refresh"));
-}
-if (table.kind().hasParts()) {
+                found.add(RetentionRange.excluded(Range.ALL, name + " was altered or replaced after the last refresh"));
+            }
+            if (table.kind().hasParts()) {
                 PartHistory history = name.equals(source.table().name())
                         ? source.history()
                         : PartHistory.read(node.connection(), table);
-                boolean mutated = history.mutations().stream().anyMatch(mutation -> mutation.createdAt() > readAt.getEpochSecond());
-if (mutated || history.rows() == 0 || (history.hasPartAfter(readAt) && !(name.equals(source.table().name()) && rowsKeepTheirTime(table)))) {
+                boolean mutated = history.mutations().stream()
+                        .anyMatch(mutation -> mutation.createdAt() > readAt.getEpochSecond());
+                if (mutated
+                        || history.rows() == 0
+                        || (history.hasPartAfter(readAt)
+                                && !(name.equals(source.table().name()) && rowsKeepTheirTime(table)))) {
                     found.add(RetentionRange.excluded(Range.ALL, name + " has changed since the last refresh"));
                 }
                 // A drop leaves no date behind.

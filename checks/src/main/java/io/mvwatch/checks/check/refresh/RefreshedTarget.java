@@ -39,9 +39,15 @@ record RefreshedTarget(TableInfo table, String name, PartHistory history, long r
         return new RefreshedTarget(table, name, history, rows, run);
     }
 
-    /** Whether it is shown to hold what the refresh wrote. A TTL that is at work may rightly have made the rows fewer. */ boolean isUntouched(Instant now) {
-        boolean traces = isMutated() || history.hasInsertAfter(run.end()) || history.firstRowsBy(run.start().minusSeconds(1)).isPresent();
-boolean shrunkRightly = history.expiresBefore(now.plus(Duration.ofDays(1))) && rows > 0 && rows < run.writtenRows() && !history.lostParts();
+    /** Whether it is shown to hold what the refresh wrote. A TTL that is at work may rightly have made the rows fewer. */
+    boolean isUntouched(Instant now) {
+        boolean traces = isMutated()
+                || history.hasInsertAfter(run.end())
+                || history.firstRowsBy(run.start().minusSeconds(1)).isPresent();
+        boolean shrunkRightly = history.expiresBefore(now.plus(Duration.ofDays(1)))
+                && rows > 0
+                && rows < run.writtenRows()
+                && !history.lostParts();
         return !traces && (rows == run.writtenRows() || shrunkRightly);
     }
 
@@ -80,16 +86,16 @@ boolean shrunkRightly = history.expiresBefore(now.plus(Duration.ofDays(1))) && r
     }
 
     /** If not, a row that it lacks reached the source after the refresh had read it. */
-boolean mayHaveLostRows() {
-  return rows < run.writtenRows() || isMutated() || history.lostParts();
-}
+    boolean mayHaveLostRows() {
+        return rows < run.writtenRows() || isMutated() || history.lostParts();
+    }
 
-private boolean isMutated() {
-  Set<String> columns = table.columns().stream().map(ColumnInfo::name).collect(toSet());
-  return history.mutations().stream().anyMatch(mutation -> mutation.affects(columns));
-}
+    private boolean isMutated() {
+        Set<String> columns = table.columns().stream().map(ColumnInfo::name).collect(toSet());
+        return history.mutations().stream().anyMatch(mutation -> mutation.affects(columns));
+    }
 
-private boolean keepsRowCount() {
+    private boolean keepsRowCount() {
         return !table.kind().merges() && table.expiries().isEmpty();
     }
 }

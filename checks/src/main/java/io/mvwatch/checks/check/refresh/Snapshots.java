@@ -52,7 +52,7 @@ record Snapshots(Connection connection, Lineage lineage, MaterializedView view, 
     /** {@code step} is the resolution of the recorded time, in seconds. */
     private record Stamp(ColumnInfo column, Expression value, long step) {}
 
-private record Stamped(long time) {}
+    private record Stamped(long time) {}
 
     private record Snapshot(long time, long rowCount, long keys) {}
 
@@ -66,8 +66,14 @@ private record Stamped(long time) {}
         }
         long period = clause.period().shortestSeconds();
         // A stamp may lie any distance before its refresh, as the start of a window does.
-long stamped = connection.rows(Sql.print(SqlTemplate.select("SELECT toInt64(toDateTime(_1)) AS time", StoppedClock.in(stamp.value(), run.start()))), Stamped.class).get(0).time();
-long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period - stamp.step();
+        long stamped = connection
+                .rows(
+                        Sql.print(SqlTemplate.select(
+                                "SELECT toInt64(toDateTime(_1)) AS time", StoppedClock.in(stamp.value(), run.start()))),
+                        Stamped.class)
+                .get(0)
+                .time();
+        long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period - stamp.step();
         String query = query(stamp, analysis, since);
         List<Snapshot> snapshots = connection.rows(query, Snapshot.class);
         List<Finding> findings = new ArrayList<>();
@@ -81,7 +87,10 @@ long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period 
                 new CheckResult(
                         findings.stream()
                                 .map(finding -> finding.withEvidence(new Evidence(
-                                        List.of(), finding.evidence().difference(), null, snapshots.isEmpty() ? "SELECT count() FROM (" + query + ")" : query)))
+                                        List.of(),
+                                        finding.evidence().difference(),
+                                        null,
+                                        snapshots.isEmpty() ? "SELECT count() FROM (" + query + ")" : query)))
                                 .toList(),
                         new Assurance.Verified(
                                 new Coverage(
@@ -149,7 +158,9 @@ long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period 
             DataType type = column.type() == null ? null : column.type().unwrapped();
             if (value == null
                     || type == null
-                    || !column.isStored() || (target.kind().merges() && !target.mergeKeyColumns().contains(column.name())) || !(type.isDate() || type.isDateTime())
+                    || !column.isStored()
+                    || (target.kind().merges() && !target.mergeKeyColumns().contains(column.name()))
+                    || !(type.isDate() || type.isDateTime())
                     || !Expressions.freeNames(value).isEmpty()) {
                 continue;
             }
@@ -159,7 +170,8 @@ long since = Math.min(stamped, run.start().getEpochSecond()) - PERIODS * period 
                     .toList();
             if (!clocks.isEmpty()) {
                 boolean daily = type.isDate() || clocks.stream().anyMatch(name -> name.matches("(?i).*(day|date)"));
-                return Optional.of(new Stamp(column, value, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
+                return Optional.of(
+                        new Stamp(column, value, Math.max(TimeSteps.step(value), daily ? TimeSteps.DAY : 1)));
             }
         }
         return Optional.empty();

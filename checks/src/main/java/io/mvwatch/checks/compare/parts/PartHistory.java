@@ -41,7 +41,9 @@ public final class PartHistory {
         List<Range> taken = Range.joined(Stream.concat(
                         names().map(part -> new Range(part.firstBlock(), part.lastBlock() + 1)),
                         // A lightweight UPDATE takes a number too, which shows only as the data version of parts.
-Stream.of(Stream.of(0L), mutationBlocks(), names().map(PartName::mutation)).flatMap(blocks -> blocks).map(block -> new Range(block, block + 1)))
+                        Stream.of(Stream.of(0L), mutationBlocks(), names().map(PartName::mutation))
+                                .flatMap(blocks -> blocks)
+                                .map(block -> new Range(block, block + 1)))
                 .toList());
         firstMissingBlock = taken.size() == 1 || table.isReplicated()
                 ? Long.MAX_VALUE
@@ -138,17 +140,26 @@ Stream.of(Stream.of(0L), mutationBlocks(), names().map(PartName::mutation)).flat
                 .findFirst();
     }
 
+    /** Whether every part is as its insert wrote it, and none is gone. A TTL works only by merges and drops. */
+    public boolean isAsInserted() {
+        return visible
+                && !parts.isEmpty()
+                && !lostParts()
+                && !canLosePartsUnseen()
+                && names().allMatch(part -> part.level() == 0 && part.mutation() == 0);
+    }
+
     /** Whether some part was written under a TTL that deletes rows. */
-public boolean hasExpiryBounds() {
-  return parts.stream().anyMatch(part -> part.firstExpiry() > 0);
-}
+    public boolean hasExpiryBounds() {
+        return parts.stream().anyMatch(part -> part.firstExpiry() > 0);
+    }
 
-/** Whether the TTL deletes a row of some part before the given time. */
-public boolean expiresBefore(Instant time) {
-  return parts.stream().anyMatch(part -> part.firstExpiry() > 0 && part.firstExpiry() < time.getEpochSecond());
-}
+    /** Whether the TTL deletes a row of some part before the given time. */
+    public boolean expiresBefore(Instant time) {
+        return parts.stream().anyMatch(part -> part.firstExpiry() > 0 && part.firstExpiry() < time.getEpochSecond());
+    }
 
-/** Whether an insert, a merge or a mutation has written a part after the given time. */
+    /** Whether an insert, a merge or a mutation has written a part after the given time. */
     public boolean hasPartAfter(Instant time) {
         return parts.stream().anyMatch(part -> part.modifiedAt() > time.getEpochSecond());
     }

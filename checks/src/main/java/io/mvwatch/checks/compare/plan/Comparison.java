@@ -33,7 +33,10 @@ public sealed interface Comparison {
         if (this instanceof Groups groups) {
             return new Groups(
                     groups.keys(),
-                    groups.monotonicValue().filter(measure -> measure.tallies() == Measure.Tallies.ROWS).map(List::of).orElse(groups.measures()),
+                    groups.monotonicValue()
+                            .filter(measure -> measure.tallies() == Measure.Tallies.ROWS)
+                            .map(List::of)
+                            .orElse(groups.measures()),
                     groups.dropsZeroRows(),
                     groups.sourceDropsZeroRows(),
                     groups.keepsReplacedRows());

@@ -23,11 +23,11 @@ final class CountingView {
     private CountingView() {}
 
     static String advice(MaterializedView view, TableInfo source, Lineage lineage) {
-        
+
         TableInfo target = lineage.schema().table(lineage.local(view.target())).orElse(source);
         KeptTotals kept = KeptTotals.of(view, target, lineage);
-KeptTotals.Total total = kept.shares().keySet().stream().findFirst().orElse(null);
-if (total == null) {
+        KeptTotals.Total total = kept.shares().keySet().stream().findFirst().orElse(null);
+        if (total == null) {
             TableName copy =
                     new TableName(source.name().database(), source.name().name() + "_copy");
             return "Keep the source's rows for a few days, and mvwatch will compare the view with them:\n"
@@ -52,7 +52,9 @@ if (total == null) {
                 keys,
                 total.aggregate(),
                 source.name(),
-                all(total.conditions().stream().sorted(Comparator.comparing(Sql::print)).toList()),
+                all(total.conditions().stream()
+                        .sorted(Comparator.comparing(Sql::print))
+                        .toList()),
                 grouped);
         return "Add a view that counts the same rows, and mvwatch will compare the two from then on:\n"
                 + "CREATE MATERIALIZED VIEW "

@@ -240,8 +240,17 @@ public final class MeasurePlanner {
                                     ? column.expression()
                                     : output.value().expression());
         }
-        return RowCounts.isCount(output) && output.value().sourceColumns().stream().allMatch(name -> input.source().column(name).map(ColumnInfo::type).filter(type -> !type.isNullable()).isPresent())
-  && output.aggregates().stream().flatMap(call -> call.arguments().stream()).allMatch(argument -> argument instanceof Identifier || Expressions.freeNames(argument).isEmpty());
+        return RowCounts.isCount(output)
+                && output.value().sourceColumns().stream()
+                        .allMatch(name -> input.source()
+                                .column(name)
+                                .map(ColumnInfo::type)
+                                .filter(type -> !type.isNullable())
+                                .isPresent())
+                && output.aggregates().stream()
+                        .flatMap(call -> call.arguments().stream())
+                        .allMatch(argument -> argument instanceof Identifier
+                                || Expressions.freeNames(argument).isEmpty());
     }
 
     private static boolean dividesByConstant(Expression value) {

@@ -72,11 +72,11 @@ public final class Planner {
     }
 
     /** The comparisons of a view whose source keeps no rows with the totals of each other view on it, best first. */
-public List<AuditPlan> planSiblings(MaterializedView view) {
-  return new SiblingTotals(lineage).plans(view);
-}
+    public List<AuditPlan> planSiblings(MaterializedView view) {
+        return new SiblingTotals(lineage).plans(view);
+    }
 
-/** The same comparison with the tables one level further up, for the inputs whose source is a view's target. */
+    /** The same comparison with the tables one level further up, for the inputs whose source is a view's target. */
     public Optional<AuditPlan> planUpstream(AuditPlan plan) {
         try {
             List<ViewInput> higher = plan.inputs().stream()

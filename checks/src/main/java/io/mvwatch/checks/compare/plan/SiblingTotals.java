@@ -36,10 +36,8 @@ import org.jspecify.annotations.Nullable;
  * filter, rolled up to the coarser of their time keys.
  */
 final class SiblingTotals {
-    
-    private static final String TIME = "mvw_time";
 
-    
+    private static final String TIME = "mvw_time";
 
     /** A time key as an expression over each target. */
     private record CommonTime(String name, DataType type, long step, Expression own, Expression sibling) {}
@@ -51,17 +49,23 @@ final class SiblingTotals {
     }
 
     /** A plan against each sibling: first those that share a time key, and of them the one that has run longest. */
-List<AuditPlan> plans(MaterializedView view) {
+    List<AuditPlan> plans(MaterializedView view) {
         TableInfo source =
                 lineage.source(view).filter(table -> table.kind().keepsNoRows()).orElse(null);
         KeptTotals own = side(view).orElse(null);
-        if (source == null || own == null) { return List.of(); }
+        if (source == null || own == null) {
+            return List.of();
+        }
         return lineage.readers(source.name()).stream()
                 .filter(other -> !other.equals(view))
                 .flatMap(other -> side(other).stream())
-                .filter(other -> own.shares().keySet().stream().anyMatch(total -> other.share(total).isPresent()))
+                .filter(other -> own.shares().keySet().stream()
+                        .anyMatch(total -> other.share(total).isPresent()))
                 .map(other -> plan(own, other, commonTime(own, other, source).orElse(null)))
-                .sorted(Comparator.comparing((AuditPlan plan) -> plan.timeKey() == null).thenComparing(plan -> plan.inputs().get(0).sibling().orElseThrow().changedAt())).toList();
+                .sorted(Comparator.comparing((AuditPlan plan) -> plan.timeKey() == null)
+                        .thenComparing(plan ->
+                                plan.inputs().get(0).sibling().orElseThrow().changedAt()))
+                .toList();
     }
 
     private Optional<KeptTotals> side(MaterializedView view) {
@@ -75,12 +79,13 @@ List<AuditPlan> plans(MaterializedView view) {
 
     private static Optional<CommonTime> commonTime(KeptTotals own, KeptTotals other, TableInfo source) {
         return own.times().stream()
-                .flatMap(mine -> other.times().stream()
-                        .flatMap(theirs -> commonTime(own, mine, other, theirs, source).stream()))
+                .flatMap(mine ->
+                        other.times().stream().flatMap(theirs -> commonTime(own, mine, other, theirs, source).stream()))
                 .min(Comparator.comparingLong(CommonTime::step));
     }
 
-    private static Optional<CommonTime> commonTime(KeptTotals own, Output mine, KeptTotals other, Output theirs, TableInfo source) {
+    private static Optional<CommonTime> commonTime(
+            KeptTotals own, Output mine, KeptTotals other, Output theirs, TableInfo source) {
         Expression ownValue = mine.value().expression();
         Expression otherValue = theirs.value().expression();
         boolean ownIsCoarser = TimeSteps.step(ownValue) > TimeSteps.step(otherValue)
@@ -138,16 +143,29 @@ List<AuditPlan> plans(MaterializedView view) {
         }
         List<Measure> measures = new ArrayList<>();
         Set<String> compared = new HashSet<>();
-        own.shares().forEach((total, share) -> other.share(total).ifPresent(theirs -> {
-  String output = "mvw_total" + measures.size();
-  DataType type = share.whole() && theirs.whole() ? Types.INT64 : Types.FLOAT64;
-  UnaryOperator<Expression> number = value -> expression("CAST(ifNull(_1, 0), _2)", value, type);
-  items.add(alias(expression("sum(_1)", number.apply(theirs.value())), output));
-  Set<String> columns = Expressions.freeNames(share.value());
-  compared.addAll(columns);
-  measures.add(new Measure(new PlannedColumn(columns.stream().findFirst().orElse("rows"), type, type, List.of(name(output)), number.apply(share.value())),
-     "sum", List.of(), type, Measure.Match.VALUE, Measure.Judged.ALWAYS, total.countsRows() ? Measure.Tallies.ROWS : Measure.Tallies.DIRECTION, Map.of()));
-}));
+        own.shares()
+                .forEach((total, share) -> other.share(total).ifPresent(theirs -> {
+                    String output = "mvw_total" + measures.size();
+                    DataType type = share.whole() && theirs.whole() ? Types.INT64 : Types.FLOAT64;
+                    UnaryOperator<Expression> number = value -> expression("CAST(ifNull(_1, 0), _2)", value, type);
+                    items.add(alias(expression("sum(_1)", number.apply(theirs.value())), output));
+                    Set<String> columns = Expressions.freeNames(share.value());
+                    compared.addAll(columns);
+                    measures.add(new Measure(
+                            new PlannedColumn(
+                                    columns.stream().findFirst().orElse("rows"),
+                                    type,
+                                    type,
+                                    List.of(name(output)),
+                                    number.apply(share.value())),
+                            "sum",
+                            List.of(),
+                            type,
+                            Measure.Match.VALUE,
+                            Measure.Judged.ALWAYS,
+                            total.countsRows() ? Measure.Tallies.ROWS : Measure.Tallies.DIRECTION,
+                            Map.of()));
+                }));
         Query query = select(
                 "SELECT _1 FROM _2 GROUP BY _3",
                 items,

@@ -223,7 +223,9 @@ public final class ComparisonQuery {
                         ? expression("toInt64(0)")
                         : timeKey.position(keys.get(plan.comparison().keys().indexOf(timeKey.key()))),
                 key.expected().rows(),
-                key.actual().rows(), key.expected().amount(), key.actual().amount(),
+                key.actual().rows(),
+                key.expected().amount(),
+                key.actual().amount(),
                 kind,
                 grouped);
     }

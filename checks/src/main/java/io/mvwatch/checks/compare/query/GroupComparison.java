@@ -64,19 +64,34 @@ final class GroupComparison {
 
     private KeyComparison.Side side(boolean expected, boolean countsRows) {
         Expression exists = expression("_1 > 0", expected ? KeyComparison.EXPECTED_ROWS : KeyComparison.ACTUAL_ROWS);
-        Function<Measure, Expression> value = measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual);
-// Without a count of rows, any one sum can miss a lost row, as each view of a shared target may fill its own.
-Optional<Expression> growing = groups.monotonicValue()
-   .map(best -> countsRows || !best.isAdditive() ? value.apply(best) : sum(measure -> measure.tallies() != Measure.Tallies.NOTHING, value).orElseThrow())
-   .or(() -> measures.values().stream().flatMap(measure -> measure.counted(expected).stream()).findFirst());
-Expression monotonic = growing.orElse(exists);
-return new KeyComparison.Side(monotonic, countsRows ? monotonic : exists, growing.or(() -> sum(measure -> measure.judged() == Measure.Judged.ALWAYS, value)).orElse(exists));
-}
+        Function<Measure, Expression> value =
+                measure -> expression("ifNull(_1, 0)", expected ? of(measure).expected : of(measure).actual);
+        // Without a count of rows, any one sum can miss a lost row, as each view of a shared target may fill its own.
+        Optional<Expression> growing = groups.monotonicValue()
+                .map(best -> countsRows || !best.isAdditive()
+                        ? value.apply(best)
+                        : sum(measure -> measure.tallies() != Measure.Tallies.NOTHING, value)
+                                .orElseThrow())
+                .or(() -> measures.values().stream()
+                        .flatMap(measure -> measure.counted(expected).stream())
+                        .findFirst());
+        Expression monotonic = growing.orElse(exists);
+        return new KeyComparison.Side(
+                monotonic,
+                countsRows ? monotonic : exists,
+                growing.or(() -> sum(measure -> measure.judged() == Measure.Judged.ALWAYS, value))
+                        .orElse(exists));
+    }
 
-private Optional<Expression> sum(Predicate<Measure> wanted, Function<Measure, Expression> value) {
-  return groups.measures().stream().filter(measure -> measure.isAdditive() && (measure.isState() || measure.resultType().unwrapped().isNumber())).filter(wanted)
-    .map(measure -> expression("if(isFinite(_1), _1, 0)", expression("toFloat64(_1)", value.apply(measure))))
-    .reduce((left, right) -> expression("_1 + _2", left, right));
+    private Optional<Expression> sum(Predicate<Measure> wanted, Function<Measure, Expression> value) {
+        return groups.measures().stream()
+                .filter(measure -> measure.isAdditive()
+                        && (measure.isState()
+                                || measure.resultType().unwrapped().isNumber()))
+                .filter(wanted)
+                .map(measure ->
+                        expression("if(isFinite(_1), _1, 0)", expression("toFloat64(_1)", value.apply(measure))))
+                .reduce((left, right) -> expression("_1 + _2", left, right));
     }
 
     /** Where no sum is compared, nothing shows that a key's sums are zero. */

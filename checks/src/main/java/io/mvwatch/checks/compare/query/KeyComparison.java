@@ -40,9 +40,11 @@ record KeyComparison(
     static final Expression ACTUAL_ROWS = name("mvw_na");
 
     /** A figure that grows with the key's rows, and those rows. {@code amount} is that figure or, for want of one, the key's signed sums. */
-record Side(Expression monotonicValue, Expression rows, Expression amount) {
-  Side(Expression monotonicValue, Expression rows) { this(monotonicValue, rows, monotonicValue); }
-}
+    record Side(Expression monotonicValue, Expression rows, Expression amount) {
+        Side(Expression monotonicValue, Expression rows) {
+            this(monotonicValue, rows, monotonicValue);
+        }
+    }
 
     /** A column for people to read. Two reads of the same rows give the same {@code steadyValues}. */
     record Shown(

@@ -29,9 +29,9 @@ final class MeasureComparison {
     private static final double SPREAD_TOLERANCE = 1e-6;
     private static final double RANK_ERROR = 0.05;
     /** Between two equal values a quantile is interpolated, and comes out a rounding error away. */
-private static final double INTERPOLATION_ERROR = 1e-6;
+    private static final double INTERPOLATION_ERROR = 1e-6;
 
-private static final double SKETCH_ERROR = 0.05;
+    private static final double SKETCH_ERROR = 0.05;
 
     /** Below this size every sketch gives the same estimate for the same members, however it was merged. */
     private static final int EXACT_SKETCH = 1_000;
@@ -131,7 +131,8 @@ private static final double SKETCH_ERROR = 0.05;
                         part("_e_low"),
                         part("_e_high"),
                         part("_a_low"),
-                        part("_a_high"), INTERPOLATION_ERROR);
+                        part("_a_high"),
+                        INTERPOLATION_ERROR);
             case TOP_VALUES ->
                 expression(
                         "if(length(_1) >= _3, length(_2) >= _3, _4)",

@@ -49,11 +49,15 @@ public final class TotalsQuery {
             return Optional.empty();
         }
         if (plan.comparison() instanceof Comparison.Groups groups) {
-            List<Measure> additive = groups.measures().stream().filter(Measure::isAdditive).toList();
-return additive.stream()
-  .filter(each -> each.judged() == Measure.Judged.ALWAYS && (each.isState() || each.resultType().unwrapped().isNumber()))
-  .filter(each -> each.tallies() == Measure.Tallies.ROWS || (additive.size() == 1 && (groups.measures().size() == 1 || takesEveryRow(plan, each))))
-  .findFirst().map(each -> new TotalsQuery(plan, each));
+            List<Measure> additive =
+                    groups.measures().stream().filter(Measure::isAdditive).toList();
+            return additive.stream()
+                    .filter(each -> each.judged() == Measure.Judged.ALWAYS
+                            && (each.isState() || each.resultType().unwrapped().isNumber()))
+                    .filter(each -> each.tallies() == Measure.Tallies.ROWS
+                            || (additive.size() == 1 && (groups.measures().size() == 1 || takesEveryRow(plan, each))))
+                    .findFirst()
+                    .map(each -> new TotalsQuery(plan, each));
         }
         return plan.comparison() instanceof Comparison.Rows
                 ? Optional.of(new TotalsQuery(plan, null))
@@ -61,11 +65,18 @@ return additive.stream()
     }
 
     private static boolean takesEveryRow(AuditPlan plan, Measure sum) {
-  return plan.inputs().stream().allMatch(input -> input.analysis().output(sum.column().name())
-    .filter(output -> !output.value().sourceColumns().isEmpty() && output.aggregates().stream().allMatch(call -> AggregateName.base(call.name()).equals("sum") && !AggregateName.isConditional(call.name()))).isPresent());
-}
+        return plan.inputs().stream()
+                .allMatch(input -> input.analysis()
+                        .output(sum.column().name())
+                        .filter(output -> !output.value().sourceColumns().isEmpty()
+                                && output.aggregates().stream()
+                                        .allMatch(call ->
+                                                AggregateName.base(call.name()).equals("sum")
+                                                        && !AggregateName.isConditional(call.name())))
+                        .isPresent());
+    }
 
-public boolean countsRows() {
+    public boolean countsRows() {
         return measure == null || measure.tallies() == Measure.Tallies.ROWS;
     }
 

@@ -29,12 +29,22 @@ record Cutoff(Expression condition, String column, Expression bound, boolean ofS
 
     /** The cutoffs of a mutation that deletes everything before some time, and not a range in the middle. */
     static Stream<Cutoff> leftBy(Mutation mutation) {
-        return mutation.deletedRows().map(where -> StoppedClock.in(where, Instant.ofEpochSecond(mutation.createdAt()))).stream()
-  .flatMap(where -> where instanceof Call call && call.name().equals("or") ? call.arguments().stream() : Stream.of(where))
-  .map(Expressions::conjuncts)
-  .flatMap(conditions -> conditions.stream().flatMap(condition -> opposite(condition).flatMap(Cutoff::of).stream())
-     .filter(cutoff -> conditions.stream().flatMap(other -> of(other).stream()).noneMatch(lower -> lower.column().equals(cutoff.column())))
-     .map(cutoff -> new Cutoff(cutoff.condition(), cutoff.column(), cutoff.bound(), conditions.size() > 1))); }
+        return mutation
+                .deletedRows()
+                .map(where -> StoppedClock.in(where, Instant.ofEpochSecond(mutation.createdAt())))
+                .stream()
+                .flatMap(where -> where instanceof Call call && call.name().equals("or")
+                        ? call.arguments().stream()
+                        : Stream.of(where))
+                .map(Expressions::conjuncts)
+                .flatMap(conditions -> conditions.stream()
+                        .flatMap(condition -> opposite(condition).flatMap(Cutoff::of).stream())
+                        .filter(cutoff -> conditions.stream()
+                                .flatMap(other -> of(other).stream())
+                                .noneMatch(lower -> lower.column().equals(cutoff.column())))
+                        .map(cutoff -> new Cutoff(
+                                cutoff.condition(), cutoff.column(), cutoff.bound(), conditions.size() > 1)));
+    }
 
     private static Optional<Expression> opposite(Expression condition) {
         Map<String, String> opposites = Map.of(

@@ -36,10 +36,14 @@ public record Retention(List<RetentionRange> ranges, boolean monotone) {
     }
 
     public Meaning meaning(Range range, DifferenceKind kind) {
-  RetentionRange excuse = excuse(range, kind).orElse(null);
-  // Rows that a source has forgotten can have cancelled a key of the target, but that is never to be expected.
-  boolean certain = excuse != null && excuse.state() != RetentionRange.State.UNKNOWN && !(excuse.side() == RetentionRange.Side.SOURCE && kind == DifferenceKind.LACKS);
-  if (kind == DifferenceKind.EXPIRED || certain) { return Meaning.EXPECTED; }
+        RetentionRange excuse = excuse(range, kind).orElse(null);
+        // Rows that a source has forgotten can have cancelled a key of the target, but that is never to be expected.
+        boolean certain = excuse != null
+                && excuse.state() != RetentionRange.State.UNKNOWN
+                && !(excuse.side() == RetentionRange.Side.SOURCE && kind == DifferenceKind.LACKS);
+        if (kind == DifferenceKind.EXPIRED || certain) {
+            return Meaning.EXPECTED;
+        }
         return excuse != null || kind == DifferenceKind.STALE ? Meaning.DOUBT : Meaning.FAULT;
     }
 
@@ -47,7 +51,8 @@ public record Retention(List<RetentionRange> ranges, boolean monotone) {
     public Optional<RetentionRange> excuse(Range range, DifferenceKind kind) {
         return ranges.stream()
                 .filter(each -> each.range().overlaps(range) && each.explains(kind, monotone))
-                .min(Comparator.comparing((RetentionRange each) -> each.state() == RetentionRange.State.UNKNOWN).thenComparing(each -> each.side() == RetentionRange.Side.SOURCE));
+                .min(Comparator.comparing((RetentionRange each) -> each.state() == RetentionRange.State.UNKNOWN)
+                        .thenComparing(each -> each.side() == RetentionRange.Side.SOURCE));
     }
 
     public boolean excludes(Range range) {

@@ -77,7 +77,8 @@ public final class RetentionAnalyzer {
 
     private Retention retention() {
         return new Retention(
-                found.stream().distinct().toList(), plan.comparison().isMonotone());
+                found.stream().distinct().toList(),
+                plan.comparison().isMonotone() || (!found.isEmpty() && SumSigns.neverNegative(plan, connection)));
     }
 
     private void addFilters(ViewInput input, TimedTable source) {
@@ -133,14 +134,18 @@ public final class RetentionAnalyzer {
                         Side.SOURCE,
                         ReasonCode.NOT_STORED,
                         "rows may also be inserted straight into " + table.name() + ", which keeps none")));
-        
+
         MaterializedView sibling = input.sibling().orElse(null);
         if (sibling == null) {
             return;
         }
         Duration later = Duration.between(input.view().changedAt(), sibling.changedAt());
         if (later.compareTo(MADE_TOGETHER) > 0) {
-            found.add(start(source, sibling, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
+            found.add(start(
+                    source,
+                    sibling,
+                    Side.SOURCE,
+                    sibling.name() + " is newer than the view, and has not seen its first rows"));
         }
         if (input.origin() instanceof ViewInput.Origin.Totals) {
             found.add(RetentionRange.unknown(
@@ -150,30 +155,37 @@ public final class RetentionAnalyzer {
                     "either the view has counted rows twice, or " + sibling.name()
                             + ", which it is compared with, has lost them"));
             if (later.negated().compareTo(MADE_TOGETHER) > 0) {
-                found.add(start(target(), input.view(), Side.TARGET,
+                found.add(start(
+                        target(),
+                        input.view(),
+                        Side.TARGET,
                         "the view is newer than " + sibling.name() + ", and has not seen its first rows"));
             }
         }
     }
 
     /** All up to the start of a view that is newer than the other. A comment moves a view's date too, so its first rows must bear that out. */
-private static RetentionRange start(TimedTable table, MaterializedView newer, Side side, String why) {
-  TimeKey timeKey = table.timeKey();
-  OptionalLong first = table.rows().first();
-  if (timeKey == null || first.isEmpty()) {
-    return RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why);
-  }
-  long made = timeKey.positionOf(newer.changedAt()).orElse(first.getAsLong());
-  Range before = Range.before(Math.max(made, first.getAsLong()) + timeKey.resolution());
-  return first.getAsLong() > made - timeKey.step() - TimeSteps.DAY ? RetentionRange.incomplete(before, side, why) : RetentionRange.unknown(before, side, ReasonCode.RETENTION, why);
-}
+    private static RetentionRange start(TimedTable table, MaterializedView newer, Side side, String why) {
+        TimeKey timeKey = table.timeKey();
+        OptionalLong first = table.rows().first();
+        if (timeKey == null || first.isEmpty()) {
+            return RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why);
+        }
+        long made = timeKey.positionOf(newer.changedAt()).orElse(first.getAsLong());
+        Range before = Range.before(Math.max(made, first.getAsLong()) + timeKey.resolution());
+        return first.getAsLong() > made - timeKey.step() - TimeSteps.DAY
+                ? RetentionRange.incomplete(before, side, why)
+                : RetentionRange.unknown(before, side, ReasonCode.RETENTION, why);
+    }
 
     private TimedTable source(int input) {
         return new TimedTable(
                 connection,
                 ranges.sources().get(input),
                 plan.timeKey(),
-                plan.timeKeyOnSource(input).orElse(null), lineage.schema().now(), lineage.schema().changedAt(plan.inputs().get(input).source().name()));
+                plan.timeKeyOnSource(input).orElse(null),
+                lineage.schema().now(),
+                lineage.schema().changedAt(plan.inputs().get(input).source().name()));
     }
 
     private TimedTable target() {
@@ -182,6 +194,8 @@ private static RetentionRange start(TimedTable table, MaterializedView newer, Si
                 connection,
                 ranges.target(),
                 timeKey,
-                timeKey == null ? null : timeKey.key().actual(), lineage.schema().now(), lineage.schema().changedAt(plan.target().name()));
+                timeKey == null ? null : timeKey.key().actual(),
+                lineage.schema().now(),
+                lineage.schema().changedAt(plan.target().name()));
     }
 }

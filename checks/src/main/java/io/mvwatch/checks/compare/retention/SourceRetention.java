@@ -54,10 +54,20 @@ final class SourceRetention {
         for (Cutoff cutoff : source.deletedHistory()) {
             OptionalLong end = source.boundary(boundaries -> boundaries.ofCutoff(cutoff));
             String why = "old rows were deleted from " + name;
-            // If the source still has, or has again, rows from before the cutoff, the DELETE does not show which are gone.
-found.add(end.isEmpty() ? unknown(Range.ALL, why + ", and no time key of the target tells which")
-  : cutoff.ofSomeRows() || first.getAsLong() < end.getAsLong() - requireNonNull(source.timeKey()).step() ? unknown(Range.before(end.getAsLong()), "some " + why) : incomplete(end.getAsLong(), why)); }
-addUnknownStart(first.getAsLong());
+            // If the source still has, or has again, rows from before the cutoff, the DELETE does not show which are
+            // gone.
+            found.add(
+                    end.isEmpty()
+                            ? unknown(Range.ALL, why + ", and no time key of the target tells which")
+                            : cutoff.ofSomeRows()
+                                            || first.getAsLong()
+                                                    < end.getAsLong()
+                                                            - requireNonNull(source.timeKey())
+                                                                    .step()
+                                    ? unknown(Range.before(end.getAsLong()), "some " + why)
+                                    : incomplete(end.getAsLong(), why));
+        }
+        addUnknownStart(first.getAsLong());
         if (source.timeKey() == null) {
             if (source.history().lostParts() || source.history().canLosePartsUnseen()) {
                 found.add(unknown(
@@ -84,23 +94,34 @@ addUnknownStart(first.getAsLong());
                     source.rows().lastBefore(source.now().getEpochSecond()).orElse(0) - TimeSteps.DAY;
             end = source.boundary(boundaries -> boundaries.ofShortestLifetime(rule.expiry(), recent));
         }
-        end.stream().mapToObj(source::beforeMoving).forEach(range -> found.add(rule.where() == null ? RetentionRange.incomplete(range, side, why) : RetentionRange.unknown(range, side, ReasonCode.RETENTION, why))); }
+        end.ifPresent(position -> found.add(RetentionRange.incomplete(source.beforeMoving(position), side, why)));
+    }
 
-/** Some ways of trimming leave no cutoff behind. Where the target's first key is older or wide, they may have cut into it. */
-private void addUnknownStart(long first) {
-  TimeKey timeKey = source.timeKey();
-  boolean wide = timeKey == null || !timeKey.isInstant() || timeKey.step() > TimeSteps.DAY;
-  Range start = timeKey == null ? Range.ALL : Range.before(first + timeKey.resolution());
-  if (wide && source.hadOtherTtl()) {
-    found.add(unknown(start, "an earlier TTL of " + name + " may have removed rows"));
-  }
-  if (wide && timeKey != null && source.history().mutations().stream().anyMatch(mutation -> mutation.deletedRows().isPresent())) {
-    found.add(unknown(start, "rows were deleted from " + name + ", perhaps its oldest"));
-  }
-  if ((wide || ranges.target().first().orElse(first) < first) && ranges.plan().inputs().stream().filter(input -> input.source().name().equals(name)).anyMatch(input -> source.isNewerThan(input.view()))) {
-    found.add(unknown(start, name + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
-  }
-}
+    /** Some ways of trimming leave no cutoff behind. Where the target's first key is older or wide, they may have cut into it. */
+    private void addUnknownStart(long first) {
+        TimeKey timeKey = source.timeKey();
+        boolean wide = timeKey == null || !timeKey.isInstant() || timeKey.step() > TimeSteps.DAY;
+        Range start = timeKey == null ? Range.ALL : Range.before(first + timeKey.resolution());
+        if (wide && source.hadOtherTtl()) {
+            found.add(unknown(start, "an earlier TTL of " + name + " may have removed rows"));
+        }
+        if (wide
+                && timeKey != null
+                && source.history().mutations().stream()
+                        .anyMatch(mutation -> mutation.deletedRows().isPresent())) {
+            found.add(unknown(start, "rows were deleted from " + name + ", perhaps its oldest"));
+        }
+        if ((wide || ranges.target().first().orElse(first) < first)
+                && ranges.plan().inputs().stream()
+                        .filter(input -> input.source().name().equals(name))
+                        .anyMatch(input -> source.isNewerThan(input.view()))) {
+            found.add(
+                    unknown(
+                            start,
+                            name
+                                    + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
+        }
+    }
 
     private void addDroppedHistory(long first, TimeKey timeKey) {
         PartHistory history = source.history();
@@ -128,10 +149,17 @@ private void addUnknownStart(long first) {
             }
         }
         if (source.isPartitionedByKey()) {
-            if (history.lostParts() && !source.table().partitionKey().stream().flatMap(part -> Expressions.freeNames(part).stream()).allMatch(source::isTime)) {
-  found.add(unknown(Range.ALL, "parts of " + name + " were dropped, and it is partitioned by more than time, so some rows may be kept longer than others"));
-}
-long unbroken = source.rows().firstUnbroken().orElse(first);
+            if (history.lostParts()
+                    && !source.table().partitionKey().stream()
+                            .flatMap(part -> Expressions.freeNames(part).stream())
+                            .allMatch(source::isTime)) {
+                found.add(
+                        unknown(
+                                Range.ALL,
+                                "parts of " + name
+                                        + " were dropped, and it is partitioned by more than time, so some rows may be kept longer than others"));
+            }
+            long unbroken = source.rows().firstUnbroken().orElse(first);
             if (unbroken > first) {
                 found.add(
                         unknown(

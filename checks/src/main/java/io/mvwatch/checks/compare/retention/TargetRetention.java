@@ -52,9 +52,12 @@ final class TargetRetention {
                             unknown(end, "the oldest rows of " + name + " were deleted, perhaps on purpose")));
         }
         if (target.hadOtherTtl() && target.timeKey() != null) {
-  target.rows().first().ifPresent(first -> found.add(unknown(first, "an earlier TTL of " + name + " may have removed rows")));
-}
-if (target.isPartitionedByKey()) {
+            target.rows()
+                    .first()
+                    .ifPresent(
+                            first -> found.add(unknown(first, "an earlier TTL of " + name + " may have removed rows")));
+        }
+        if (target.isPartitionedByKey()) {
             target.rows().firstUnbroken().stream()
                     .filter(this::followsDroppedPartitions)
                     .forEach(end -> found.add(

@@ -26,7 +26,8 @@ record TimedTable(
         TableRange rows,
         @Nullable TimeKey timeKey,
         @Nullable Expression key,
-        Instant now, Instant definedAt) {
+        Instant now,
+        Instant definedAt) {
     private static final long HOUR = 3_600;
     private static final int NEWEST_DELETES = 12;
 
@@ -67,29 +68,34 @@ record TimedTable(
         return history().mutations().stream()
                 .flatMap(Cutoff::leftBy)
                 .filter(cutoff -> isTime(cutoff.column()))
-                .distinct().limit(NEWEST_DELETES)
+                .distinct()
+                .limit(NEWEST_DELETES)
                 .toList();
     }
 
     /** Whether it has had another TTL than it has now, which may have removed more. */
-boolean hadOtherTtl() {
-  return history().mutations().stream().anyMatch(mutation -> mutation.command().contains("MATERIALIZE TTL")) || (table().expiries().isEmpty() && history().hasExpiryBounds());
-}
+    boolean hadOtherTtl() {
+        return history().mutations().stream()
+                        .anyMatch(mutation -> mutation.command().contains("MATERIALIZE TTL"))
+                || (table().expiries().isEmpty() && history().hasExpiryBounds());
+    }
 
-/** Whether the table and all its parts are newer than a view, as those of a copy that has taken over the name are. */
-boolean isNewerThan(MaterializedView view) {
-  return definedAt.isAfter(view.changedAt()) && history().firstRowsBy(definedAt.minusSeconds(1)).isEmpty();
-}
+    /** Whether the table and all its parts are newer than a view, as those of a copy that has taken over the name are. */
+    boolean isNewerThan(MaterializedView view) {
+        return definedAt.isAfter(view.changedAt())
+                && history().firstRowsBy(definedAt.minusSeconds(1)).isEmpty();
+    }
 
-boolean nothingExpired(TtlRule rule) {
+    boolean nothingExpired(TtlRule rule) {
         Set<String> columns = rootsOf(rule.expiry());
         boolean byClock = columns.stream()
                 .flatMap(name -> table().column(name).stream())
                 .anyMatch(column ->
                         column.expression() != null && new SourceExpression(column.expression()).isVolatile());
-        return rule.where() == null
-                && rule.action() instanceof TtlRule.Delete
-                && history().nothingExpired(now, byClock || isPartitionedBy(columns));
+        return rule.action() instanceof TtlRule.Delete
+                && (rule.where() == null
+                        ? history().nothingExpired(now, byClock || isPartitionedBy(columns))
+                        : history().isAsInserted());
     }
 
     /** The range before a boundary that moves with the clock. It is rounded, so that the slice beside it is not new in every round. */

@@ -138,6 +138,9 @@ final class TotalsComparison {
                         byStart.floorEntry(span.to() - 1).getValue().range().to()))
                 .filter(span ->
                         byStart.subMap(span.from(), span.to()).values().stream().anyMatch(open::contains))
+                // A surplus that retention explains in one slice could make up for a loss in another.
+                .filter(span ->
+                        byStart.subMap(span.from(), span.to()).values().stream().allMatch(Slice::isWhole))
                 .toList();
         if (spans.isEmpty()) {
             return List.of();
