@@ -95,6 +95,7 @@ INSERT INTO src VALUES (1000, '2026-03-05 10:00:00', 'a', 1, 1);
 -- case: a valid block that only the target drops
 -- expect: failing/missing-rows
 -- says: taken for retries
+SET deduplicate_blocks_in_dependent_materialized_views = 1;
 DAILY;
 ALTER TABLE daily MODIFY SETTING non_replicated_deduplication_window = 10;
 LOAD id < 300;
