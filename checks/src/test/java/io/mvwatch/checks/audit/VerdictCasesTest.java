@@ -51,7 +51,13 @@ class VerdictCasesTest {
     private static Stream<DynamicTest> run(ClickHouse server, List<VerdictCase> cases) {
         Map<VerdictCase, TestDatabase> databases = new LinkedHashMap<>();
         cases.forEach(each -> databases.put(each, TestDatabase.create(server)));
-        databases.forEach((each, database) -> Sales.create(database, each.script()));
+        // Servers from before this setting allow such a table without it.
+        String newSetting = "allow_dimensions_outside_sorting_key";
+        boolean known = !server.query("SELECT 1 FROM system.merge_tree_settings WHERE name = '" + newSetting + "'")
+                .isEmpty();
+        String unknown = known ? "" : " SETTINGS " + newSetting + " = 1";
+        databases.forEach(
+                (each, database) -> Sales.create(database, each.script().replace(unknown, "")));
         Set<String> names = databases.values().stream().map(TestDatabase::name).collect(toSet());
         AuditOptions options = Audits.QUICK.withWanted(view -> names.contains(view.database()));
         AuditReport replayed = Audits.run(server.url(), options);
