@@ -113,7 +113,7 @@ final class AuditCommand implements Callable<Integer> {
     @Option(
             names = "--show-repair",
             description =
-                    "Print the SQL that mends each fault, and a query that shows it. An audit never runs a repair.")
+                    "Print the SQL that repairs each fault, and a query that shows it. An audit never runs a repair.")
     private boolean showRepair;
 
     @Option(

@@ -41,7 +41,7 @@ final class DemoCommand implements Callable<Integer> {
             description = "Stop after the audit. The exit code is 1, since the demo has failing views.")
     boolean once;
 
-    @Option(names = "--show-repair", description = "Print the SQL that mends each fault.")
+    @Option(names = "--show-repair", description = "Print the SQL that repairs each fault.")
     private boolean showRepair;
 
     @Option(
@@ -84,8 +84,8 @@ final class DemoCommand implements Callable<Integer> {
         out.println();
         Agent agent = AgentCommand.start(configuration, out);
         try (agent) {
-            out.println("Orders keep arriving. To try a repair, send its statements one at a time to "
-                    + sandbox.address() + " with curl --data-binary.");
+            out.println("Orders keep arriving. Try a repair from another terminal, and watch the dashboard:");
+out.println("    mvwatch repair --url " + sandbox.address() + " --view shop.daily_revenue_mv --apply");
             out.println("Stop with Ctrl-C.");
             out.flush();
             while (true) {

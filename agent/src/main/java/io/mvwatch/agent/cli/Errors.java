@@ -18,7 +18,7 @@ final class Errors {
 
     static int ofUsage(ParameterException wrong) {
         CommandLine command = wrong.getCommandLine();
-        String mend = "see " + command.getCommandSpec().qualifiedName() + " --help.";
+        String fix = "see " + command.getCommandSpec().qualifiedName() + " --help.";
         String cause = String.valueOf(wrong.getMessage()).lines().findFirst().orElse("");
         if (wrong instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
@@ -29,11 +29,11 @@ final class Errors {
                     ? "Unknown option " + first
                     : atTop ? "Unknown command " + first : "Unexpected argument";
             if (!unmatched.getSuggestions().isEmpty()) {
-                mend = "did you mean " + unmatched.getSuggestions().get(0) + "?";
+                fix = "did you mean " + unmatched.getSuggestions().get(0) + "?";
             }
         }
         command.getErr()
-                .println("mvwatch: " + cause.replaceFirst("\\.$", "").replaceAll("\\S*://\\S*", "a URL") + ": " + mend);
+                .println("mvwatch: " + cause.replaceFirst("\\.$", "").replaceAll("\\S*://\\S*", "a URL") + ": " + fix);
         return ExitCode.COULD_NOT_RUN;
     }
 

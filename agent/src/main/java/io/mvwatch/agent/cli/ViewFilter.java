@@ -28,14 +28,14 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
         Set<String> known = databases.isEmpty() ? Set.of() : auditor.databases();
         for (String database : databases) {
             if (!known.contains(database)) {
-                throw new Refusal("There is no database " + database + mend(database, known.stream()));
+                throw new Refusal("There is no database " + database + suggestion(database, known.stream()));
             }
         }
         List<TableName> all = KnownViews.of(snapshot);
         for (String typed : views) {
             if (all.stream().noneMatch(view -> names(typed, view))) {
                 throw new Refusal("There is no materialized view " + typed
-                        + mend(typed, all.stream().map(TableName::toString)));
+                        + suggestion(typed, all.stream().map(TableName::toString)));
             }
         }
     }
@@ -58,7 +58,7 @@ record ViewFilter(List<String> databases, List<String> views) implements Predica
         }
     }
 
-    private static String mend(String typed, Stream<String> known) {
+    private static String suggestion(String typed, Stream<String> known) {
         return Spelling.suggestion(typed, known.toList())
                 .map(near -> ": did you mean " + near + "?")
                 .orElse(": check the name, and that the user has the SHOW TABLES grant on it.");

@@ -83,7 +83,9 @@ class BadInputTest {
     void aServerThatIsTooOld() throws IOException {
         HttpServer old = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         old.createContext("/", exchange -> {
-            byte[] answer = "{\"data\": [{\"version\": \"23.8.1.1\", \"zone\": \"UTC\"}], \"rows\": 1}".getBytes(UTF_8);
+            byte[] answer = """
+                    {"data": [{"host": "old", "uuid": "", "display_name": "old", "version": "23.8.1.1", "zone": "UTC",
+                      "has_shared_engines": 0, "rows": []}], "rows": 1}""".getBytes(UTF_8);
             exchange.sendResponseHeaders(200, answer.length);
             exchange.getResponseBody().write(answer);
             exchange.close();

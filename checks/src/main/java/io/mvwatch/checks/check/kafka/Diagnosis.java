@@ -76,10 +76,10 @@ record Diagnosis(KafkaTable table, List<ConsumerRow> consumers, long now, long a
             what = "the view " + view.group(1) + " throws on the same batch again and again"
                     + MessageParts.errorCode(last.text());
             advice =
-                    "Mend that view. Then look for repeats in the targets of the table's other views, which may have received the batch each time.";
+                    "Fix that view. Then look for repeats in the targets of the table's other views, which may have received the batch each time.";
         } else {
             what = "every batch fails" + MessageParts.errorCode(last.text());
-            advice = "Mend what the exception names. A batch that was written but not committed is written again.";
+            advice = "Fix what the exception names. A batch that was written but not committed is written again.";
         }
         long possible = consumer.forgotFaults() ? Math.max(able, consumer.committedAt()) : first.time();
         return Optional.of(new Symptom(what, advice, first.time(), possible, Severity.CRITICAL, last.text()));
