@@ -85,7 +85,7 @@ final class DemoCommand implements Callable<Integer> {
         Agent agent = AgentCommand.start(configuration, out);
         try (agent) {
             out.println("Orders keep arriving. Try a repair from another terminal, and watch the dashboard:");
-out.println("    mvwatch repair --url " + sandbox.address() + " --view shop.daily_revenue_mv --apply");
+            out.println("    mvwatch repair --url " + sandbox.address() + " --view shop.daily_revenue_mv --apply");
             out.println("Stop with Ctrl-C.");
             out.flush();
             while (true) {
