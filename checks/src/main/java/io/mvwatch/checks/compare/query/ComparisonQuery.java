@@ -224,8 +224,8 @@ public final class ComparisonQuery {
                         : timeKey.position(keys.get(plan.comparison().keys().indexOf(timeKey.key()))),
                 key.expected().rows(),
                 key.actual().rows(),
-                key.expected().monotonicValue(),
-                key.actual().monotonicValue(),
+                key.expected().amount(),
+                key.actual().amount(),
                 kind,
                 grouped);
     }

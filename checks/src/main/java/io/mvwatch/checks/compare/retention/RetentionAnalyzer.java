@@ -1,6 +1,7 @@
 package io.mvwatch.checks.compare.retention;
 
 import io.mvwatch.checks.analysis.SourceExpression;
+import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.MaterializedView;
 import io.mvwatch.checks.clickhouse.Connection;
@@ -76,7 +77,8 @@ public final class RetentionAnalyzer {
 
     private Retention retention() {
         return new Retention(
-                found.stream().distinct().toList(), plan.comparison().isMonotone());
+                found.stream().distinct().toList(),
+                plan.comparison().isMonotone() || (!found.isEmpty() && SumSigns.neverNegative(plan, connection)));
     }
 
     private void addFilters(ViewInput input, TimedTable source) {
@@ -132,18 +134,7 @@ public final class RetentionAnalyzer {
                         Side.SOURCE,
                         ReasonCode.NOT_STORED,
                         "rows may also be inserted straight into " + table.name() + ", which keeps none")));
-        Instant defined = lineage.schema().changedAt(name);
-        if (plan.timeKey() == null
-                && defined.isAfter(input.view().changedAt())
-                && source.history().firstRowsBy(defined.minusSeconds(1)).isEmpty()) {
-            found.add(
-                    RetentionRange.unknown(
-                            Range.ALL,
-                            Side.SOURCE,
-                            ReasonCode.RETENTION,
-                            name
-                                    + " and all its parts are newer than the view, so it may be a copy that holds only some of the rows"));
-        }
+
         MaterializedView sibling = input.sibling().orElse(null);
         if (sibling == null) {
             return;
@@ -151,7 +142,10 @@ public final class RetentionAnalyzer {
         Duration later = Duration.between(input.view().changedAt(), sibling.changedAt());
         if (later.compareTo(MADE_TOGETHER) > 0) {
             found.add(start(
-                    source, Side.SOURCE, sibling.name() + " is newer than the view, and has not seen its first rows"));
+                    source,
+                    sibling,
+                    Side.SOURCE,
+                    sibling.name() + " is newer than the view, and has not seen its first rows"));
         }
         if (input.origin() instanceof ViewInput.Origin.Totals) {
             found.add(RetentionRange.unknown(
@@ -163,18 +157,25 @@ public final class RetentionAnalyzer {
             if (later.negated().compareTo(MADE_TOGETHER) > 0) {
                 found.add(start(
                         target(),
+                        input.view(),
                         Side.TARGET,
                         "the view is newer than " + sibling.name() + ", and has not seen its first rows"));
             }
         }
     }
 
-    /** All up to and including the first key of a table that was started later than the other. */
-    private static RetentionRange start(TimedTable table, Side side, String why) {
+    /** All up to the start of a view that is newer than the other. A comment moves a view's date too, so its first rows must bear that out. */
+    private static RetentionRange start(TimedTable table, MaterializedView newer, Side side, String why) {
+        TimeKey timeKey = table.timeKey();
         OptionalLong first = table.rows().first();
-        return table.timeKey() == null || first.isEmpty()
-                ? RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why)
-                : RetentionRange.incomplete(Range.before(first.getAsLong() + table.resolution()), side, why);
+        if (timeKey == null || first.isEmpty()) {
+            return RetentionRange.unknown(Range.ALL, side, ReasonCode.RETENTION, why);
+        }
+        long made = timeKey.positionOf(newer.changedAt()).orElse(first.getAsLong());
+        Range before = Range.before(Math.max(made, first.getAsLong()) + timeKey.resolution());
+        return first.getAsLong() > made - timeKey.step() - TimeSteps.DAY
+                ? RetentionRange.incomplete(before, side, why)
+                : RetentionRange.unknown(before, side, ReasonCode.RETENTION, why);
     }
 
     private TimedTable source(int input) {
@@ -183,7 +184,8 @@ public final class RetentionAnalyzer {
                 ranges.sources().get(input),
                 plan.timeKey(),
                 plan.timeKeyOnSource(input).orElse(null),
-                lineage.schema().now());
+                lineage.schema().now(),
+                lineage.schema().changedAt(plan.inputs().get(input).source().name()));
     }
 
     private TimedTable target() {
@@ -193,6 +195,7 @@ public final class RetentionAnalyzer {
                 ranges.target(),
                 timeKey,
                 timeKey == null ? null : timeKey.key().actual(),
-                lineage.schema().now());
+                lineage.schema().now(),
+                lineage.schema().changedAt(plan.target().name()));
     }
 }
