@@ -97,13 +97,9 @@ LOSE id < 300;
 LOSE id BETWEEN 300 AND 449;
 LOAD id BETWEEN 450 AND 460;
 
--- case: a target that two views share, one of them through a Null table
+-- case: a target that two views share
 -- mends: add
 DAILY;
-CREATE TABLE pipe (day Date, sales UInt64) ENGINE = Null;
-CREATE MATERIALIZED VIEW pipe_mv TO pipe AS SELECT day, sum(sales) AS sales FROM t GROUP BY day;
-CREATE TABLE m (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
-CREATE MATERIALIZED VIEW m_mv TO m AS SELECT day, sum(sales) AS sales FROM pipe GROUP BY day;
 CREATE MATERIALIZED VIEW other_mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(buyer) AS total FROM src WHERE id % 2 = 0 GROUP BY day, shop;
 LOAD id NOT BETWEEN 250 AND 420;
 LOSE id BETWEEN 250 AND 420;
@@ -138,3 +134,14 @@ CREATE TABLE t (buyer UInt32, last SimpleAggregateFunction(max, DateTime('UTC'))
 CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, max(ts) AS last FROM src GROUP BY buyer;
 LOAD id < 999;
 LOSE id = 999;
+
+-- case: a lower target behind a Null table
+-- mends: add
+CREATE TABLE t (day Date, id UInt64) ENGINE = MergeTree ORDER BY (day, id);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, id FROM src;
+CREATE TABLE pipe (day Date) ENGINE = Null;
+CREATE MATERIALIZED VIEW pipe_mv TO pipe AS SELECT day FROM t;
+CREATE TABLE m (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW m_mv TO m AS SELECT day, count() AS sales FROM pipe GROUP BY day;
+LOAD id NOT BETWEEN 250 AND 420;
+LOSE id BETWEEN 250 AND 420;

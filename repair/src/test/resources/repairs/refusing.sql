@@ -31,7 +31,7 @@ CREATE MATERIALIZED VIEW u_mv TO u AS SELECT toDate(ts) AS day, shop, count() AS
 CREATE TABLE t (month Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY month;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toStartOfMonth(day) AS month, sum(sales) AS sales FROM u GROUP BY month;
 LOAD 1;
-FAULT ALTER TABLE u DELETE WHERE day = '2026-03-04' SETTINGS mutations_sync = 2;
+FAULT ALTER TABLE u UPDATE sales = sales - 1 WHERE day = '2026-03-04' SETTINGS mutations_sync = 2;
 
 -- case: a target without parts that a view reads
 -- mends: none
