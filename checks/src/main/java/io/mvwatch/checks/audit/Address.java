@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Address implements AutoCloseable {
     /** How many answers in a row, for each known server, must bring no new one. */
-    private static final int PROBES_PER_SERVER = 8;
+    private static final int PROBES_PER_SERVER = 16;
 
     private static final int PROBES_PER_SERVER_WHILE_ONE_IS_UNSEEN = 20;
     private static final int PROBES_WHEN_ALL_ARE_KNOWN = 2;

@@ -10,7 +10,6 @@ import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.checks.compare.plan.ViewInput;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
 import io.mvwatch.checks.compare.query.Mismatch;
-import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.retention.Retention;
 import io.mvwatch.checks.compare.run.ComparedTarget;
 import io.mvwatch.checks.compare.sampling.Slice;
@@ -171,8 +170,7 @@ record DifferenceClassifier(ComparedTarget compared) {
                         || mismatch.absent() == expectedKeys(first));
         boolean aroundCreation = inputs.stream()
                 .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
-                .anyMatch(change -> run.slices().keySet().stream()
-                        .anyMatch(slice -> slice.occupied().overlaps(new Range(change - timeKey.step(), change + 1))));
+                .anyMatch(change -> run.slices().values().stream().anyMatch(keys -> keys.first() <= change && change - timeKey.step() <= keys.last()));
         return fromTheStart || (olderParts && aroundCreation);
     }
 
