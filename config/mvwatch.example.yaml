@@ -56,7 +56,6 @@ refresh:
 #    tolerance: 1e-6
 #    trust-source: true                 # also offer repairs that remove or overwrite rows
 #    ignore: [stale-join]
-#    trust-source: true                 # also offer repairs that remove or overwrite rows
 #  - match: shop.revenue_mv
 #    accept:                            # a known difference; a larger one, or one elsewhere, still alerts
 #      - {code: missing-rows, from: 2026-01-03, to: 2026-01-04, rows: 200, reason: The raw rows are gone}

@@ -145,3 +145,12 @@ CREATE TABLE m (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
 CREATE MATERIALIZED VIEW m_mv TO m AS SELECT day, count() AS sales FROM pipe GROUP BY day;
 LOAD id NOT BETWEEN 250 AND 420;
 LOSE id BETWEEN 250 AND 420;
+
+-- case: a last value in a key that lies in two parts
+-- mends: add
+CREATE TABLE t (day Date, sales SimpleAggregateFunction(sum, UInt64), last SimpleAggregateFunction(anyLast, UInt64)) ENGINE = AggregatingMergeTree ORDER BY day;
+SYSTEM STOP MERGES t;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales, anyLast(id) AS last FROM src GROUP BY day;
+LOAD id < 50;
+LOSE id = 50;
+LOAD id = 77;

@@ -53,3 +53,16 @@ CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, joinGet('$db.towns
 LOAD id != 333;
 LOSE id = 333;
 INSERT INTO towns VALUES ('c', 'y');
+
+-- case: a lower target still has the prices of rows that the upper one has lost
+-- mends: none
+-- says: with values that cannot be computed again
+CREATE TABLE prices (shop String, price UInt64) ENGINE = Join(ANY, LEFT, shop) SETTINGS join_any_take_last_row = 1;
+INSERT INTO prices VALUES ('a', 1);
+CREATE TABLE t (day Date, id UInt64, price UInt64) ENGINE = MergeTree ORDER BY (day, id);
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, id, joinGet('$db.prices', 'price', toString(shop)) AS price FROM src;
+CREATE TABLE m (month Date, total UInt64) ENGINE = SummingMergeTree ORDER BY month;
+CREATE MATERIALIZED VIEW m_mv TO m AS SELECT toStartOfMonth(day) AS month, sum(price) AS total FROM t GROUP BY month;
+LOAD id < 400;
+INSERT INTO prices VALUES ('a', 9);
+FAULT ALTER TABLE t DELETE WHERE day = '2026-03-02' SETTINGS mutations_sync = 2;

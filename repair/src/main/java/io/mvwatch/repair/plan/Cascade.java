@@ -1,6 +1,5 @@
 package io.mvwatch.repair.plan;
 
-import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.TableKind;
 import io.mvwatch.checks.clickhouse.QueryFailure;
@@ -10,6 +9,7 @@ import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.repair.rows.Difference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Gathers the repair of one target, and follows it to those below. */
 final class Cascade {
@@ -39,7 +40,8 @@ final class Cascade {
 
     void add(Scope scope, Change change, Change above) {
         if (!change.touched().isEmpty()) {
-            TableRepair repair = scope.repair(change, above, stepRows);
+            scope.plan().inputs().stream().filter(input -> input.sibling().isPresent()).forEach(input -> notes.add("The source keeps no rows, so this takes the copy in " + lineage.displayName(input.source().name()) + " to be right."));
+TableRepair repair = scope.repair(change, above, stepRows);
             tables.add(repair);
             repair.byLookedUpKeys().ifPresent(tables::add);
             takeAsDone(scope.plan(), change);
@@ -67,7 +69,10 @@ final class Cascade {
     RepairPlan plan(TableName top, boolean needsTrust) {
         Changed first = changes.get(top);
         for (TableName table : first == null ? List.<TableName>of() : scopes.targetsBelow(top)) {
-            try {
+if (isOnlyRecord(table)) {
+  throw new CannotRepair(lineage.displayName(table) + " still counts these rows, with values that cannot be computed again");
+}
+try {
                 // A Null table only passes rows on, to targets that come later.
                 if (lineage.schema()
                         .table(table)
@@ -89,7 +94,26 @@ final class Cascade {
                 List.copyOf(tables), first == null ? 0 : first.change().keys(), needsTrust, List.copyOf(notes));
     }
 
-    private void follow(TableName table) {
+    /** Rows that are added above get today's look-ups and new random values, which a lower target would take for other rows. */
+private boolean isOnlyRecord(TableName table) {
+  try {
+    AuditPlan plan = scopes.direct(table);
+    boolean readsKeptColumns = plan.inputs().stream().anyMatch(input -> Optional.ofNullable(changes.get(lineage.local(input.source().name())))
+       .filter(upper -> !Collections.disjoint(new Difference(upper.plan()).keptColumns(), input.analysis().sourceColumns())).isPresent());
+    if (!readsKeptColumns) { return false; }
+    Change reached = reached(plan);
+    return exceeds(scopes.levels(table).get(0).withoutRetention(), Ranges.minus(reached.touched(), reached.replaced()));
+  } catch (CannotRepair | QueryFailure reportedWhenItIsFollowed) {
+    return false;
+  }
+}
+
+/** It is read twice, since an insert on its way can make it seem so once. */
+private static boolean exceeds(Scope scope, List<Range> ranges) {
+  return IntStream.range(0, 2).allMatch(read -> scope.compare(ranges).exceeding() > 0);
+}
+
+private void follow(TableName table) {
         AuditPlan plan = scopes.direct(table);
         Change reached = reached(plan);
         if (reached.touched().isEmpty()) {
@@ -103,12 +127,16 @@ final class Cascade {
         // Beside rows that should have gone, those that replace them above would be counted on top.
         List<Range> added = Ranges.minus(direct.addable(reached.touched()), reached.replaced());
         Mismatch before = direct.compare(added);
-        boolean filtered =
-                plan.inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.FILTERED_BY_LOOKUP));
-        if (before.lacking() > 0 && (before.orphans() > 0 || filtered)) {
+        
+        if (before.lacking() > 0 && (before.orphans() > 0 || direct.isFilteredByLookup())) {
             throw new CannotRepair("it has a difference of its own there, which more rows could make worse");
         }
         List<Range> wrong = toReplace(table, plan, reached);
+// When a repair resumes, the table above has been replaced already, and this one rightly exceeds it.
+boolean aboveIsUnchanged = tables.stream().anyMatch(above -> plan.inputs().stream().anyMatch(input -> lineage.local(input.source().name()).equals(above.table().name())));
+if (aboveIsUnchanged && exceeds(direct, wrong)) {
+  throw new CannotRepair("it holds more than its own source there, and may be the only record of that: repair its own view");
+}
         for (Scope scope : levels) {
             List<Range> wanted = wrong;
             List<Range> replaced = unlessRefused(scope, wanted, () -> scope.replaceable(wanted));

@@ -1,5 +1,6 @@
 package io.mvwatch.repair.plan;
 
+import io.mvwatch.checks.analysis.ViewAnalysis;
 import io.mvwatch.checks.compare.parts.RowVisibility;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
@@ -33,7 +34,13 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
         }
     }
 
-    /** Without what is not to be compared, and what the target may have forgotten on purpose. */
+    /** The same plan, for a comparison that excuses nothing. */
+Scope withoutRetention() { return new Scope(obstacles, access, ranges, new Retention(List.of(), true), tolerance); }
+
+/** Whether a join or IN decides which rows pass, and may have decided otherwise when they were inserted. */
+boolean isFilteredByLookup() { return plan().inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.FILTERED_BY_LOOKUP)); }
+
+/** Without what is not to be compared, and what the target may have forgotten on purpose. */
     List<Range> addable(List<Range> wanted) {
         return Ranges.minus(
                 wanted,

@@ -74,7 +74,7 @@ record Scopes(NodeSnapshot node, NodeAccess access, AuditOptions options) {
                 .filter(unused -> !ranges.isEmpty())
                 .ifPresent(higher -> {
                     TableRanges rows = access.ranges(higher, options.budget());
-                    if (new Scope(scope.obstacles(), access, rows, new Retention(List.of(), true), scope.tolerance())
+                    if (ranges.stream().anyMatch(range -> rows.sourceRows(range) > 0) && new Scope(scope.obstacles(), access, rows, new Retention(List.of(), true), scope.tolerance())
                                     .compare(ranges)
                                     .keys()
                             == 0) {

@@ -16,6 +16,7 @@ import io.mvwatch.checks.compare.plan.Planning;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.finding.Finding;
 import io.mvwatch.checks.finding.FindingCode;
+import io.mvwatch.checks.finding.Omission;
 import io.mvwatch.checks.finding.ReasonCode;
 import io.mvwatch.checks.finding.Severity;
 import io.mvwatch.engine.sql.TableName;
@@ -271,6 +272,8 @@ public final class Repairer {
                 out.accept("UNVERIFIED  " + route + ": " + view.verification().reason());
             } else {
                 out.accept("VERIFIED    " + route);
+view.verification().leftOut().stream().filter(left -> left.kind() == Omission.Kind.COLUMN)
+  .forEach(left -> out.accept("  " + left.what() + " was not compared, and keeps its stored values, as " + left.why() + "."));
             }
             boolean passing = doubt == ReasonCode.UNSETTLED || doubt == ReasonCode.ERROR;
             boolean mayStayUnverified = !view.view().equals(request.view()) && (!needsProof || anyVerified);
