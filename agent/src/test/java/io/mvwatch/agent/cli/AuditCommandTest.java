@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.mvwatch.sandbox.ReceivedQuery;
 import io.mvwatch.sandbox.Sandbox;
+import io.mvwatch.sandbox.testing.Fault;
 import io.mvwatch.sandbox.testing.FaultyProxy;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
@@ -54,12 +55,15 @@ class AuditCommandTest {
                         "populate-gap  300 source rows from 2026-03-01 to 2026-03-03 never reached",
                         "never backfilled",
                         "sales expected  actual",
-                        "Repair: 2 statements; print them with --show-repair.",
+                        "mvwatch repair --url",
+                        "add --show-repair or --format sql.",
                         "UNVERIFIED shop.blind",
                         "Null table",
+                        "CREATE MATERIALIZED VIEW shop.blind_count",
                         "HEALTHY    shop.rare",
                         "on the server",
                         "HEALTHY    shop.whole",
+                        "4 notes are not shown",
                         "4 views",
                         "1 failing, 1 unverified, 2 healthy");
     }
@@ -72,7 +76,17 @@ class AuditCommandTest {
                 .get(0);
         assertThat(view.fieldNames())
                 .toIterable()
-                .contains("database", "name", "status", "reason", "method", "coverage", "findings");
+                .contains(
+                        "database",
+                        "name",
+                        "status",
+                        "reason",
+                        "reasonCode",
+                        "nextStep",
+                        "method",
+                        "coverage",
+                        "totalled",
+                        "findings");
         assertThat(List.of(
                         view.get("status").asText(),
                         view.get("method").asText(),
@@ -84,13 +98,26 @@ class AuditCommandTest {
                 .contains("code", "severity", "summary", "evidence", "advice", "repair");
         assertThat(finding.at("/evidence/difference/examples/rows/0/1").asText())
                 .isEqualTo(ODD);
-        assertThat(finding.get("repair").get(0).asText()).startsWith("ALTER TABLE");
+        assertThat(finding.get("repair"))
+                .extracting(JsonNode::asText)
+                .anyMatch(statement -> statement.startsWith("INSERT INTO " + database.name() + ".daily"))
+                .noneMatch(statement -> statement.contains("DELETE"));
+    }
+
+    @Test
+    void aViewThatAnErrorKeptFromBeingCheckedIsNoPass() {
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            String[] arguments = {"audit", "--url", proxy.url(), "--view", database.name() + ".whole"};
+            assertThat(Run.of(arguments).exit()).isEqualTo(ExitCode.NOTHING_FAILING);
+            proxy.on(sql -> sql.contains("first_expiry"), Fault.cutMidResult());
+            assertThat(Run.of(arguments).exit()).isEqualTo(ExitCode.COULD_NOT_RUN);
+        }
     }
 
     @Test
     void markdownKeepsValuesAsText() {
         assertThat(audit("--format", "markdown", "--show-repair").out())
-                .contains("### populate-gap (critical)", "\\<b\\>\\|\\*x\\*", "```sql\nALTER TABLE")
+                .contains("### populate-gap (critical)", "\\<b\\>\\|\\*x\\*", "```sql\nSELECT throwIf(")
                 .doesNotContain("<b>");
     }
 

@@ -31,7 +31,10 @@ class DemoCommandTest {
                         "HEALTHY shop.hourly_mv",
                         "HEALTHY shop.last_order_mv",
                         "HEALTHY shop.monthly_mv");
-        assertThat(run.out()).contains("replayed 60,481 rows (100%)").doesNotContain("on the server");
+        assertThat(run.out())
+                .contains("replayed 60,481 rows (100%)")
+                .contains("mvwatch repair --url", "give --trust-source")
+                .doesNotContain("rows on the server");
         assertThat(run.exit()).isEqualTo(ExitCode.FAILING);
     }
 }

@@ -68,8 +68,10 @@ class FaultsTest {
 
     @Test
     void aViewWhoseDefinitionWasNotFullyCheckedIsNotHealthy(TestDatabase database) {
-// The types of a view with an inner table are always asked of the server.
-Sales.create(database, "CREATE MATERIALIZED VIEW mv ENGINE = MergeTree ORDER BY id AS SELECT id FROM src;\nLOAD 1;\n");
+        // The types of a view with an inner table are always asked of the server.
+        Sales.create(
+                database,
+                "CREATE MATERIALIZED VIEW mv ENGINE = MergeTree ORDER BY id AS SELECT id FROM src;\nLOAD 1;\n");
         AtomicBoolean reading = new AtomicBoolean(true);
         try (FaultyProxy proxy = FaultyProxy.before(database);
                 Auditor auditor = Audits.open(proxy.url(), Audits.of(database))) {

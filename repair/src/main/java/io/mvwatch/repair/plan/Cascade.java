@@ -40,8 +40,11 @@ final class Cascade {
 
     void add(Scope scope, Change change, Change above) {
         if (!change.touched().isEmpty()) {
-            scope.plan().inputs().stream().filter(input -> input.sibling().isPresent()).forEach(input -> notes.add("The source keeps no rows, so this takes the copy in " + lineage.displayName(input.source().name()) + " to be right."));
-TableRepair repair = scope.repair(change, above, stepRows);
+            scope.plan().inputs().stream()
+                    .filter(input -> input.sibling().isPresent())
+                    .forEach(input -> notes.add("The source keeps no rows, so this takes the copy in "
+                            + lineage.displayName(input.source().name()) + " to be right."));
+            TableRepair repair = scope.repair(change, above, stepRows);
             tables.add(repair);
             repair.byLookedUpKeys().ifPresent(tables::add);
             takeAsDone(scope.plan(), change);
@@ -69,10 +72,11 @@ TableRepair repair = scope.repair(change, above, stepRows);
     RepairPlan plan(TableName top, boolean needsTrust) {
         Changed first = changes.get(top);
         for (TableName table : first == null ? List.<TableName>of() : scopes.targetsBelow(top)) {
-if (isOnlyRecord(table)) {
-  throw new CannotRepair(lineage.displayName(table) + " still counts these rows, with values that cannot be computed again");
-}
-try {
+            if (isOnlyRecord(table)) {
+                throw new CannotRepair(lineage.displayName(table)
+                        + " still counts these rows, with values that cannot be computed again");
+            }
+            try {
                 // A Null table only passes rows on, to targets that come later.
                 if (lineage.schema()
                         .table(table)
@@ -95,25 +99,34 @@ try {
     }
 
     /** Rows that are added above get today's look-ups and new random values, which a lower target would take for other rows. */
-private boolean isOnlyRecord(TableName table) {
-  try {
-    AuditPlan plan = scopes.direct(table);
-    boolean readsKeptColumns = plan.inputs().stream().anyMatch(input -> Optional.ofNullable(changes.get(lineage.local(input.source().name())))
-       .filter(upper -> !Collections.disjoint(new Difference(upper.plan()).keptColumns(), input.analysis().sourceColumns())).isPresent());
-    if (!readsKeptColumns) { return false; }
-    Change reached = reached(plan);
-    return exceeds(scopes.levels(table).get(0).withoutRetention(), Ranges.minus(reached.touched(), reached.replaced()));
-  } catch (CannotRepair | QueryFailure reportedWhenItIsFollowed) {
-    return false;
-  }
-}
+    private boolean isOnlyRecord(TableName table) {
+        try {
+            AuditPlan plan = scopes.direct(table);
+            boolean readsKeptColumns = plan.inputs().stream()
+                    .anyMatch(input -> Optional.ofNullable(
+                                    changes.get(lineage.local(input.source().name())))
+                            .filter(upper -> !Collections.disjoint(
+                                    new Difference(upper.plan()).keptColumns(),
+                                    input.analysis().sourceColumns()))
+                            .isPresent());
+            if (!readsKeptColumns) {
+                return false;
+            }
+            Change reached = reached(plan);
+            return exceeds(
+                    scopes.levels(table).get(0).withoutRetention(),
+                    Ranges.minus(reached.touched(), reached.replaced()));
+        } catch (CannotRepair | QueryFailure reportedWhenItIsFollowed) {
+            return false;
+        }
+    }
 
-/** It is read twice, since an insert on its way can make it seem so once. */
-private static boolean exceeds(Scope scope, List<Range> ranges) {
-  return IntStream.range(0, 2).allMatch(read -> scope.compare(ranges).exceeding() > 0);
-}
+    /** It is read twice, since an insert on its way can make it seem so once. */
+    private static boolean exceeds(Scope scope, List<Range> ranges) {
+        return IntStream.range(0, 2).allMatch(read -> scope.compare(ranges).exceeding() > 0);
+    }
 
-private void follow(TableName table) {
+    private void follow(TableName table) {
         AuditPlan plan = scopes.direct(table);
         Change reached = reached(plan);
         if (reached.touched().isEmpty()) {
@@ -127,16 +140,20 @@ private void follow(TableName table) {
         // Beside rows that should have gone, those that replace them above would be counted on top.
         List<Range> added = Ranges.minus(direct.addable(reached.touched()), reached.replaced());
         Mismatch before = direct.compare(added);
-        
+
         if (before.lacking() > 0 && (before.orphans() > 0 || direct.isFilteredByLookup())) {
             throw new CannotRepair("it has a difference of its own there, which more rows could make worse");
         }
         List<Range> wrong = toReplace(table, plan, reached);
-// When a repair resumes, the table above has been replaced already, and this one rightly exceeds it.
-boolean aboveIsUnchanged = tables.stream().anyMatch(above -> plan.inputs().stream().anyMatch(input -> lineage.local(input.source().name()).equals(above.table().name())));
-if (aboveIsUnchanged && exceeds(direct, wrong)) {
-  throw new CannotRepair("it holds more than its own source there, and may be the only record of that: repair its own view");
-}
+        // When a repair resumes, the table above has been replaced already, and this one rightly exceeds it.
+        boolean aboveIsUnchanged = tables.stream()
+                .anyMatch(above -> plan.inputs().stream()
+                        .anyMatch(input -> lineage.local(input.source().name())
+                                .equals(above.table().name())));
+        if (aboveIsUnchanged && exceeds(direct, wrong)) {
+            throw new CannotRepair(
+                    "it holds more than its own source there, and may be the only record of that: repair its own view");
+        }
         for (Scope scope : levels) {
             List<Range> wanted = wrong;
             List<Range> replaced = unlessRefused(scope, wanted, () -> scope.replaceable(wanted));

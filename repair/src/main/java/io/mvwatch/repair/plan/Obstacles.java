@@ -51,10 +51,14 @@ record Obstacles(NodeSnapshot node, AuditPlan plan) {
 
     /** For one that removes or overwrites rows. */
     void requireReplaceable() {
-        plan.inputs().stream().filter(input -> input.sibling().isPresent()).findFirst().ifPresent(input -> {
-  throw new CannotRepair(input.source().name() + " is only another view's copy of the rows, and may be the one that lacks some");
-});
-if (!node.lineage().schema().showsEveryView()) {
+        plan.inputs().stream()
+                .filter(input -> input.sibling().isPresent())
+                .findFirst()
+                .ifPresent(input -> {
+                    throw new CannotRepair(input.source().name()
+                            + " is only another view's copy of the rows, and may be the one that lacks some");
+                });
+        if (!node.lineage().schema().showsEveryView()) {
             throw new CannotRepair(
                     "a view that this user cannot see may write " + table().name() + " too: grant SHOW TABLES ON *.*");
         }

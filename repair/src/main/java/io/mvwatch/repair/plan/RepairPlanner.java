@@ -75,9 +75,12 @@ public final class RepairPlanner {
         boolean needsTrust = false;
         for (int level = 0; level < levels.size(); level++) {
             Scope scope = levels.get(level);
-if (trust == Trust.NONE && scope.isFilteredByLookup() && scope.ranges().target().first().isPresent()) {
-  throw new CannotRepair("a look-up filters its rows, and may rightly have left these out at the time: if today's look-up is right for them, give --trust-source");
-}
+            if (trust == Trust.NONE
+                    && scope.isFilteredByLookup()
+                    && scope.ranges().target().first().isPresent()) {
+                throw new CannotRepair(
+                        "a look-up filters its rows, and may rightly have left these out at the time: if today's look-up is right for them, give --trust-source");
+            }
             List<Range> added = new ArrayList<>();
             List<Range> wrong = new ArrayList<>();
             long keys = 0;
@@ -108,8 +111,10 @@ if (trust == Trust.NONE && scope.isFilteredByLookup() && scope.ranges().target()
                     keys += mismatch.keys();
                 }
             }
-            if (level == 0) { scopes.requireSourceNotAtFault(scope, Range.joined(added)); }
-List<Range> replaced = cascade.replaceable(scope, Range.joined(wrong));
+            if (level == 0) {
+                scopes.requireSourceNotAtFault(scope, Range.joined(added));
+            }
+            List<Range> replaced = cascade.replaceable(scope, Range.joined(wrong));
             cascade.add(scope, new Change(Ranges.plus(scope.addable(added), replaced), replaced, keys), Change.NONE);
         }
         return cascade.plan(verdict.target().table(), needsTrust);
@@ -129,7 +134,10 @@ List<Range> replaced = cascade.replaceable(scope, Range.joined(wrong));
         boolean ignored = lineage.writers(table).stream()
                 .flatMap(view -> options.perView().apply(view.name()).ignored().stream())
                 .anyMatch(FindingCode::isDataDifference);
-        if (flawed || ignored || scope.sourceWasUpdated() || ((timeKey == null || scope.isFilteredByLookup()) && first.isPresent())) {
+        if (flawed
+                || ignored
+                || scope.sourceWasUpdated()
+                || ((timeKey == null || scope.isFilteredByLookup()) && first.isPresent())) {
             return RepairPlan.NOTHING;
         }
         List<Range> empty =

@@ -35,12 +35,17 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
     }
 
     /** The same plan, for a comparison that excuses nothing. */
-Scope withoutRetention() { return new Scope(obstacles, access, ranges, new Retention(List.of(), true), tolerance); }
+    Scope withoutRetention() {
+        return new Scope(obstacles, access, ranges, new Retention(List.of(), true), tolerance);
+    }
 
-/** Whether a join or IN decides which rows pass, and may have decided otherwise when they were inserted. */
-boolean isFilteredByLookup() { return plan().inputs().stream().anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.FILTERED_BY_LOOKUP)); }
+    /** Whether a join or IN decides which rows pass, and may have decided otherwise when they were inserted. */
+    boolean isFilteredByLookup() {
+        return plan().inputs().stream()
+                .anyMatch(input -> input.analysis().has(ViewAnalysis.Feature.FILTERED_BY_LOOKUP));
+    }
 
-/** Without what is not to be compared, and what the target may have forgotten on purpose. */
+    /** Without what is not to be compared, and what the target may have forgotten on purpose. */
     List<Range> addable(List<Range> wanted) {
         return Ranges.minus(
                 wanted,

@@ -74,10 +74,16 @@ record Scopes(NodeSnapshot node, NodeAccess access, AuditOptions options) {
                 .filter(unused -> !ranges.isEmpty())
                 .ifPresent(higher -> {
                     TableRanges rows = access.ranges(higher, options.budget());
-                    if (ranges.stream().anyMatch(range -> rows.sourceRows(range) > 0) && new Scope(scope.obstacles(), access, rows, new Retention(List.of(), true), scope.tolerance())
-                                    .compare(ranges)
-                                    .keys()
-                            == 0) {
+                    if (ranges.stream().anyMatch(range -> rows.sourceRows(range) > 0)
+                            && new Scope(
+                                                    scope.obstacles(),
+                                                    access,
+                                                    rows,
+                                                    new Retention(List.of(), true),
+                                                    scope.tolerance())
+                                            .compare(ranges)
+                                            .keys()
+                                    == 0) {
                         throw new CannotRepair("it agrees with "
                                 + higher.inputs().get(0).source().name() + " further up: repair "
                                 + lineage()

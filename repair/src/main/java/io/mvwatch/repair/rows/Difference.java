@@ -81,8 +81,12 @@ public final class Difference {
 
     /** Whether only the order of a table's rows tells which one of a key counts. */
     public static boolean keepsLastInserted(TableInfo table) {
-        return table.kind() == TableKind.REPLACING ? table.engineColumns().isEmpty()
-  : table.kind().combines() && table.finalFoldsLikeMerges() && table.columns().stream().anyMatch(column -> column.typeName().contains("AggregateFunction(anyLast"));
+        return table.kind() == TableKind.REPLACING
+                ? table.engineColumns().isEmpty()
+                : table.kind().combines()
+                        && table.finalFoldsLikeMerges()
+                        && table.columns().stream()
+                                .anyMatch(column -> column.typeName().contains("AggregateFunction(anyLast"));
     }
 
     /** The rows that complete the keys for which a further condition holds. */

@@ -147,7 +147,10 @@ final class Sides {
         Select stored = select(
                 "SELECT _1 FROM _2 WHERE _3",
                 items(0, PlannedColumn::actual, column -> name(column.name()), helper -> FALSE),
-                versioned ? Relation.Table.of(plan.target().name()) : Relation.Table.of(plan.target().name()).withFinal(plan.readFinal() || Difference.keepsLastInserted(plan.target())),
+                versioned
+                        ? Relation.Table.of(plan.target().name())
+                        : Relation.Table.of(plan.target().name())
+                                .withFinal(plan.readFinal() || Difference.keepsLastInserted(plan.target())),
                 selection.onTarget(plan));
         return unionAll(Stream.concat(
                         IntStream.range(0, plan.inputs().size()).mapToObj(index -> expected(index, selection)),

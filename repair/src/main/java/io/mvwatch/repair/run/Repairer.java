@@ -272,8 +272,10 @@ public final class Repairer {
                 out.accept("UNVERIFIED  " + route + ": " + view.verification().reason());
             } else {
                 out.accept("VERIFIED    " + route);
-view.verification().leftOut().stream().filter(left -> left.kind() == Omission.Kind.COLUMN)
-  .forEach(left -> out.accept("  " + left.what() + " was not compared, and keeps its stored values, as " + left.why() + "."));
+                view.verification().leftOut().stream()
+                        .filter(left -> left.kind() == Omission.Kind.COLUMN)
+                        .forEach(left -> out.accept("  " + left.what()
+                                + " was not compared, and keeps its stored values, as " + left.why() + "."));
             }
             boolean passing = doubt == ReasonCode.UNSETTLED || doubt == ReasonCode.ERROR;
             boolean mayStayUnverified = !view.view().equals(request.view()) && (!needsProof || anyVerified);

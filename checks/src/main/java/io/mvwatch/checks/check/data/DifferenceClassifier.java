@@ -170,7 +170,8 @@ record DifferenceClassifier(ComparedTarget compared) {
                         || mismatch.absent() == expectedKeys(first));
         boolean aroundCreation = inputs.stream()
                 .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
-                .anyMatch(change -> run.slices().values().stream().anyMatch(keys -> keys.first() <= change && change - timeKey.step() <= keys.last()));
+                .anyMatch(change -> run.slices().values().stream()
+                        .anyMatch(keys -> keys.first() <= change && change - timeKey.step() <= keys.last()));
         return fromTheStart || (olderParts && aroundCreation);
     }
 
