@@ -141,9 +141,19 @@ public final class Connection implements AutoCloseable {
 
     /** The result in Native format. The caller closes the stream, whose reads throw {@link QueryFailure} too. */
     public InputStream stream(String sql) {
+        return stream(sql, request(sql));
+    }
+
+    /** The same for large rows, of which a block of the usual size can take gigabytes. */
+    public InputStream streamInSmallBlocks(String sql) {
+        Map<String, String> all = new TreeMap<>(sent);
+        all.putAll(QuerySettingsPolicy.smallBlocks(profile));
+        return stream(sql, new Request(sql, all, request(sql).timeout()));
+    }
+
+    private InputStream stream(String sql, Request request) {
         return transport.retrying(() -> {
-            ResultStream result =
-                    affinity.reach(request(sql), routed -> transport.send(routed, ClickHouseFormat.Native));
+            ResultStream result = affinity.reach(request, routed -> transport.send(routed, ClickHouseFormat.Native));
             if (!result.isEmpty()) {
                 return result;
             }

@@ -1,6 +1,7 @@
 package io.mvwatch.checks.clickhouse;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.engine.sql.Quoting;
 import java.util.ArrayList;
@@ -28,6 +29,8 @@ final class QuerySettingsPolicy {
     private static final ResultSetting SEQUENTIAL_CONSISTENCY =
             new ResultSetting("select_sequential_consistency", ResultSetting.Scope.EVERY_QUERY, "", false);
 
+    private static final String BLOCK_ROWS = "max_block_size";
+    private static final long FEW_ROWS = 1024;
     private static final long LOW_PRIORITY = 100;
     private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
 
@@ -66,7 +69,7 @@ final class QuerySettingsPolicy {
                         ResultSettings.ALL.stream().map(ResultSetting::name),
                         ceilings.keySet().stream(),
                         courtesies.keySet().stream(),
-                        Stream.of("readonly", "priority", "compatibility", SEQUENTIAL_CONSISTENCY.name()))
+                        Stream.of("readonly", "priority", "compatibility", BLOCK_ROWS, SEQUENTIAL_CONSISTENCY.name()))
                 .flatMap(names -> names)
                 .collect(joining(
                         ",",
@@ -100,6 +103,13 @@ final class QuerySettingsPolicy {
             }
         }
         return decision;
+    }
+
+    /** The setting that cuts a result into small blocks, if the user may change it. */
+    static Map<String, String> smallBlocks(ServerProfile profile) {
+        return profile.settings().stream()
+                .filter(row -> row.name().equals(BLOCK_ROWS) && !row.fixed())
+                .collect(toMap(Current::name, row -> text(clamp(row, FEW_ROWS))));
     }
 
     private static boolean isServerZone(Current row, ServerProfile profile) {

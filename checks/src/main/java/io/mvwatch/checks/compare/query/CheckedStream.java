@@ -35,12 +35,13 @@ final class CheckedStream implements BlockStream {
     private long blockStart;
     private long rows;
 
-    CheckedStream(Connection connection, Select query, List<Field> fields, long rowsInParts) {
+    CheckedStream(Connection connection, Select query, List<Field> fields, long rowsInParts, boolean largeRows) {
         this.connection = connection;
         this.query = query;
         this.rowsInParts = rowsInParts;
         declared = fields.stream().collect(toMap(Field::name, field -> field));
-        bytes = new CountingInputStream(connection.stream(Sql.print(query)));
+        bytes = new CountingInputStream(
+                largeRows ? connection.streamInSmallBlocks(Sql.print(query)) : connection.stream(Sql.print(query)));
         blocks = new NativeReader(new FilterInputStream(bytes) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {

@@ -28,6 +28,7 @@ import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
 import io.mvwatch.engine.sql.TableName;
 import io.mvwatch.engine.type.Field;
+import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,7 +93,11 @@ public record ServerTables(Connection connection, Schema schema, AuditPlan plan,
                                 : columns.stream().map(SqlTemplate::name).toList(),
                         rows,
                         condition);
-                return new ReadAhead(new CheckedStream(connection, query, fields, parts.atLeast(name, selection)));
+                boolean hasStates = fields.stream()
+                        .anyMatch(field ->
+                                columns.contains(field.name()) && field.type().layout() == Layout.STATE);
+                return new ReadAhead(
+                        new CheckedStream(connection, query, fields, parts.atLeast(name, selection), hasStates));
             }
         };
     }
