@@ -65,6 +65,7 @@ public final class AuditCosts {
 
     private void replay(long rows) {
         sandbox.execute(Events.rollup(rows));
+        // The replay reads every column and every row of both tables.
         List<String> reads = List.of("SELECT * FROM rollup.events", "SELECT * FROM rollup.hourly");
         try (Connection connection = Connection.open(settings)) {
             double download = seconds(() -> reads.forEach(sql -> discard(connection.stream(sql))));

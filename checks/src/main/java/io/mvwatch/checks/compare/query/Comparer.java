@@ -63,6 +63,10 @@ public record Comparer(ComparisonQuery query, Evaluator evaluator) {
 
     /** The figures of each of the selection's ranges, in order. */
     public List<ComparisonCounts> counts(Selection selection) {
+        return evaluator.forEachRange(selection, (each, ranges) -> new Comparer(query, each).countsAtOnce(ranges));
+    }
+
+    private List<ComparisonCounts> countsAtOnce(Selection selection) {
         List<ComparisonCounts> counts =
                 new ArrayList<>(Collections.nCopies(selection.ranges().size(), ComparisonCounts.EMPTY));
         for (Counted row : evaluator.rows(query.counts(selection), selection, Counted.class)) {

@@ -10,12 +10,21 @@ import io.mvwatch.engine.sql.Sql;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Runs a comparison's query: on the server, or on the reference engine. */
 public interface Evaluator {
     /** {@code selection} is what the query picks, so that no more than that has to be fetched. */
     <T> List<T> rows(Query query, Selection selection, Class<T> type);
+
+    /**
+     * {@code results} gives one result for each range of a selection, with the evaluator that it is handed. It may be
+     * asked for some of the ranges at a time.
+     */
+    default <T> List<T> forEachRange(Selection selection, BiFunction<Evaluator, Selection, List<T>> results) {
+        return results.apply(this, selection);
+    }
 
     static Evaluator on(Connection connection) {
         return new Evaluator() {

@@ -56,22 +56,18 @@ public record NodeAccess(
     }
 
     /** Compares on the reference engine, with rows read from the server. */
-    public Comparer replayer(ComparisonQuery query, ServerTables.RowsInParts parts) {
+    public Comparer replayer(ComparisonQuery query, TableRanges ranges) {
         Schema schema = lineage.schema();
         return new Comparer(
                 query.forReplay(),
-                Evaluator.replaying(
-                                selection -> new ServerTables(connection, schema, query.plan(), selection, parts),
-                                new Environment(
-                                        schema.zone(),
-                                        schema.now(),
-                                        query.plan()
-                                                .inputs()
-                                                .get(0)
-                                                .view()
-                                                .name()
-                                                .database()))
-                        .limitedBy(permits));
+                new SplitReplay(
+                        selection -> new ServerTables(connection, schema, query.plan(), selection, ranges),
+                        new Environment(
+                                schema.zone(),
+                                schema.now(),
+                                query.plan().inputs().get(0).view().name().database()),
+                        permits,
+                        ranges));
     }
 
     public PendingWrites pendingWrites(AuditPlan plan) {
