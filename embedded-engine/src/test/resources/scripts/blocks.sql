@@ -83,3 +83,34 @@ INSERT INTO s SETTINGS insert_deduplicate = 0 VALUES (1), (2)
 SELECT (SELECT count() FROM s), (SELECT count() FROM t), (SELECT count() FROM u) FORMAT TSV
 INSERT INTO s SETTINGS deduplicate_blocks_in_dependent_materialized_views = 0 VALUES (1), (2)
 SELECT (SELECT count() FROM s), (SELECT count() FROM t), (SELECT count() FROM u) FORMAT TSV
+-- case: pieces pass through the only view of a Null table in the same blocks
+CREATE TABLE s (n UInt64) ENGINE = Null
+CREATE TABLE t (c UInt64, m UInt64) ENGINE = MergeTree ORDER BY m
+CREATE MATERIALIZED VIEW v TO t AS SELECT count() AS c, min(n) AS m FROM s
+INSERT INTO s SELECT number FROM numbers(10) SETTINGS max_block_size = ${2 | 3 | 5}, min_insert_block_size_rows = ${0 | 3 | 4}, min_insert_block_size_bytes = 0
+INSERT INTO s SELECT number FROM numbers(3500000) WHERE number % 2 = 0
+INSERT INTO s SELECT number FROM numbers(0)
+INSERT INTO s SETTINGS max_insert_block_size = 2, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0 VALUES (1), (2), (3)
+SELECT * FROM t ORDER BY m, c
+TRUNCATE TABLE t
+ALTER TABLE v MODIFY QUERY SELECT 1 AS c, n AS m FROM s LIMIT 1
+INSERT INTO s SELECT number FROM numbers(20) SETTINGS max_block_size = 2, min_insert_block_size_rows = 6
+SELECT * FROM t ORDER BY m, c
+-- case: a view that reads the block of a Null table twice
+CREATE TABLE s (n UInt64) ENGINE = Null
+CREATE TABLE t (c UInt64, m UInt64) ENGINE = MergeTree ORDER BY m
+CREATE MATERIALIZED VIEW v TO t AS SELECT count() AS c, n % 3 AS m FROM s GROUP BY m WITH ROLLUP
+INSERT INTO s SELECT number FROM numbers(20)
+ALTER TABLE v MODIFY QUERY SELECT count() AS c, max(n) AS m FROM s WHERE n IN (SELECT n + 5 FROM s)
+INSERT INTO s SELECT number FROM numbers(20)
+ALTER TABLE v MODIFY QUERY SELECT count() AS c, max(b.n) AS m FROM s AS a JOIN s AS b ON a.n = 2 * b.n
+INSERT INTO s SELECT number FROM numbers(20)
+SELECT * FROM t ORDER BY m, c
+-- case: an insert into a Null table that fails midway is not the view's error
+CREATE TABLE s (n UInt64) ENGINE = Null
+CREATE TABLE t (c UInt64) ENGINE = MergeTree ORDER BY c
+CREATE MATERIALIZED VIEW v TO t AS SELECT sum(intDiv(100, n)) AS c FROM s
+refused: INSERT INTO s SELECT ${1 | 0} * intDiv(100, 7 - number) FROM numbers(10) SETTINGS max_block_size = 2, materialized_views_ignore_errors = ${0 | 1}
+refused: INSERT INTO s SELECT number FROM numbers(10) SETTINGS max_block_size = 2
+INSERT INTO s SELECT number FROM numbers(10) SETTINGS max_block_size = 2, materialized_views_ignore_errors = 1
+SELECT * FROM t

@@ -39,6 +39,34 @@ public interface BlockStream extends AutoCloseable {
         };
     }
 
+    /** This stream without empty blocks, and with larger ones cut to so many rows; closing it closes this one. */
+    default BlockStream inPieces(int rows) {
+        BlockStream source = this;
+        return new BlockStream() {
+            private @Nullable Block block;
+            private int position;
+
+            @Override
+            public @Nullable Block next() {
+                while (block == null || position == block.rows()) {
+                    block = source.next();
+                    position = 0;
+                    if (block == null) {
+                        return null;
+                    }
+                }
+                int from = position;
+                position += Math.min(rows, block.rows() - from);
+                return block.slice(from, position);
+            }
+
+            @Override
+            public void close() {
+                source.close();
+            }
+        };
+    }
+
     /** Hands over every remaining block, then closes the stream. */
     default void forEach(Consumer<Block> action) {
         try (BlockStream stream = this) {

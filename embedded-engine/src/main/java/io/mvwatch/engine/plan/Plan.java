@@ -38,6 +38,18 @@ public sealed interface Plan {
                 : 0;
     }
 
+    /** Whether the rows come from one scan, through steps that have one input each. */
+    default boolean scansOnce() {
+        if (this instanceof RowChoice choice) {
+            return choice.input().scansOnce();
+        } else if (this instanceof Project project) {
+            return project.input().scansOnce();
+        } else if (this instanceof Unnest unnest) {
+            return unnest.input().scansOnce();
+        }
+        return this instanceof Aggregate aggregate ? aggregate.input().scansOnce() : this instanceof Scan;
+    }
+
     /** A step that keeps the columns of its input and changes only which rows there are. */
     sealed interface RowChoice extends Plan {
         Plan input();

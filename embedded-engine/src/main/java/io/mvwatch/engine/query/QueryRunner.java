@@ -41,6 +41,12 @@ public final class QueryRunner {
                 () -> analyzer(new Executor(memoryLimit), false).plan(query).fields());
     }
 
+    /** Whether a query, apart from its subqueries in expressions, reads one table once. No row is read. */
+    public boolean scansOnce(Query query) {
+        return withinStack(() ->
+                analyzer(new Executor(memoryLimit), false).plan(query).plan().scansOnce());
+    }
+
     public Environment environment() {
         return environment;
     }

@@ -8,6 +8,7 @@ import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** The tables and user-defined functions that a query may name. */
 @FunctionalInterface
@@ -31,11 +32,16 @@ public interface Catalog {
 
     /** This catalog with another table under one name. */
     default Catalog replacing(TableName replaced, Table replacement) {
+        return withTables((rest, name) -> name.equals(replaced) ? replacement : rest.table(name));
+    }
+
+    /** This catalog with each table found by a function of it and the name. */
+    default Catalog withTables(BiFunction<Catalog, TableName, Table> tables) {
         Catalog rest = this;
         return new Catalog() {
             @Override
             public Table table(TableName name) {
-                return name.equals(replaced) ? replacement : rest.table(name);
+                return tables.apply(rest, name);
             }
 
             @Override
@@ -45,7 +51,7 @@ public interface Catalog {
 
             @Override
             public Catalog under(Set<Flag> flags) {
-                return rest.under(flags).replacing(replaced, replacement);
+                return rest.under(flags).withTables(tables);
             }
 
             @Override

@@ -75,7 +75,8 @@ public record Inserts(StatementContext context) {
                         () -> Optional.of(
                                 context.settings().deduplicationToken().orElseGet(() -> fingerprint(rows.block()))))
                 .into(name);
-        addInBlocks(writer, rows, context.settings().rows(SessionSettings.Name.MAX_INSERT_BLOCK_SIZE));
+        writer.addAll(BlockStream.of(List.of(writer.prepare(rows)))
+                .inPieces(context.settings().rows(SessionSettings.Name.MAX_INSERT_BLOCK_SIZE)));
         writer.finish();
         consumeIfKafka(name);
     }
@@ -122,13 +123,6 @@ public record Inserts(StatementContext context) {
                 .build();
     }
 
-    private static void addInBlocks(TableWriter writer, PartialBlock rows, int size) {
-        Block block = writer.prepare(rows);
-        for (int from = 0; from < block.rows(); from += size) {
-            writer.add(List.of(block.slice(from, Math.min(block.rows(), from + size))));
-        }
-    }
-
     private Inserts with(List<Setting> settings) {
         return new Inserts(context.with(context.settings().with(settings)));
     }
@@ -157,7 +151,8 @@ public record Inserts(StatementContext context) {
         BlockStream blocks = settings.shrinksInsertedBlocks() && hasOtherBlocks(query)
                 ? withinOneBlock(result.blocks(), settings)
                 : result.blocks();
-        blocks.forEach(block -> addInBlocks(writer, byPosition(block, columns, nullAsDefault), size));
+        writer.addAll(blocks.map(block -> writer.prepare(byPosition(block, columns, nullAsDefault)))
+                .inPieces(size));
         writer.finish();
     }
 

@@ -1,6 +1,5 @@
 package io.mvwatch.engine.view;
 
-import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -30,6 +29,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Shows tables and views to queries. */
@@ -160,7 +160,7 @@ record Readings(StatementContext context) implements Catalog {
     }
 
     /** The catalog as a view's query sees it: wherever it names its source, it reads the inserted block. */
-    Catalog withBlock(TableName source, Computations computations, List<Block> pieces) {
+    Catalog withBlock(TableName source, Computations computations, Supplier<BlockStream> pieces) {
         Table block = reading(computations.schema(), () -> false, (names, isFinal) -> {
             if (isFinal) {
                 throw new UnsupportedException("FINAL on an inserted block");
@@ -170,7 +170,7 @@ record Readings(StatementContext context) implements Catalog {
                             && computations.schema().find(name).isEmpty())) {
                 throw new UnsupportedException("_table and _database in an inserted block");
             }
-            return BlockStream.of(pieces)
+            return pieces.get()
                     .map(piece ->
                             computations.complete(KafkaColumns.require(piece, names, computations.schema()), names));
         });

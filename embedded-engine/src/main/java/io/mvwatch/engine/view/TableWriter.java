@@ -1,6 +1,7 @@
 package io.mvwatch.engine.view;
 
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.column.PartialBlock;
 import io.mvwatch.engine.error.ExecutionException;
@@ -122,6 +123,32 @@ public final class TableWriter {
         }
     }
 
+    /**
+     * Takes all prepared pieces of an insert, one by one. A Null table with one view holds none: each goes through the
+     * view while it is still in the processor's cache.
+     */
+    public void addAll(BlockStream pieces) {
+        try (pieces) {
+            PassingBlocks blocks = new PassingBlocks(pieces, this::isEnough);
+            if (blocks.hasMore() && passesPiecesOn()) {
+                while (blocks.hasMore()) {
+                    triggers.get(0).fire(computations, blocks);
+                }
+            }
+            for (Block piece = blocks.nextPiece(); piece != null; piece = blocks.nextPiece()) {
+                add(List.of(piece));
+            }
+        }
+    }
+
+    private boolean passesPiecesOn() {
+        return schema().engine() == TableEngine.NULL
+                && schema().checks().isEmpty()
+                && !hasLoweredBytes()
+                && triggers.size() == 1
+                && triggers.get(0).readsOnce(computations);
+    }
+
     /** Takes pieces whose columns are named as one block, and finishes. */
     public void insert(List<Block> pieces) {
         add(pieces.stream().map(piece -> prepare(PartialBlock.of(piece))).toList());
@@ -130,6 +157,13 @@ public final class TableWriter {
 
     /** Runs a query whose result columns have the names of the table's, and takes all its rows as one block. Gives their number. */
     long addResult(QueryResult result) {
+        List<Block> pieces = collect(result);
+        add(pieces);
+        return pieces.stream().mapToLong(Block::rows).sum();
+    }
+
+    /** The rows of such a query, prepared. */
+    List<Block> collect(QueryResult result) {
         List<Block> pieces = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         result.blocks().forEach(block -> {
@@ -137,8 +171,7 @@ public final class TableWriter {
             pieces.add(piece);
             context.requireRoom(table, bytes.addAndGet(piece.byteSize()));
         });
-        add(pieces);
-        return pieces.stream().mapToLong(Block::rows).sum();
+        return pieces;
     }
 
     /** Writes what is still waiting, here and below. */
@@ -149,11 +182,13 @@ public final class TableWriter {
 
     /** The engine holds values in other widths than ClickHouse, so it cannot tell where a lowered limit in bytes ends a block. */
     private void requireKnownBoundary() {
-        if (enoughBytes > 1
-                && enoughBytes < SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_BYTES.standard
-                && 2 * takenBytes >= enoughBytes) {
+        if (hasLoweredBytes() && 2 * takenBytes >= enoughBytes) {
             throw new UnsupportedException("an insert that is cut into blocks by min_insert_block_size_bytes");
         }
+    }
+
+    private boolean hasLoweredBytes() {
+        return enoughBytes > 1 && enoughBytes < SessionSettings.Name.MIN_INSERT_BLOCK_SIZE_BYTES.standard;
     }
 
     private boolean isEnough(long rows, long bytes) {
