@@ -132,3 +132,9 @@ ALTER TABLE t ADD COLUMN j UInt8, MODIFY ORDER BY (k, j)
 refused: ALTER TABLE t MODIFY ORDER BY (k, j, e)
 DELETE FROM t WHERE k = 1
 SELECT count() FROM t
+-- case: sets of uniq under keys with one row and with several
+CREATE TABLE t (k UInt8, u AggregateFunction(uniq, UInt64), unset AggregateFunction(uniq, UInt8)) ENGINE = AggregatingMergeTree ORDER BY k
+INSERT INTO t (k, u) SELECT [0, 0, 1, 2, 2, 2, 3, 4, 4][number % 9 + 1], uniqState(toUInt64(number % 600)) FROM numbers(1000) GROUP BY number % 9
+SELECT k, finalizeAggregation(u), finalizeAggregation(unset) FROM t ORDER BY k
+INSERT INTO t (k, u) SELECT number % 3 + 3 AS k, uniqState(number) FROM numbers(2000) GROUP BY k
+SELECT k, finalizeAggregation(u), finalizeAggregation(unset) FROM t FINAL ORDER BY k

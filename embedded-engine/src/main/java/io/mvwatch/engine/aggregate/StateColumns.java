@@ -7,6 +7,7 @@ import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.binary.BinaryOutput;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.StateColumn;
 import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.AggregateFunctionType;
@@ -40,12 +41,19 @@ public final class StateColumns {
             "minMappedArrays",
             "maxMappedArrays");
 
+    private static final Set<String> LONE_MERGE_KEEPS = Set.of("uniq", "uniqIf", "uniqArray");
+
     private StateColumns() {}
 
     /** The aggregate that takes one column of states and gives the merged state of each group. */
     public static AggregateFunction merger(AggregateFunctionType type) {
         return new Aggregates.BoundAggregate(
                 StateCombinators.givingStates(type, StateCombinators.takingStates(aggregation(type))));
+    }
+
+    /** Whether merging one state into an empty one is known to give the same bytes. A sketch may be compressed anew. */
+    public static boolean isUnchangedByLoneMerge(AggregateFunctionType type) {
+        return LONE_MERGE_KEEPS.contains(type.function());
     }
 
     /** The aggregate with which merges combine a column of this type. Its result has the type's layout. */

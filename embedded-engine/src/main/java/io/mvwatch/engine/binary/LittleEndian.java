@@ -1,7 +1,9 @@
 package io.mvwatch.engine.binary;
 
+import io.mvwatch.engine.column.Bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Numbers in byte arrays, lowest byte first. */
@@ -17,6 +19,14 @@ public final class LittleEndian {
 
     public static int getInt(byte[] bytes, int position) {
         return (int) INTS.get(bytes, position);
+    }
+
+    /** Copies all the numbers in {@code source}. */
+    public static void getInts(Bytes source, int[] target, int start) {
+        ByteBuffer.wrap(source.array(), source.from(), source.length())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer()
+                .get(target, start, source.length() / Integer.BYTES);
     }
 
     /** An unsigned number of up to eight bytes. */

@@ -41,6 +41,11 @@ public final class ConstantColumn implements Column {
     }
 
     @Override
+    public Column slice(int from, int to) {
+        return new ConstantColumn(single, to - from);
+    }
+
+    @Override
     public long hash(int row) {
         return single.hash(0);
     }

@@ -1,6 +1,7 @@
 package io.mvwatch.engine.column;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as positions in a short column, whose entries may repeat or go unused. */
@@ -34,6 +35,11 @@ public final class DictionaryColumn implements Column {
     @Override
     public Column take(int[] rows) {
         return new DictionaryColumn(dictionary, Rows.take(codes, rows));
+    }
+
+    @Override
+    public Column slice(int from, int to) {
+        return new DictionaryColumn(dictionary, Arrays.copyOfRange(codes, from, to));
     }
 
     @Override

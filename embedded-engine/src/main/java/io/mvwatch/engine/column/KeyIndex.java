@@ -75,9 +75,12 @@ public final class KeyIndex {
         }
         long[][] parts = encoded.toArray(new long[0][]);
         int[] ids = new int[rows];
+        boolean inRuns = Runs.seemLong(parts, rows);
         for (int from = 0; from < rows; from += ROWS_AT_ONCE) {
             int to = Math.min(rows, from + ROWS_AT_ONCE);
-            if (width == 1 || width == 2) {
+            if (inRuns) {
+                lookUpRuns(parts, ids, from, to, adding);
+            } else if (width == 1 || width == 2) {
                 lookUpNarrow(parts, ids, from, to, adding);
             } else {
                 for (int row = from; row < to; row++) {
@@ -86,6 +89,13 @@ public final class KeyIndex {
             }
         }
         return ids;
+    }
+
+    private void lookUpRuns(long[][] parts, int[] ids, int from, int to, boolean adding) {
+        for (int start = from, end; start < to; start = end) {
+            end = Runs.end(parts, start, to);
+            Arrays.fill(ids, start, end, lookUpRow(parts, start, adding));
+        }
     }
 
     /** The loop for keys of one or two words. Room is made first, so the table stays the same throughout. */

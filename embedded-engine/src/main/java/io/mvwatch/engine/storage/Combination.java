@@ -1,8 +1,12 @@
 package io.mvwatch.engine.storage;
 
 import io.mvwatch.engine.aggregate.Accumulator;
+import io.mvwatch.engine.aggregate.AggregateFunction;
 import io.mvwatch.engine.aggregate.StateColumns;
 import io.mvwatch.engine.column.Block;
+import io.mvwatch.engine.column.Column;
+import io.mvwatch.engine.column.Rows;
+import io.mvwatch.engine.column.StateColumn;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.type.AggregateFunctionType;
 import io.mvwatch.engine.type.DataType;
@@ -14,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One row for each key, as the Summing and Aggregating engines make it. What is not combined keeps its first value. */
 final class Combination {
@@ -82,13 +87,38 @@ final class Combination {
     }
 
     private void aggregate(Field field) {
-        if (count < rows.rows() || field.type() instanceof SimpleAggregateFunctionType) {
-            Accumulator accumulator = (field.type() instanceof SimpleAggregateFunctionType simple
-                            ? StateColumns.merger(simple)
-                            : StateColumns.merger((AggregateFunctionType) field.type()))
-                    .accumulator();
-            accumulator.add(List.of(rows.column(field.name()).flat()), groups, count);
-            result = result.with(field, accumulator.result(count));
+        Column values = rows.column(field.name()).flat();
+        if (field.type() instanceof SimpleAggregateFunctionType simple) {
+            result = result.with(field, merged(StateColumns.merger(simple), values, groups));
+        } else if (count < rows.rows()) {
+            AggregateFunctionType type = (AggregateFunctionType) field.type();
+            result = result.with(
+                    field,
+                    StateColumns.isUnchangedByLoneMerge(type)
+                            ? mergedWhereRepeated(type, values)
+                            : merged(StateColumns.merger(type), values, groups));
         }
+    }
+
+    private Column merged(AggregateFunction merger, Column values, int[] owners) {
+        Accumulator accumulator = merger.accumulator();
+        accumulator.add(List.of(values), owners, count);
+        return accumulator.result(count);
+    }
+
+    /** The state of a key that has one row is neither read nor copied. */
+    private Column mergedWhereRepeated(AggregateFunctionType type, Column states) {
+        boolean[] repeated = new boolean[groups.length];
+        for (int row = 1; row < groups.length; row++) {
+            repeated[row] = groups[row - 1] == groups[row];
+            repeated[row - 1] |= repeated[row];
+        }
+        int[] chosen = Rows.where(repeated, true);
+        Column merged = merged(StateColumns.merger(type), states.take(chosen), Rows.take(groups, chosen));
+        @Nullable Object[] results = new Object[count];
+        for (int row = 0; row < groups.length; row++) {
+            results[groups[row]] = repeated[row] ? merged.value(groups[row]) : states.value(row);
+        }
+        return new StateColumn(results);
     }
 }

@@ -36,6 +36,17 @@ final class ThinnedHashes {
         size += (hash & thinningMask) == 0 ? 1 : 0;
     }
 
+    void addAll(int[] more, int from, int to) {
+        int count = Math.min(to - from, MOST_HASHES);
+        reserve(count);
+        int copied = thinningMask == 0 ? count : 0;
+        System.arraycopy(more, from, hashes, size, copied);
+        size += copied;
+        for (int index = from + copied; index < to; index++) {
+            add(more[index]);
+        }
+    }
+
     long estimate() {
         compact();
         if (thinningMask == 0) {
@@ -57,9 +68,17 @@ final class ThinnedHashes {
         }
         thin(thinningMask | ((1 << thinning) - 1));
         Bytes theirs = input.view((long) count * Integer.BYTES);
-        for (int position = theirs.from(); position < theirs.to(); position += Integer.BYTES) {
-            add(LittleEndian.getInt(theirs.array(), position));
+        reserve(count);
+        if (Integer.bitCount(thinningMask) > thinning) {
+            for (int position = theirs.from(); position < theirs.to(); position += Integer.BYTES) {
+                add(LittleEndian.getInt(theirs.array(), position));
+            }
+            return;
         }
+        LittleEndian.getInts(theirs, hashes, size);
+        // A state holds no hash twice.
+        distinctSize = size == 0 ? count : distinctSize;
+        size += count;
     }
 
     void write(BinaryOutput output) {
@@ -71,6 +90,19 @@ final class ThinnedHashes {
 
     long byteSize() {
         return (long) Integer.BYTES * hashes.length;
+    }
+
+    /** Makes room for so many hashes at once, which may thin the set. */
+    private void reserve(int count) {
+        if (count <= hashes.length - size) {
+            return;
+        }
+        if (size + count > CAPACITY_WITH_REPEATS) {
+            compact();
+        }
+        if (size + count > hashes.length / 2) {
+            hashes = Arrays.copyOf(hashes, Math.max(size + count, Math.min(2 * hashes.length, 4 * size)));
+        }
     }
 
     private void makeRoom() {

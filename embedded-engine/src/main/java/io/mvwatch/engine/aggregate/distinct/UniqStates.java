@@ -6,6 +6,7 @@ import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.binary.BinaryOutput;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.LongColumn;
+import io.mvwatch.engine.column.Runs;
 import io.mvwatch.engine.hash.IntegerHashes;
 import java.util.Arrays;
 import java.util.List;
@@ -34,9 +35,14 @@ final class UniqStates implements GroupStates {
 
     @Override
     public void add(List<Column> arguments, int[] groups) {
-        long[] keys = hasher.apply(arguments);
-        for (int row = 0; row < groups.length; row++) {
-            set(groups[row]).add((int) (mixes ? IntegerHashes.mix64(keys[row]) : keys[row]));
+        int[] hashes = hashes(hasher.apply(arguments));
+        if (Runs.seemLong(groups)) {
+            for (int from = 0, to; from < groups.length; from = to) {
+                to = Runs.end(groups, from);
+                set(groups[from]).addAll(hashes, from, to);
+            }
+        } else {
+            addEach(hashes, groups);
         }
         gauge.count(groups.length);
     }
@@ -62,6 +68,20 @@ final class UniqStates implements GroupStates {
     @Override
     public long byteSize() {
         return gauge.read(sets, ThinnedHashes::byteSize);
+    }
+
+    private int[] hashes(long[] keys) {
+        int[] hashes = new int[keys.length];
+        for (int row = 0; row < keys.length; row++) {
+            hashes[row] = (int) (mixes ? IntegerHashes.mix64(keys[row]) : keys[row]);
+        }
+        return hashes;
+    }
+
+    private void addEach(int[] hashes, int[] groups) {
+        for (int row = 0; row < groups.length; row++) {
+            set(groups[row]).add(hashes[row]);
+        }
     }
 
     private ThinnedHashes set(int group) {

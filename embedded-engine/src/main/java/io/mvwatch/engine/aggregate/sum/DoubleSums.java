@@ -5,6 +5,7 @@ import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.binary.BinaryOutput;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.DoubleColumn;
+import io.mvwatch.engine.column.Runs;
 import java.util.Arrays;
 import java.util.List;
 
@@ -20,9 +21,25 @@ final class DoubleSums implements GroupStates {
     @Override
     public void add(List<Column> arguments, int[] groups) {
         double[] values = ((DoubleColumn) arguments.get(0)).values();
-        for (int row = 0; row < groups.length; row++) {
-            sums[groups[row]] += values[row];
+        if (Runs.seemLong(groups)) {
+            for (int from = 0, to; from < groups.length; from = to) {
+                to = Runs.end(groups, from);
+                sums[groups[from]] = plus(sums[groups[from]], values, from, to);
+            }
+        } else {
+            for (int row = 0; row < groups.length; row++) {
+                sums[groups[row]] += values[row];
+            }
         }
+    }
+
+    /** In a register, a sum need not wait for the memory after each row. */
+    private static double plus(double start, double[] values, int from, int to) {
+        double sum = start;
+        for (int row = from; row < to; row++) {
+            sum += values[row];
+        }
+        return sum;
     }
 
     @Override

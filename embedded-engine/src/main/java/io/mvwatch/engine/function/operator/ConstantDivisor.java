@@ -2,6 +2,7 @@ package io.mvwatch.engine.function.operator;
 
 import io.mvwatch.engine.type.IntegerType;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Divides by a constant above one with a multiplication and a shift (Granlund and Montgomery, 1994). */
 public final class ConstantDivisor {
@@ -32,16 +33,33 @@ public final class ConstantDivisor {
 
     long[] quotients(long[] dividends) {
         long[] results = new long[dividends.length];
+        long factor = multiplier;
+        int places = shift;
+        long signs = 0;
         for (int row = 0; row < results.length; row++) {
-            results[row] = divide(dividends[row]);
+            long dividend = dividends[row];
+            signs |= dividend;
+            results[row] = (Math.multiplyHigh(factor, dividend) + dividend) >> places;
+        }
+        if (signs < 0) {
+            Arrays.setAll(results, row -> divide(dividends[row]));
         }
         return results;
     }
 
     long[] remainders(long[] dividends, IntegerType type) {
         long[] results = new long[dividends.length];
+        long factor = multiplier;
+        long by = divisor;
+        int places = shift;
+        long signs = 0;
         for (int row = 0; row < results.length; row++) {
-            results[row] = type.wrap(dividends[row] - divide(dividends[row]) * divisor);
+            long dividend = dividends[row];
+            signs |= dividend;
+            results[row] = dividend - ((Math.multiplyHigh(factor, dividend) + dividend) >> places) * by;
+        }
+        if (signs < 0 || type.wrap(by - 1) != by - 1) {
+            Arrays.setAll(results, row -> type.wrap(dividends[row] - divide(dividends[row]) * by));
         }
         return results;
     }

@@ -130,8 +130,16 @@ final class Buckets {
         return new Bound(type, arguments -> {
             long[] values = arguments.longs(0);
             long[] results = new long[values.length];
+            // Times mostly come in order, and so fall into the bucket of the row before.
+            long first = 0;
+            long start = 0;
             for (int row = 0; row < results.length; row++) {
-                results[row] = (divisor.divide(sinceEpoch(values[row])) * size) & mask;
+                if (values[row] < first || values[row] - first >= step) {
+                    long bucket = divisor.divide(sinceEpoch(values[row]));
+                    first = bucket * step;
+                    start = (bucket * size) & mask;
+                }
+                results[row] = start;
             }
             return new LongColumn(results);
         });
