@@ -91,3 +91,14 @@ INSERT INTO daily SELECT * FROM daily WHERE day = '2026-03-05';
 CREATE MATERIALIZED VIEW mv ENGINE = AggregatingMergeTree ORDER BY id AS SELECT id, quantileState(0.5)(id + 400) AS middle FROM src GROUP BY id;
 LOAD 1;
 LOAD 1;
+
+-- case: a double load is not excused by a dropped partition of rows that arrived long before their time
+-- expect: unverified
+-- says: keys are later than the time that it is partitioned by
+CREATE OR REPLACE TABLE src (id UInt64, ts DateTime('UTC'), shop String, buyer UInt32, cents UInt32,
+  arrived Date DEFAULT if(id < 50, '2026-01-01', '2026-02-01')) ENGINE = MergeTree PARTITION BY toYYYYMM(arrived) ORDER BY id;
+DAILY;
+INSERT INTO src (id, ts, shop, buyer, cents) SELECT * FROM made WHERE id < 50;
+INSERT INTO src (id, ts, shop, buyer, cents) SELECT * FROM made WHERE id >= 50;
+ALTER TABLE src DROP PARTITION 202601;
+INSERT INTO daily SELECT toDate(ts), shop, 1, cents FROM made WHERE id BETWEEN 300 AND 399;

@@ -69,8 +69,7 @@ record Scope(Obstacles obstacles, NodeAccess access, TableRanges ranges, Retenti
     /** Why nothing shows which rows the target lacks in a range. */
     Optional<String> doubtIn(List<Range> wanted) {
         // An empty source is one that the same repair is about to fill.
-        return gaps().filter(
-                        gap -> gap.state() != RetentionRange.State.EXCLUDED && gap.side() != RetentionRange.Side.TARGET)
+        return gaps().filter(gap -> !gap.state().isSkipped() && gap.side() != RetentionRange.Side.TARGET)
                 .filter(gap -> ranges.sourceRows(Range.ALL) > 0)
                 .filter(gap -> wanted.stream().anyMatch(gap.range()::overlaps))
                 .map(RetentionRange::why)

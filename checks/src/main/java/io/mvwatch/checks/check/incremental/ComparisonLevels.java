@@ -66,7 +66,7 @@ public final class ComparisonLevels {
                             : retention.with(List.of(RetentionRange.covered(new Range(end, Long.MAX_VALUE))))));
             OptionalLong forgotten = retention.ranges().stream()
                     .filter(gap -> gap.side() != RetentionRange.Side.TARGET
-                            && gap.state() != RetentionRange.State.EXCLUDED
+                            && !gap.state().isSkipped()
                             && gap.code() == ReasonCode.RETENTION)
                     .mapToLong(gap -> gap.range().to())
                     .max();

@@ -57,8 +57,7 @@ public record Retention(List<RetentionRange> ranges, boolean monotone) {
 
     public boolean excludes(Range range) {
         return ranges.stream()
-                .anyMatch(each -> each.state() == RetentionRange.State.EXCLUDED
-                        && each.range().overlaps(range));
+                .anyMatch(each -> each.state().isSkipped() && each.range().overlaps(range));
     }
 
     /** Why the source may lack rows in a range. */

@@ -23,7 +23,13 @@ public record RetentionRange(Range range, Side side, State state, ReasonCode cod
         /** Rows may be gone. What that would explain is neither a fault nor agreement. */
         UNKNOWN,
         /** The range is not to be compared at all. */
-        EXCLUDED
+        EXCLUDED,
+        /** Another comparison answers for the range, so this one neither compares nor lists it. */
+        COVERED;
+
+        public boolean isSkipped() {
+            return this == EXCLUDED || this == COVERED;
+        }
     }
 
     public static RetentionRange incomplete(Range range, Side side, String why) {
@@ -38,13 +44,13 @@ public record RetentionRange(Range range, Side side, State state, ReasonCode cod
         return new RetentionRange(range, Side.BOTH, State.EXCLUDED, ReasonCode.RETENTION, why);
     }
 
-    /** A range that another comparison answers for. */
     public static RetentionRange covered(Range range) {
-        return new RetentionRange(range, Side.BOTH, State.EXCLUDED, ReasonCode.RETENTION, "");
+        return new RetentionRange(
+                range, Side.BOTH, State.COVERED, ReasonCode.RETENTION, "a table further down still holds these rows");
     }
 
     public boolean isCovered() {
-        return why.isEmpty();
+        return state == State.COVERED;
     }
 
     /** {@code monotone} says whether a side that has lost rows can only ever show less than the other. */

@@ -168,11 +168,7 @@ final class SourceRetention {
                                         + " has lost partitions, and its oldest rows came later than newer ones, so they may be all that is left of their time"));
             }
         } else if (dropped && !source.table().partitionTimeColumns().isEmpty()) {
-            // Partitions by another time hold late rows, so those dropped may have had keys as late as the oldest that
-            // is left.
-            found.add(incomplete(
-                    source.rows().endOfOldestPartition() + timeKey.resolution(),
-                    name + " no longer holds its oldest partitions"));
+            addDroppedByOtherTime(timeKey);
         } else if (history.lostParts()
                 && source.table().expiries().isEmpty()
                 && !source.table().deduplicates()
@@ -180,6 +176,23 @@ final class SourceRetention {
                         .allMatch(mutation -> mutation.deletedRows().isEmpty())) {
             found.add(
                     unknown(Range.ALL, "parts of " + name + " were dropped, and nothing tells which times they held"));
+        }
+    }
+
+    /**
+     * Partitions by another time hold late rows, so those dropped may have had keys as late as the oldest that is left. Only
+     * keys from before that one began are sure to have lost rows: a single row with a wrong clock can lie anywhere.
+     */
+    private void addDroppedByOtherTime(TimeKey timeKey) {
+        long end = source.rows().endOfOldestPartition() + timeKey.resolution();
+        long sure = source.boundary(TtlBoundaries::ofFirstPartition).orElse(end);
+        found.add(incomplete(Math.min(sure, end), name + " no longer holds its oldest partitions"));
+        if (sure < end) {
+            found.add(
+                    unknown(
+                            Range.before(end),
+                            name
+                                    + " has lost partitions, and its oldest has rows whose keys are later than the time that it is partitioned by"));
         }
     }
 

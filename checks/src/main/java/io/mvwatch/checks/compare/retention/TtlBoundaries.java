@@ -12,6 +12,7 @@ import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.checks.compare.query.ComparisonQuery;
+import io.mvwatch.checks.sql.SqlTemplate;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
@@ -135,6 +136,17 @@ record TtlBoundaries(Connection connection, TableInfo table, TimeKey timeKey, Ex
                                                         time.getEpochSecond() - 1,
                                                         column.typeName()))))),
                         timeKey.resolution());
+    }
+
+    /** The first position that lies a day past the earliest time by which the table is partitioned. */
+    OptionalLong ofFirstPartition() {
+        OptionalLong earliest = ask(
+                select(
+                        "SELECT toInt64(toDateTime64(min(_1), 0)) AS mvw_position FROM _2",
+                        SqlTemplate.name(table.partitionTimeColumns().get(0).name()),
+                        table.name()),
+                TimeSteps.DAY);
+        return earliest.isEmpty() ? earliest : ofInstant(Instant.ofEpochSecond(earliest.getAsLong()));
     }
 
     /** Whether two positions of a table that stores the key itself lie in different partitions. */
