@@ -211,3 +211,29 @@ CREATE TABLE raw (ts DateTime('UTC'), body JSON) ENGINE = MergeTree ORDER BY ts;
 CREATE TABLE t (day Date, shop String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, toString(body.shop) AS shop, count() AS sales FROM raw GROUP BY day, shop;
 INSERT INTO raw SELECT ts, concat('{"shop":"', shop, '"}') FROM made;
+
+-- case: a whole copy of a Replacing source that a backfill has doubled
+-- expect: failing/surplus-rows
+-- says: 100 rows
+SOURCE ReplacingMergeTree ORDER BY (ts, id);
+CREATE TABLE t AS made ENGINE = MergeTree ORDER BY ts;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT * FROM src;
+HALVES;
+INSERT INTO t SELECT * FROM made WHERE id BETWEEN 200 AND 299;
+
+-- case: a whole copy of a Replacing source whose rows were updated
+-- expect: healthy
+SOURCE ReplacingMergeTree ORDER BY (ts, id);
+CREATE TABLE t AS made ENGINE = MergeTree ORDER BY ts;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT * FROM src;
+HALVES;
+INSERT INTO src SELECT * REPLACE (cents + 1 AS cents) FROM made WHERE id BETWEEN 200 AND 299;
+
+-- case: a log of a Replacing source without a version, whose rows return to an earlier state
+-- expect: healthy
+SOURCE ReplacingMergeTree ORDER BY id;
+CREATE TABLE t AS made ENGINE = MergeTree ORDER BY ts;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT * FROM src;
+HALVES;
+INSERT INTO src SELECT * REPLACE (cents + 1 AS cents) FROM made WHERE id BETWEEN 200 AND 299;
+LOAD id BETWEEN 200 AND 299;

@@ -66,8 +66,9 @@ public sealed interface Comparison {
      * Every row counts: the sides are multisets.
      *
      * @param keepsReplacedRows whether the target rightly keeps rows that a merging source has replaced since
+     * @param mayRepeat whether several versions of such a row may leave equal rows
      */
-    record Rows(List<PlannedColumn> keys, boolean keepsReplacedRows) implements Comparison {
+    record Rows(List<PlannedColumn> keys, boolean keepsReplacedRows, boolean mayRepeat) implements Comparison {
         @Override
         public boolean isMonotone() {
             return true;

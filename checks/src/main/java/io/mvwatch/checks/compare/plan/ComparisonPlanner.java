@@ -78,7 +78,7 @@ final class ComparisonPlanner {
                                 .filter(columns::isGenerated)
                                 .isPresent());
         if (target.kind() == TableKind.REPLACING && neverReplaces && !aggregates) {
-            return new Comparison.Rows(values(column -> true), anySourceIs(TableKind.REPLACING));
+            return rows();
         }
         if (target.kind() == TableKind.REPLACING && (!aggregates || picksLatestGroup())) {
             return latest();
@@ -86,7 +86,16 @@ final class ComparisonPlanner {
         if (target.kind().merges() || aggregates) {
             return groups();
         }
-        return new Comparison.Rows(values(column -> true), anySourceIs(TableKind.REPLACING));
+        return rows();
+    }
+
+    private Comparison rows() {
+        List<PlannedColumn> keys = values(column -> true);
+        return new Comparison.Rows(
+                keys,
+                anySourceIs(TableKind.REPLACING),
+                anySourceIs(TableKind.REPLACING)
+                        && (inputs.size() > 1 || !SourceMirror.tellsVersionsApart(inputs.get(0), keys)));
     }
 
     private Comparison groups() {

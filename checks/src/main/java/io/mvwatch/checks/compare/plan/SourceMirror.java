@@ -1,11 +1,14 @@
 package io.mvwatch.checks.compare.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.mvwatch.checks.catalog.ColumnInfo;
 import io.mvwatch.checks.catalog.TableInfo;
 import io.mvwatch.checks.catalog.TableKind;
+import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Expressions;
+import java.util.List;
 import java.util.Set;
 
 /** Recognises a Replacing target that is meant to hold the present rows of a Replacing source, as in change data capture. */
@@ -50,6 +53,33 @@ public final class SourceMirror {
                 && input.source().engineColumns().size() < 2
                 && input.analysis().filters().isEmpty()
                 && !input.source().mergeKeyColumns().containsAll(keyColumns(input, target));
+    }
+
+    /**
+     * Whether two equal rows of a copy can only be one row that came twice: the copy has every column of its Replacing
+     * source, and a version or a time in the key keeps a row from returning to an earlier state.
+     */
+    static boolean tellsVersionsApart(ViewInput input, List<PlannedColumn> copied) {
+        TableInfo source = input.source();
+        Set<String> kept = copied.stream()
+                .filter(column -> column.expected().get(0) instanceof Identifier)
+                .flatMap(column -> input.analysis().output(column.name()).stream())
+                .flatMap(output -> output.value().bareColumn().stream())
+                .collect(toSet());
+        return input.onlyTable().isPresent()
+                && source.columns().stream()
+                        .filter(ColumnInfo::inAsterisk)
+                        .allMatch(column -> kept.contains(column.name()))
+                && (source.engineColumns().isEmpty()
+                        ? source.sortingKey().stream()
+                                .anyMatch(key -> key instanceof Identifier name
+                                        && source.column(name.name())
+                                                .filter(column -> column.holdsTime()
+                                                        && !requireNonNull(column.type())
+                                                                .unwrapped()
+                                                                .isDate())
+                                                .isPresent())
+                        : kept.containsAll(source.engineColumns()));
     }
 
     private static Set<String> keyColumns(ViewInput input, TableInfo target) {

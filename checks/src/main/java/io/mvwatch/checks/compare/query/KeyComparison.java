@@ -60,7 +60,7 @@ record KeyComparison(
         if (comparison instanceof Comparison.Signed signed) {
             return ReplacingComparison.signed(signed);
         }
-        boolean keepsReplaced = ((Comparison.Rows) comparison).keepsReplacedRows();
+        Comparison.Rows rows = (Comparison.Rows) comparison;
         return new KeyComparison(
                 List.of(),
                 List.of(),
@@ -68,8 +68,8 @@ record KeyComparison(
                 new Side(ACTUAL_ROWS, ACTUAL_ROWS),
                 true,
                 FALSE,
-                keepsReplaced ? TRUE : FALSE,
-                expression(keepsReplaced ? "mvw_ne > mvw_na" : "mvw_ne != mvw_na"),
+                rows.keepsReplacedRows() ? TRUE : FALSE,
+                expression(rows.mayRepeat() ? "mvw_ne > mvw_na" : "mvw_ne != mvw_na"),
                 FALSE,
                 List.of(new Shown("rows", EXPECTED_ROWS, ACTUAL_ROWS, FALSE, List.of(EXPECTED_ROWS, ACTUAL_ROWS))),
                 List.of());
