@@ -173,3 +173,10 @@ CREATE TABLE t (day Date, sampled AggregateFunction(quantile(0.9), Float64), dig
 CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, quantileState(0.9)(if(n = 7, nan, n / 3)) AS sampled, quantileTDigestState(0.9)(if(n = 7, nan, n / 3)) AS digest FROM src ARRAY JOIN range(300) AS n GROUP BY day;
 LOAD id % 2 = 1;
 LOAD id % 2 = 0;
+
+-- case: lost refunds leave a negative sum too high, and are missing rows all the same
+-- expect: failing/missing-rows
+CREATE TABLE t (day Date, balance Int64) ENGINE = SummingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, sum(-toInt64(cents)) AS balance FROM src GROUP BY day;
+LOAD id != 333;
+LOSE id = 333;

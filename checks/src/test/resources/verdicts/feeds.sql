@@ -131,3 +131,12 @@ LOAD id != 333;
 DETACH TABLE a_first SYNC;
 LOSE id = 333;
 ATTACH TABLE a_first;
+
+-- case: of two negative sums on a Null source, the one nearer to zero has lost rows
+-- expect: failing/missing-rows other=unverified
+SOURCE Null;
+CREATE TABLE t (day Date, balance Int64) ENGINE = SummingMergeTree ORDER BY day;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, sum(-toInt64(cents)) AS balance FROM src GROUP BY day;
+CREATE MATERIALIZED VIEW other ENGINE = SummingMergeTree ORDER BY (day, shop) AS SELECT toDate(ts) AS day, shop, sum(-toInt64(cents)) AS balance FROM src GROUP BY day, shop;
+LOAD id != 333;
+LOSE id = 333;

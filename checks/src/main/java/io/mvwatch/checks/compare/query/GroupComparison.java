@@ -83,6 +83,7 @@ final class GroupComparison {
                         .orElse(exists));
     }
 
+    /** A loss brings a sum closer to zero, also where its terms are negative. */
     private Optional<Expression> sum(Predicate<Measure> wanted, Function<Measure, Expression> value) {
         return groups.measures().stream()
                 .filter(measure -> measure.isAdditive()
@@ -90,7 +91,7 @@ final class GroupComparison {
                                 || measure.resultType().unwrapped().isNumber()))
                 .filter(wanted)
                 .map(measure ->
-                        expression("if(isFinite(_1), _1, 0)", expression("toFloat64(_1)", value.apply(measure))))
+                        expression("if(isFinite(_1), _1, 0)", expression("abs(toFloat64(_1))", value.apply(measure))))
                 .reduce((left, right) -> expression("_1 + _2", left, right));
     }
 
