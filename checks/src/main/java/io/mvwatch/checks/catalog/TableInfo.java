@@ -1,5 +1,6 @@
 package io.mvwatch.checks.catalog;
 
+import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.engine.sql.EngineClause;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Identifier;
@@ -72,6 +73,14 @@ public record TableInfo(
                 .flatMap(name -> column(name).stream())
                 .filter(ColumnInfo::holdsTime)
                 .toList();
+    }
+
+    /** Whether a value rises with the first column of the sorting key. */
+    public boolean isSortedBy(Expression value) {
+        return TimeSteps.orderedBy(value)
+                .map(Identifier::of)
+                .filter(sortingKey().stream().limit(1).toList()::contains)
+                .isPresent();
     }
 
     /** Rows merge only if they agree in all of these. */

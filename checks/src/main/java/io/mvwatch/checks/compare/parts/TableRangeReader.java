@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
-import io.mvwatch.checks.analysis.TimeSteps;
 import io.mvwatch.checks.catalog.Lineage;
 import io.mvwatch.checks.catalog.Schema;
 import io.mvwatch.checks.catalog.TableInfo;
@@ -13,7 +12,6 @@ import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.clickhouse.QueryFailure;
 import io.mvwatch.checks.compare.plan.TimeKey;
 import io.mvwatch.engine.sql.Expression;
-import io.mvwatch.engine.sql.Expression.Identifier;
 import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.TableName;
 import java.util.Comparator;
@@ -229,18 +227,13 @@ public final class TableRangeReader {
     }
 
     private static Optional<Map<String, List<PartRange>>> fromIndex(PartScanner scanner, List<String> known) {
-        List<Expression> sortingKey = scanner.table().sortingKey();
+
         // Without adaptive granularity a part has no final mark, so nothing tells where its last granule ends.
         boolean endsWithMark = Optional.ofNullable(scanner.table().engine())
                 .flatMap(engine -> engine.setting("index_granularity_bytes"))
                 .filter(Literal.of(0)::equals)
                 .isEmpty();
-        if (sortingKey.isEmpty()
-                || !endsWithMark
-                || TimeSteps.orderedBy(requireNonNull(scanner.key()))
-                        .map(Identifier::of)
-                        .filter(sortingKey.get(0)::equals)
-                        .isEmpty()) {
+        if (!endsWithMark || !scanner.table().isSortedBy(requireNonNull(scanner.key()))) {
             return Optional.empty();
         }
         try {

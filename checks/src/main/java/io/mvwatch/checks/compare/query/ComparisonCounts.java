@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * The comparison of one range in figures. Rows are source rows where the target counts them, and otherwise its own.
  *
- * @param keys how many keys the source gives
+ * @param keys how many keys the source gives; where checksums showed them to agree, the target's rows
  * @param peaks for each sum in a narrow integer column, the largest that a key should have
  */
 public record ComparisonCounts(

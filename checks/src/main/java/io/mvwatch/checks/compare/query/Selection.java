@@ -48,18 +48,26 @@ public record Selection(List<Range> ranges, HashBucket bucket) {
 
     /** The number of the range that a position lies in, from 0. */
     public Expression rangeNumber(Expression position) {
-        if (ranges.size() == 1) {
-            return expression("toInt64(materialize(0))");
-        }
-        // A range that starts at the lowest number is still the first if it starts just before the second.
-        List<Long> starts = Stream.concat(
-                        Stream.of(ranges.get(1).from() - 1),
-                        ranges.stream().skip(1).map(Range::from))
-                .toList();
+        return ranges.size() == 1
+                ? rangeStart(position)
+                : expression("toInt64(indexOf(_1, _2)) - 1", starts(), rangeStart(position));
+    }
+
+    /** A position that stands for the whole range in which one lies. It is much quicker to find than the range's number. */
+    Expression rangeStart(Expression position) {
+        return ranges.size() == 1
+                ? expression("toInt64(materialize(0))")
+                : expression("roundDown(_1, _2)", position, starts());
+    }
+
+    /** A range that starts at the lowest number is still the first if it starts just before the second. */
+    private Expression starts() {
         return expression(
-                "toInt64(indexOf(_1, roundDown(_2, _1))) - 1",
-                expression("CAST([_1], 'Array(Int64)')", starts),
-                position);
+                "CAST([_1], 'Array(Int64)')",
+                Stream.concat(
+                                Stream.of(ranges.get(1).from() - 1),
+                                ranges.stream().skip(1).map(Range::from))
+                        .toList());
     }
 
     /** Plain values are hashed as they are. The others go as text, which every type has and which NULL does not swallow. */

@@ -1,15 +1,14 @@
 package io.mvwatch.checks.compare.query;
 
 import static io.mvwatch.checks.sql.SqlTemplate.FALSE;
-import static io.mvwatch.checks.sql.SqlTemplate.all;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
+import static io.mvwatch.checks.sql.SqlTemplate.name;
 import static io.mvwatch.checks.sql.SqlTemplate.select;
 import static io.mvwatch.checks.sql.SqlTemplate.unionAll;
 import static java.util.Objects.requireNonNull;
 
 import io.mvwatch.checks.analysis.AggregateName;
 import io.mvwatch.checks.analysis.Output;
-import io.mvwatch.checks.analysis.SourceExpression;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.Comparison;
 import io.mvwatch.checks.compare.plan.Measure;
@@ -19,8 +18,9 @@ import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Expression.Call;
 import io.mvwatch.engine.sql.Expressions;
 import io.mvwatch.engine.sql.Query;
-import io.mvwatch.engine.sql.Relation;
 import io.mvwatch.engine.sql.Select;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -110,43 +110,43 @@ public final class TotalsQuery {
     }
 
     public Query both(Selection selection) {
-        return totals(Stream.concat(
-                        IntStream.range(0, plan.inputs().size()).mapToObj(input -> expected(input, selection)),
-                        Stream.of(actual(selection)))
-                .toList());
+        return totals(
+                selection,
+                Stream.concat(
+                                IntStream.range(0, plan.inputs().size()).mapToObj(input -> expected(input, selection)),
+                                Stream.of(actual(selection)))
+                        .toList());
     }
 
     public Query targetOnly(Selection selection) {
-        return totals(List.of(actual(selection)));
+        return totals(selection, List.of(actual(selection)));
     }
 
-    private Query totals(List<Select> sides) {
+    /** Runs one of these queries. It gives one total for each range, also for those without rows. */
+    public static List<Total> read(Evaluator evaluator, Query totals, Selection selection) {
+        List<Total> rows =
+                new ArrayList<>(Collections.nCopies(selection.ranges().size(), new Total(0, 0, 0, 0)));
+        evaluator.rows(totals, selection, Total.class).forEach(total -> rows.set(total.slice(), total));
+        return rows;
+    }
+
+    private Query totals(Selection selection, List<Select> sides) {
         Expression order = isFloat()
                 ? expression(
                         "if(abs(sum(mvw_e) - sum(mvw_a)) <= _1 * abs(sum(mvw_e)), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))",
                         FLOAT_TOLERANCE)
                 : expression("if(sum(mvw_e) = sum(mvw_a), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))");
         return select("""
-                SELECT mvw_slice AS slice, _1 AS `order`, toFloat64(sum(mvw_e)) AS expected, toFloat64(sum(mvw_a)) AS actual
-                FROM _2 GROUP BY mvw_slice""", order, unionAll(sides));
+                SELECT _3 AS slice, _1 AS `order`, toFloat64(sum(mvw_e)) AS expected, toFloat64(sum(mvw_a)) AS actual
+                FROM _2 GROUP BY slice""", order, unionAll(sides), selection.rangeNumber(name("mvw_start")));
     }
 
     private Select expected(int index, Selection selection) {
         ViewInput input = plan.inputs().get(index);
         Optional<Expression> onSource = input.onlyTable().flatMap(table -> onSource(index));
-        Optional<Expression> inRange = selection.onSource(plan, index);
-        if (onSource.isPresent() && inRange.isPresent()) {
-            Relation.Table table = input.onlyTable().orElseThrow();
-            return side(
-                    selection,
-                    plan.timeKeyOnSource(index),
-                    onSource.get(),
-                    FALSE,
-                    Relation.Table.of(table.name()).withFinal(table.isFinal()),
-                    all(Stream.concat(
-                                    input.analysis().filters().stream().map(SourceExpression::expression),
-                                    inRange.stream())
-                            .toList()));
+        SourceRows rows = SourceRows.of(plan, index, selection).orElse(null);
+        if (onSource.isPresent() && rows != null) {
+            return side(selection, plan.timeKeyOnSource(index), onSource.get(), FALSE, rows.table(), rows.condition());
         }
         return side(
                 selection,
@@ -203,8 +203,8 @@ public final class TotalsQuery {
         Expression position =
                 key.map(value -> requireNonNull(plan.timeKey()).position(value)).orElse(FALSE);
         return select(
-                "SELECT _1 AS mvw_slice, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_slice",
-                selection.rangeNumber(position),
+                "SELECT _1 AS mvw_start, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_start",
+                selection.rangeStart(position),
                 number(expected),
                 number(actual),
                 from,

@@ -8,6 +8,7 @@ import io.mvwatch.checks.compare.plan.Comparison;
 import io.mvwatch.checks.compare.query.HashBucket;
 import io.mvwatch.checks.compare.query.Selection;
 import io.mvwatch.checks.compare.sampling.Chunk;
+import io.mvwatch.checks.compare.sampling.Sampler;
 import io.mvwatch.engine.error.LimitException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,10 +20,13 @@ import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.ToLongFunction;
 
-/** Hands chunks out in batches that take about ten seconds each, and halves a batch that is too large for its method. */
+/** Hands chunks out in batches that take about twenty seconds each, and halves a batch that is too large for its method. */
 final class BatchRunner {
     private static final long FIRST_BATCH_ROWS = 32_000_000;
-    private static final double BATCH_SECONDS = 10;
+    /** Each batch reads the target's granules at its ends again, and a granule of large states holds many hours. */
+    private static final long FIRST_BATCH_ROWS_ON_SERVER = 100_000_000;
+
+    private static final double BATCH_SECONDS = 20;
     private static final long SMALLEST_TO_SPLIT = 200_000;
     private static final int MOST_BUCKETS = 1 << 16;
 
@@ -45,13 +49,14 @@ final class BatchRunner {
     private final ToLongFunction<Chunk> keys;
     private final long keyLimit;
     private final boolean splitsByHash;
-    private long batchRows = FIRST_BATCH_ROWS;
+    private long batchRows;
 
     /** {@code keys} tells about how many groups a chunk makes; a batch holds at most {@code keyLimit}. */
     BatchRunner(ToLongFunction<Chunk> keys, long keyLimit, boolean splitsByHash) {
         this.keys = keys;
         this.keyLimit = keyLimit;
         this.splitsByHash = splitsByHash;
+        batchRows = keyLimit > Sampler.KEYS_IN_REPLAY ? FIRST_BATCH_ROWS_ON_SERVER : FIRST_BATCH_ROWS;
     }
 
     static BatchRunner comparing(AuditPlan plan, long keyLimit) {

@@ -42,7 +42,8 @@ final class DetailComparison {
         this.ranges = ranges;
         this.options = options;
         Comparer server = new Comparer(query, node.server());
-        evaluators = new EvaluatorSelector(server, node.replayer(query, ranges), options.method());
+        evaluators = new EvaluatorSelector(
+                new ServerComparison(server, options.tolerance()), node.replayer(query, ranges), options.method());
         recheck = Suppliers.memoize(
                 () -> new MismatchRecheck(server, node.pendingWrites(query.plan()), options.settleTime()));
     }

@@ -21,12 +21,12 @@ final class EvaluatorSelector {
     /** The figures of one read, and who computed them. */
     record Counted(Method method, List<ComparisonCounts> counts) {}
 
-    private final Comparer server;
+    private final ServerComparison server;
     private final Comparer replay;
     private final MethodChoice choice;
     private @Nullable String handedOver;
 
-    EvaluatorSelector(Comparer server, Comparer replay, MethodChoice choice) {
+    EvaluatorSelector(ServerComparison server, Comparer replay, MethodChoice choice) {
         this.server = server;
         this.replay = replay;
         this.choice = choice;

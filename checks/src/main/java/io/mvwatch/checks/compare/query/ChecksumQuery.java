@@ -1,0 +1,196 @@
+package io.mvwatch.checks.compare.query;
+
+import static io.mvwatch.checks.sql.SqlTemplate.FALSE;
+import static io.mvwatch.checks.sql.SqlTemplate.TRUE;
+import static io.mvwatch.checks.sql.SqlTemplate.alias;
+import static io.mvwatch.checks.sql.SqlTemplate.all;
+import static io.mvwatch.checks.sql.SqlTemplate.expression;
+import static io.mvwatch.checks.sql.SqlTemplate.name;
+import static io.mvwatch.checks.sql.SqlTemplate.select;
+import static io.mvwatch.checks.sql.SqlTemplate.unionAll;
+
+import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.plan.Measure;
+import io.mvwatch.checks.compare.plan.PlannedColumn;
+import io.mvwatch.checks.compare.plan.TimeKey;
+import io.mvwatch.checks.compare.plan.ViewInput;
+import io.mvwatch.engine.sql.Expression;
+import io.mvwatch.engine.sql.Query;
+import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.type.DataType;
+import io.mvwatch.engine.type.DateTimeType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Shows that all keys of a range agree without grouping by them. Each side adds up every count and sum, multiplied by a
+ * hash of its key. That total is the same however the rows of a key are split, and moves if any one key does.
+ */
+public final class ChecksumQuery {
+    /** The counts of a range whose checksums agree, or only the word that they do not. */
+    public record Checked(int slice, long agrees, long rows, long targetRows) {}
+
+    private final AuditPlan plan;
+    private final double tolerance;
+    private final List<ChecksumTerm> terms;
+
+    private ChecksumQuery(AuditPlan plan, double tolerance, List<ChecksumTerm> terms) {
+        this.plan = plan;
+        this.tolerance = tolerance;
+        this.terms = terms;
+    }
+
+    /** Empty unless the target holds whole rows, or a count of rows and nothing but sums beside it. */
+    public static Optional<ChecksumQuery> of(AuditPlan plan, double tolerance) {
+        if (plan.comparison().keepsReplacedRows()) {
+            return Optional.empty();
+        }
+        if (!(plan.comparison() instanceof Comparison.Groups groups)) {
+            return Optional.of(new ChecksumQuery(plan, tolerance, List.of()))
+                    .filter(unused -> plan.comparison() instanceof Comparison.Rows);
+        }
+        List<ChecksumTerm> terms = groups.measures().stream()
+                .sorted(Comparator.comparing(Measure::tallies))
+                .flatMap(measure -> ChecksumTerm.of(measure).stream())
+                .toList();
+        return Optional.of(new ChecksumQuery(plan, tolerance, terms))
+                .filter(unused -> terms.size() == groups.measures().size()
+                        && terms.stream()
+                                .findFirst()
+                                .filter(count -> count.measure().tallies() == Measure.Tallies.ROWS
+                                        && count.type().isNativeInteger())
+                                .isPresent());
+    }
+
+    /** One {@link Checked} for each range that has rows. */
+    public Query checksums(Selection selection) {
+        List<Expression> agreements = new ArrayList<>(List.of(
+                expression("sumIf(mvw_rows, mvw_expected) = sumIf(mvw_rows, NOT mvw_expected)"),
+                // A target row that counts nothing leaves no mark on a checksum.
+                expression("sumIf(mvw_empty_rows, NOT mvw_expected) = 0")));
+        for (int index = 0; index < Math.max(1, terms.size()); index++) {
+            Expression checksum = name("mvw_checksum" + index);
+            // No weight is below 1, so the error that one key is allowed is at least that of the smallest.
+            agreements.add(
+                    isFloat(index)
+                            ? expression(
+                                    "abs(sumIf(_1, mvw_expected) - sumIf(_1, NOT mvw_expected)) <= _2 * minIf(_3, NOT mvw_expected AND _3 > 0)",
+                                    checksum,
+                                    tolerance,
+                                    name("mvw_smallest" + index))
+                            : expression("sumIf(_1, mvw_expected) = sumIf(_1, NOT mvw_expected)", checksum));
+        }
+        List<Select> sides = Stream.concat(
+                        IntStream.range(0, plan.inputs().size())
+                                .mapToObj(input -> side(true, expected(input, selection), selection)),
+                        Stream.of(side(false, actual(selection), selection)))
+                .toList();
+        return select("""
+            SELECT _1 AS slice, toInt64(ifNull(_2, 0)) AS agrees, toInt64(sumIf(mvw_rows, mvw_expected)) AS rows,
+                toInt64(sumIf(mvw_stored_rows, NOT mvw_expected)) AS target_rows
+            FROM _3 GROUP BY slice""", selection.rangeNumber(name("mvw_start")), all(agreements), unionAll(sides));
+    }
+
+    private Select side(boolean expected, Select rows, Selection selection) {
+        List<Expression> totals = new ArrayList<>();
+        for (int index = 0; index < Math.max(1, terms.size()); index++) {
+            Expression term = name("mvw_term" + index);
+            // An odd factor takes no integer to zero. The bits of the hash also make a float from 1 to 2, of either
+            // sign.
+            totals.add(alias(
+                    expression(
+                            isFloat(index)
+                                    ? "sum(_1 * reinterpretAsFloat64(bitOr(bitAnd(mvw_hash, 0x800FFFFFFFFFFFFF), 0x3FF0000000000000)))"
+                                    : "sum(_1 * bitOr(mvw_hash, 1))",
+                            term),
+                    "mvw_checksum" + index));
+            if (isFloat(index)) {
+                totals.add(alias(
+                        expected
+                                ? expression("toFloat64(0)")
+                                : expression("minIf(abs(_1), _1 != 0 AND isFinite(_1))", term),
+                        "mvw_smallest" + index));
+            }
+        }
+        return select(
+                """
+            SELECT _1 AS mvw_start, toUInt8(_2) AS mvw_expected, sum(mvw_term0) AS mvw_rows, count() AS mvw_stored_rows,
+                _3 AS mvw_empty_rows, _4
+            FROM _5 GROUP BY mvw_start""",
+                selection.rangeStart(name("mvw_position")),
+                expected ? TRUE : FALSE,
+                expected ? expression("toUInt64(0)") : expression("countIf(mvw_term0 = 0)"),
+                totals,
+                rows);
+    }
+
+    private Select expected(int index, Selection selection) {
+        ViewInput input = plan.inputs().get(index);
+        List<Expression> shares =
+                terms.stream().flatMap(term -> term.ofSourceRow(input).stream()).toList();
+        boolean ungrouped = !terms.isEmpty()
+                && shares.size() == terms.size()
+                && plan.comparison().keys().stream()
+                        .allMatch(key -> key.onSource(plan.inputs(), index).isPresent());
+        return SourceRows.of(plan, index, selection)
+                .filter(unused -> ungrouped)
+                .map(rows -> rows(
+                        key -> key.onSource(plan.inputs(), index).orElseThrow(),
+                        shares,
+                        rows.table(),
+                        rows.condition()))
+                .orElseGet(() -> rows(
+                        key -> key.expected().get(index),
+                        terms.stream().map(term -> term.ofOutputRow(index)).toList(),
+                        input.query(),
+                        selection.onOutputs(plan, index)));
+    }
+
+    private Select actual(Selection selection) {
+        return rows(
+                PlannedColumn::actual,
+                terms.stream().map(ChecksumTerm::ofTargetRow).toList(),
+                plan.storedRows(),
+                selection.onTarget(plan));
+    }
+
+    private Select rows(
+            Function<PlannedColumn, Expression> keyValue, List<Expression> values, Object from, Expression condition) {
+        TimeKey timeKey = plan.timeKey();
+        List<Expression> counted = values.isEmpty() ? List.of(expression("toUInt64(1)")) : values;
+        return select(
+                "SELECT _1 AS mvw_position, cityHash64(_2) AS mvw_hash, _3 FROM _4 WHERE _5",
+                timeKey == null ? FALSE : timeKey.position(keyValue.apply(timeKey.key())),
+                plan.comparison().keys().isEmpty()
+                        ? List.of(TRUE)
+                        : plan.comparison().keys().stream()
+                                .map(key -> hashable(key.type(), keyValue.apply(key)))
+                                .toList(),
+                IntStream.range(0, counted.size())
+                        .mapToObj(index -> alias(counted.get(index), "mvw_term" + index))
+                        .toList(),
+                from,
+                condition);
+    }
+
+    /** A string is hashed alone, which for LowCardinality is once for each value. What may hold NULLs goes as text. */
+    private static Expression hashable(DataType type, Expression value) {
+        DataType plain = type.unwrapped();
+        if (!type.isNullable() && (plain.isNativeInteger() || plain.isDate() || plain instanceof DateTimeType)) {
+            return value;
+        }
+        return plain.isNumber() || plain.isString() || plain.isDate() || plain.isDateTime()
+                ? expression("ifNull(cityHash64(_1), 0)", value)
+                : expression("toString(tuple(_1))", value);
+    }
+
+    private boolean isFloat(int index) {
+        return !terms.isEmpty() && terms.get(index).isFloat();
+    }
+}
