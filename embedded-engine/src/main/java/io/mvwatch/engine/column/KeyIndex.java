@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct keys 0, 1, 2 and so on, in the order in which they first appear. NULL equals
@@ -23,6 +24,11 @@ public final class KeyIndex {
     private int[] slots = new int[64];
     private long[] words;
     private int size;
+
+    /** Stands in for {@link #slots} while many keys of one word lie close together. */
+    private @Nullable DenseKeys dense;
+
+    private boolean mayBeDense;
     /** What {@link #prefetch} read; keeping it stops the compiler from dropping the reads. */
     @SuppressWarnings("UnusedVariable")
     private long prefetched;
@@ -31,6 +37,7 @@ public final class KeyIndex {
         codecs = types.stream().map(KeyCodec::of).toList();
         width = codecs.stream().mapToInt(KeyCodec::width).sum();
         words = new long[width * slots.length / 2];
+        mayBeDense = width == 1;
     }
 
     /** The number of each row's key; new keys get the next numbers. */
@@ -63,7 +70,7 @@ public final class KeyIndex {
     }
 
     public long byteSize() {
-        return (long) Integer.BYTES * slots.length
+        return (dense == null ? (long) Integer.BYTES * slots.length : dense.byteSize())
                 + (long) Long.BYTES * words.length
                 + codecs.stream().mapToLong(KeyCodec::byteSize).sum();
     }
@@ -75,6 +82,13 @@ public final class KeyIndex {
         }
         long[][] parts = encoded.toArray(new long[0][]);
         int[] ids = new int[rows];
+        if (adding && mayBeDense && size >= CACHED_SLOTS / 4) {
+            chooseTable(parts[0]);
+        }
+        if (dense != null) {
+            lookUpDense(dense, parts[0], ids, adding);
+            return ids;
+        }
         boolean inRuns = Runs.seemLong(parts, rows);
         for (int from = 0; from < rows; from += ROWS_AT_ONCE) {
             int to = Math.min(rows, from + ROWS_AT_ONCE);
@@ -89,6 +103,30 @@ public final class KeyIndex {
             }
         }
         return ids;
+    }
+
+    /** Keys that have once been too far apart are hashed for good. */
+    private void chooseTable(long[] coming) {
+        if (dense != null && dense.hasSlotsFor(coming)) {
+            return;
+        }
+        boolean wasDense = dense != null;
+        dense = DenseKeys.of(words, size, coming);
+        mayBeDense = dense != null;
+        if (wasDense && !mayBeDense) {
+            rebuild(4L * Integer.highestOneBit(size));
+        }
+    }
+
+    private void lookUpDense(DenseKeys table, long[] keys, int[] ids, boolean adding) {
+        if (adding) {
+            if (words.length - size < ids.length) {
+                words = Arrays.copyOf(words, Rows.grownLength(words.length, (long) size + ids.length));
+            }
+            size = table.add(keys, ids, words, size);
+        } else {
+            table.find(keys, ids);
+        }
     }
 
     private void lookUpRuns(long[][] parts, int[] ids, int from, int to, boolean adding) {
@@ -183,8 +221,12 @@ public final class KeyIndex {
 
     private void grow() {
         long factor = slots.length >= CACHED_SLOTS && slots.length < QUICKLY_GROWN_SLOTS ? 4 : 2;
-        words = Arrays.copyOf(words, Rows.checkedLength(factor * words.length));
-        slots = new int[Rows.checkedLength(factor * slots.length)];
+        rebuild(factor * slots.length);
+    }
+
+    private void rebuild(long slotCount) {
+        words = Arrays.copyOf(words, Rows.checkedLength(width * slotCount / 2));
+        slots = new int[Rows.checkedLength(slotCount)];
         long[] hashes = new long[Math.min(size, ROWS_AT_ONCE)];
         for (int from = 0; from < size; from += ROWS_AT_ONCE) {
             int count = Math.min(ROWS_AT_ONCE, size - from);
