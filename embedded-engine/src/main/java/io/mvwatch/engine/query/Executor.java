@@ -3,7 +3,6 @@ package io.mvwatch.engine.query;
 import io.mvwatch.engine.column.Block;
 import io.mvwatch.engine.column.BlockStream;
 import io.mvwatch.engine.column.Column;
-import io.mvwatch.engine.column.Columns;
 import io.mvwatch.engine.plan.Plan;
 import io.mvwatch.engine.plan.PlannedQuery;
 import io.mvwatch.engine.source.NumbersTable;
@@ -58,6 +57,12 @@ final class Executor {
         return block.columns().subList(first, block.columns().size());
     }
 
+    /** The terms of a step from which the wanted ones are computed. */
+    static List<Term> provided(Plan plan, List<Term> wanted) {
+        Set<Term> provided = plan.provides();
+        return Term.outermost(wanted, term -> term.constant() == null && provided.contains(term));
+    }
+
     QueryResult run(PlannedQuery query) {
         List<Field> fields = query.fields();
         return new QueryResult(
@@ -73,8 +78,7 @@ final class Executor {
 
     /** Blocks that have one column for each wanted term. Nothing is read before the first is asked for. */
     BlockStream open(Plan plan, List<Term> wanted) {
-        Set<Term> provided = plan.provides();
-        List<Term> needed = Term.outermost(wanted, term -> term.constant() == null && provided.contains(term));
+        List<Term> needed = provided(plan, wanted);
         BlockStream stream = produce(plan, needed);
         if (needed.equals(wanted)) {
             return stream;
@@ -101,9 +105,7 @@ final class Executor {
                                     Objects.requireNonNull(project.outputs().get(term)))
                             .toList());
         } else if (plan instanceof Plan.Filter filter) {
-            return open(filter.input(), concat(needed, List.of(filter.condition())))
-                    .map(block ->
-                            firstColumns(block, needed.size()).filter(Columns.truth(block.column(needed.size()))));
+            return Filtering.open(this, filter, needed);
         } else if (plan instanceof Plan.Union union) {
             return new Pieces(
                     union.branches().stream()

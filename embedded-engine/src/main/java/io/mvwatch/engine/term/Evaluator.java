@@ -32,6 +32,16 @@ public final class Evaluator {
         }
     }
 
+    /** An evaluator of some rows, in ascending order. It knows what this one has computed, and these further terms. */
+    public Evaluator keeping(int[] someRows, List<Term> terms, List<Column> columns) {
+        if (someRows.length < rows) {
+            return new Evaluator(terms, columns, someRows.length, new Outer(this, someRows, List.of()));
+        }
+        Evaluator same = new Evaluator(terms, columns, rows);
+        known.forEach(same.known::putIfAbsent);
+        return same;
+    }
+
     public Column evaluate(Term term) {
         Column constant = term.constant();
         if (constant != null) {
