@@ -21,6 +21,28 @@ public final class StringColumn implements Column {
         return builder.build();
     }
 
+    /**
+     * Copies ranges of {@code source}. Knowing all of them first is several times faster than appending one after another.
+     *
+     * @param lengths a zero, and then the length of each range; it becomes the column's offsets
+     */
+    public static StringColumn ofRanges(byte[] source, int[] starts, int[] lengths) {
+        long total = 0;
+        int tooLong = 0;
+        for (int i = 1; i < lengths.length; i++) {
+            tooLong |= Long.BYTES - lengths[i];
+            total += lengths[i];
+            lengths[i] = (int) total;
+        }
+        byte[] copied = new byte[Rows.checkedLength(total) + ShortCopy.SLACK];
+        if (tooLong >= 0) {
+            ShortCopy.copyWords(source, starts, copied, lengths);
+        } else {
+            ShortCopy.copyAll(source, starts, copied, lengths);
+        }
+        return new StringColumn(copied, lengths);
+    }
+
     /** The bytes of all rows; the array may be longer than they are. */
     public byte[] bytes() {
         return bytes;
@@ -49,17 +71,15 @@ public final class StringColumn implements Column {
 
     @Override
     public StringColumn take(int[] rows) {
-        int[] ends = new int[rows.length + 1];
-        long total = 0;
+        int[] starts = new int[rows.length];
+        int[] lengths = new int[rows.length + 1];
         for (int i = 0; i < rows.length; i++) {
-            total += length(rows[i]);
-            ends[i + 1] = (int) total;
+            int row = rows[i];
+            int start = offsets[row];
+            lengths[i + 1] = offsets[row + 1] - start;
+            starts[i] = start;
         }
-        byte[] taken = new byte[Rows.checkedLength(total)];
-        for (int i = 0; i < rows.length; i++) {
-            ShortCopy.copy(bytes, offsets[rows[i]], taken, ends[i], ends[i + 1] - ends[i]);
-        }
-        return new StringColumn(taken, ends);
+        return ofRanges(bytes, starts, lengths);
     }
 
     @Override
@@ -79,8 +99,9 @@ public final class StringColumn implements Column {
     @Override
     public boolean same(int row, Column other, int otherRow) {
         StringColumn strings = (StringColumn) other;
-        return Arrays.equals(
-                bytes, start(row), end(row), strings.bytes, strings.start(otherRow), strings.end(otherRow));
+        int length = length(row);
+        return length == strings.length(otherRow)
+                && ShortCopy.areEqual(bytes, start(row), strings.bytes, strings.start(otherRow), length);
     }
 
     @Override

@@ -19,14 +19,6 @@ public final class StringColumnBuilder implements ColumnBuilder {
         this.defaultLength = defaultLength;
     }
 
-    /** A builder with room for so many rows and bytes; it grows beyond them. */
-    public static StringColumnBuilder withRoom(int rows, int bytes) {
-        StringColumnBuilder builder = new StringColumnBuilder();
-        builder.offsets = new int[rows + 2];
-        builder.bytes = new byte[bytes + ShortCopy.SLACK];
-        return builder;
-    }
-
     /** Adds the digits of a number to the open row. */
     public void writeDecimal(long number) {
         if (number < 0 || number > Integer.MAX_VALUE) {

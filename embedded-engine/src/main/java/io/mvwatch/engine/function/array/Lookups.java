@@ -188,8 +188,11 @@ public final class Lookups {
             ArrayColumn arrays = (ArrayColumn)
                     (arguments.encoded(0) instanceof ConstantColumn constant ? constant.single() : arguments.column(0));
             int[] positions = new int[arguments.rows()];
+            boolean sameIndex = arguments.encoded(1) instanceof ConstantColumn;
+            long index = 0;
             for (int row = 0; row < positions.length; row++) {
-                positions[row] = position(arrays, shared ? 0 : row, Shapes.integer(call, arguments, 1, row));
+                index = sameIndex && row > 0 ? index : Shapes.integer(call, arguments, 1, row);
+                positions[row] = position(arrays, shared ? 0 : row, index);
             }
             return Columns.takeOrDefault(result, arrays.elements(), positions);
         });

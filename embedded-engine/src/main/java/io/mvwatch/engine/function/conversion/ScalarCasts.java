@@ -5,6 +5,9 @@ import io.mvwatch.engine.binary.BinaryInput;
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.Column;
 import io.mvwatch.engine.column.ColumnBuilder;
+import io.mvwatch.engine.column.DecimalDigits;
+import io.mvwatch.engine.column.LongColumn;
+import io.mvwatch.engine.column.StringColumn;
 import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.error.ExecutionException;
 import io.mvwatch.engine.error.UnsupportedException;
@@ -22,6 +25,7 @@ import io.mvwatch.engine.type.Layout;
 import io.mvwatch.engine.type.Types;
 import java.math.BigInteger;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -85,6 +89,13 @@ record ScalarCasts(ZoneId session) {
 
     private UnaryOperator<Column> printing(DataType from) {
         return column -> {
+            Optional<StringColumn> digits =
+                    from instanceof IntegerType && from != Types.BOOL && column instanceof LongColumn longs
+                            ? DecimalDigits.of(longs.values())
+                            : Optional.empty();
+            if (digits.isPresent()) {
+                return digits.get();
+            }
             ValueWriter writer = from instanceof FixedStringType
                     ? (row, output) -> output.write(Padding.strip(column.getBytes(row)))
                     : ValueWriter.of(from, column, TextForm.PLAIN, session);

@@ -176,31 +176,29 @@ public final class SearchFunctions {
         });
     }
 
-    /** Every byte is copied and every position noted, and only the counters depend on the byte, so no branch can be mispredicted. */
+    /** The separators of all rows are found in one pass. */
     private static ArrayColumn splitAtByte(StringColumn texts, byte separator) {
-        byte[] source = texts.bytes();
-        int total = texts.offsets()[texts.size()];
-        int separators = 0;
-        for (int position = 0; position < total; position++) {
-            separators += (((source[position] ^ separator) & 0xFF) - 1) >>> 31;
-        }
-        byte[] kept = new byte[total - separators + 1];
-        int[] ends = new int[Rows.checkedLength((long) separators + texts.size()) + 1];
+        int[] rowEnds = texts.offsets();
+        int[] separators = ByteSearch.all(texts.bytes(), rowEnds[texts.size()], separator);
+        int[] starts = new int[Rows.checkedLength(separators.length - 1L + texts.size())];
+        int[] lengths = new int[starts.length + 1];
         int[] offsets = new int[texts.size() + 1];
-        int pieces = 0;
+        int next = 0;
+        int start = 0;
         for (int row = 0; row < texts.size(); row++) {
-            int length = ends[pieces];
-            for (int position = texts.start(row), end = texts.end(row); position < end; position++) {
-                int cuts = (((source[position] ^ separator) & 0xFF) - 1) >>> 31;
-                kept[length] = source[position];
-                ends[pieces + 1] = length;
-                pieces += cuts;
-                length += 1 - cuts;
+            int end = rowEnds[row + 1];
+            for (; separators[next] < end; next++) {
+                int cut = separators[next];
+                starts[next + row] = start;
+                lengths[next + row + 1] = cut - start;
+                start = cut + 1;
             }
-            ends[++pieces] = length;
-            offsets[row + 1] = pieces;
+            starts[next + row] = start;
+            lengths[next + row + 1] = end - start;
+            offsets[row + 1] = next + row + 1;
+            start = end;
         }
-        return new ArrayColumn(new StringColumn(kept, ends), offsets);
+        return new ArrayColumn(StringColumn.ofRanges(texts.bytes(), starts, lengths), offsets);
     }
 
     private static Bound tokens(Call call, IntPredicate belongs) {

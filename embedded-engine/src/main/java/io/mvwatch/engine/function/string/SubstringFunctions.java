@@ -2,7 +2,6 @@ package io.mvwatch.engine.function.string;
 
 import io.mvwatch.engine.column.Bytes;
 import io.mvwatch.engine.column.StringColumn;
-import io.mvwatch.engine.column.StringColumnBuilder;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.function.Arguments;
 import io.mvwatch.engine.function.Bound;
@@ -94,7 +93,8 @@ public final class SubstringFunctions {
     private static StringColumn cutAlike(Arguments arguments, Cut cut) {
         StringColumn texts = arguments.strings(0);
         Span[] byLength = new Span[LENGTHS_REMEMBERED];
-        StringColumnBuilder output = StringColumnBuilder.withRoom(texts.size(), 0);
+        int[] starts = new int[texts.size()];
+        int[] lengths = new int[texts.size() + 1];
         for (int row = 0; row < texts.size(); row++) {
             int length = texts.length(row);
             Span span = length < byLength.length ? byLength[length] : null;
@@ -104,9 +104,10 @@ public final class SubstringFunctions {
                     byLength[length] = span;
                 }
             }
-            output.appendBytes(texts.bytes(), texts.start(row) + span.from(), texts.start(row) + span.to());
+            starts[row] = texts.start(row) + span.from();
+            lengths[row + 1] = span.to() - span.from();
         }
-        return output.build();
+        return StringColumn.ofRanges(texts.bytes(), starts, lengths);
     }
 
     private static Bound trim(Call call, boolean left, boolean right) {

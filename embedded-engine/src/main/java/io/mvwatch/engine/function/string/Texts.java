@@ -142,11 +142,14 @@ public final class Texts {
         if (length == 0) {
             return start <= text.length() ? start : -1;
         }
-        byte[] bytes = text.array();
         byte first = (byte) needle.at(0);
-        for (int position = start; position <= text.length() - length; position++) {
-            if (bytes[text.from() + position] == first && (length == 1 || hasAt(text, needle, position))) {
-                return position;
+        int end = text.to() - length + 1;
+        for (int from = text.from() + Math.min(start, text.length()); from < end; from++) {
+            from = ByteSearch.first(text.array(), from, end, first);
+            if (from < 0) {
+                break;
+            } else if (length == 1 || hasAt(text, needle, from - text.from())) {
+                return from - text.from();
             }
         }
         return -1;
