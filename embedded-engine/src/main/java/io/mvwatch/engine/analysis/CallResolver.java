@@ -61,7 +61,7 @@ final class CallResolver {
         if (name.equals("arrayJoin")) {
             return unnest(arguments(call));
         }
-        if (StandardFunctions.REGISTRY.find(name).isEmpty() && Aggregates.exists(name)) {
+        if (Aggregates.exists(name)) {
             requireNullsIgnored(call);
             return new AggregateTerms(terms).of(name, parameters(call), arguments(call));
         }

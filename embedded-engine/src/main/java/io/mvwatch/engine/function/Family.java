@@ -7,17 +7,17 @@ import java.util.function.Consumer;
 /** Collects the declarations of related functions. */
 public final class Family {
     private final String name;
+    private final Consumer<Family> members;
     private final List<Declaration> declarations = new ArrayList<>();
 
-    private Family(String name) {
+    private Family(String name, Consumer<Family> members) {
         this.name = name;
+        this.members = members;
     }
 
     /** The family of this title, with what {@code members} declares. */
     public static Family of(String name, Consumer<Family> members) {
-        Family family = new Family(name);
-        members.accept(family);
-        return family;
+        return new Family(name, members);
     }
 
     public Declaration add(String function, Declaration.Binder binder) {
@@ -26,7 +26,9 @@ public final class Family {
         return declaration;
     }
 
-    List<Declaration> declarations() {
+    List<Declaration> declare() {
+        declarations.clear();
+        members.accept(this);
         return declarations;
     }
 }

@@ -6,7 +6,9 @@ import io.mvwatch.engine.column.StringColumn;
 import io.mvwatch.engine.error.UnsupportedException;
 import io.mvwatch.engine.type.DataType;
 import io.mvwatch.engine.type.Types;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,20 +16,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Finds scalar functions by name and binds them. */
+/** Finds scalar functions by name and binds them. Declaring all would take much of a start, so families wait for their turn. */
 public final class FunctionRegistry {
+    private final Deque<Family> undeclared;
     private final List<Declaration> declarations = new ArrayList<>();
     private final Map<String, Declaration> byName = new HashMap<>();
     private final Map<String, Declaration> byLowerCaseName = new HashMap<>();
 
     public FunctionRegistry(List<Family> families) {
-        for (Family family : families) {
-            for (Declaration declaration : family.declarations()) {
-                declarations.add(declaration);
-                register(declaration.name(), declaration);
-                declaration.aliases().forEach(alias -> register(alias, declaration));
-            }
+        undeclared = new ArrayDeque<>(families);
+    }
+
+    private void declareNextFamily() {
+        // A query that is nested too deeply may overflow the stack in here, and the family then stays for the next call.
+        for (Declaration declaration : undeclared.getFirst().declare()) {
+            declarations.add(declaration);
+            register(declaration.name(), declaration);
+            declaration.aliases().forEach(alias -> register(alias, declaration));
         }
+        undeclared.removeFirst();
     }
 
     private void register(String name, Declaration declaration) {
@@ -39,11 +46,17 @@ public final class FunctionRegistry {
         }
     }
 
-    public List<Declaration> declarations() {
+    public synchronized List<Declaration> declarations() {
+        while (!undeclared.isEmpty()) {
+            declareNextFamily();
+        }
         return List.copyOf(declarations);
     }
 
-    public Optional<Declaration> find(String name) {
+    public synchronized Optional<Declaration> find(String name) {
+        while (!byName.containsKey(name) && !undeclared.isEmpty()) {
+            declareNextFamily();
+        }
         return Optional.ofNullable(byName.getOrDefault(name, byLowerCaseName.get(name.toLowerCase(Locale.ROOT))));
     }
 

@@ -32,6 +32,22 @@ enum Operation {
         return results;
     }
 
+    /** Not for {@link #DIVIDE}. */
+    long[] apply(long[] left, long right) {
+        long[] results = new long[left.length];
+        if (this == MULTIPLY) {
+            for (int row = 0; row < results.length; row++) {
+                results[row] = left[row] * right;
+            }
+        } else {
+            long step = this == MINUS ? -right : right;
+            for (int row = 0; row < results.length; row++) {
+                results[row] = left[row] + step;
+            }
+        }
+        return results;
+    }
+
     double[] apply(double[] left, double[] right) {
         double[] results = new double[left.length];
         switch (this) {

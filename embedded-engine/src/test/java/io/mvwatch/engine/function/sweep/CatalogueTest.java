@@ -42,6 +42,15 @@ class CatalogueTest {
                 .allMatch(suffix -> names.stream().anyMatch(name -> Aggregates.exists(name) && name.endsWith(suffix)));
     }
 
+    /** A call is taken for an aggregate first. */
+    @Test
+    void noScalarFunctionHasTheNameOfAnAggregate() {
+        assertThat(StandardFunctions.REGISTRY.declarations().stream()
+                        .flatMap(function -> Stream.concat(Stream.of(function.name()), function.aliases().stream()))
+                        .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT))))
+                .noneMatch(Aggregates::exists);
+    }
+
     @Test
     void everyNameExistsInClickHouse() {
         Set<String> theirs = Set.copyOf(SandboxExtension.shared()
