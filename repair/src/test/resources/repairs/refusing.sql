@@ -66,3 +66,33 @@ CREATE MATERIALIZED VIEW m_mv TO m AS SELECT toStartOfMonth(day) AS month, sum(p
 LOAD id < 400;
 INSERT INTO prices VALUES ('a', 9);
 FAULT ALTER TABLE t DELETE WHERE day = '2026-03-02' SETTINGS mutations_sync = 2;
+
+-- case: a lower target with a gap, below one with a surplus in the same month
+-- mends: none
+-- says: further up explains: repair
+CREATE TABLE u (day Date, shop String, sales UInt64) ENGINE = SummingMergeTree ORDER BY (day, shop);
+CREATE MATERIALIZED VIEW u_mv TO u AS SELECT toDate(ts) AS day, shop, count() AS sales FROM src GROUP BY day, shop;
+CREATE TABLE t (month Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY month;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toStartOfMonth(day) AS month, sum(sales) AS sales FROM u GROUP BY month;
+LOAD id != 333;
+LOSE id = 333;
+FAULT ALTER TABLE u UPDATE sales = 2 * sales WHERE day = '2026-03-02' SETTINGS mutations_sync = 2;
+
+-- case: a surplus against another view's copy of a Null source
+-- mends: none
+-- says: only another view's copy of the rows
+CREATE TABLE src (id UInt64, ts DateTime('UTC'), shop String, buyer UInt32, cents UInt32, delta Float64) ENGINE = Null;
+CREATE TABLE u AS src ENGINE = MergeTree ORDER BY ts;
+CREATE MATERIALIZED VIEW u_mv TO u AS SELECT * FROM src;
+DAILY;
+LOAD 1;
+FAULT INSERT INTO t (day, shop, sales) VALUES ('2026-03-04', 'a', 5);
+
+-- case: a whole copy of a Replacing source that holds rows twice
+-- mends: none
+-- says: rightly keeps rows that its source has replaced
+CREATE TABLE src (id UInt64, ts DateTime('UTC'), shop String, buyer UInt32, cents UInt32, delta Float64) ENGINE = ReplacingMergeTree ORDER BY (ts, id);
+CREATE TABLE t AS src ENGINE = MergeTree ORDER BY ts;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT * FROM src;
+LOAD 1;
+FAULT LOAD id < 50;

@@ -171,4 +171,24 @@ class PrintedRepairTest {
                 .hasMessageContaining(message);
         assertThat(Twins.contents(twins.faulty)).isEqualTo(before);
     }
+
+    @Test
+    void rowsThatALookUpMayHaveFilteredAreAddedOnlyOnTheUsersWord(ClickHouse server) {
+        try (Twins twins = new Twins(server, """
+        CREATE TABLE open (shop String) ENGINE = MergeTree ORDER BY shop;
+        INSERT INTO open VALUES ('a'), ('b');
+        CREATE TABLE t (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;
+        CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, count() AS sales FROM src WHERE shop IN (SELECT shop FROM open) GROUP BY day;
+        LOAD id < 900;
+        LOSE id >= 900;
+        """)) {
+            assertThat(Repairs.of(twins).findings()).singleElement().satisfies(finding -> {
+                assertThat(finding.repair()).isEmpty();
+                assertThat(finding.advice()).contains("a look-up filters its rows");
+            });
+
+            Repairs.of(twins).trusting().script().forEach(twins.faulty::execute);
+            twins.assertEqual();
+        }
+    }
 }

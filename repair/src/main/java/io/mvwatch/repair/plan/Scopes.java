@@ -9,6 +9,7 @@ import io.mvwatch.checks.check.incremental.ComparisonLevels;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.Planning;
+import io.mvwatch.checks.compare.query.Mismatch;
 import io.mvwatch.checks.compare.query.Range;
 import io.mvwatch.checks.compare.retention.Retention;
 import io.mvwatch.checks.compare.run.ComparisonOptions;
@@ -17,6 +18,7 @@ import io.mvwatch.engine.sql.TableName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds how the targets of one node can be compared, and so repaired. */
@@ -69,31 +71,42 @@ record Scopes(NodeSnapshot node, NodeAccess access, AuditOptions options) {
 
     /** In a cascade the table in the middle may be the wrong one, and the target the record of what it should hold. */
     void requireSourceNotAtFault(Scope scope, List<Range> ranges) {
-        node.planner()
-                .planUpstream(scope.plan())
-                .filter(unused -> !ranges.isEmpty())
-                .ifPresent(higher -> {
-                    TableRanges rows = access.ranges(higher, options.budget());
-                    if (ranges.stream().anyMatch(range -> rows.sourceRows(range) > 0)
-                            && new Scope(
-                                                    scope.obstacles(),
-                                                    access,
-                                                    rows,
-                                                    new Retention(List.of(), true),
-                                                    scope.tolerance())
-                                            .compare(ranges)
-                                            .keys()
-                                    == 0) {
-                        throw new CannotRepair("it agrees with "
-                                + higher.inputs().get(0).source().name() + " further up: repair "
-                                + lineage()
-                                        .displayName(scope.plan()
-                                                .inputs()
-                                                .get(0)
-                                                .source()
-                                                .name()) + " instead");
-                    }
-                });
+        AuditPlan higher = ranges.isEmpty()
+                ? null
+                : node.planner().planUpstream(scope.plan()).orElse(null);
+        if (higher == null) {
+            return;
+        }
+        TableRanges rows = access.ranges(higher, options.budget());
+        if (ranges.stream().allMatch(range -> rows.sourceRows(range) == 0)) {
+            return;
+        }
+        TableName middle = scope.plan().inputs().get(0).source().name();
+        TableName top = higher.inputs().get(0).source().name();
+        String advice = ": repair " + lineage().displayName(middle) + " instead";
+        Mismatch fromTop = new Scope(scope.obstacles(), access, rows, new Retention(List.of(), true), scope.tolerance())
+                .compare(ranges);
+        if (fromTop.keys() == 0) {
+            throw new CannotRepair("it agrees with " + top + " further up" + advice);
+        }
+        // It does lack rows, but completing it would bring in a surplus of the middle table with them.
+        if (fromTop.lacking() == fromTop.keys()
+                && scope.compare(ranges).balance() > fromTop.balance() * (1 + scope.tolerance())
+                && hasSurplus(lineage().local(middle))) {
+            throw new CannotRepair("its source holds more than " + top + " further up explains" + advice);
+        }
+    }
+
+    /** It is read twice, since an insert on its way can make it seem so once. */
+    private boolean hasSurplus(TableName table) {
+        try {
+            Scope scope = levels(table).get(0);
+            List<Range> complete = scope.replaceable(List.of(Range.ALL));
+            return IntStream.range(0, 2)
+                    .allMatch(read -> scope.compare(complete).exceeding() > 0);
+        } catch (CannotRepair notComparable) {
+            return false;
+        }
     }
 
     boolean trustsSourcesOf(TableName table) {
