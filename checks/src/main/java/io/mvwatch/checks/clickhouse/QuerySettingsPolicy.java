@@ -52,7 +52,7 @@ final class QuerySettingsPolicy {
                 "max_memory_usage",
                 limits.memoryBytes(),
                 "max_bytes_before_external_group_by",
-                limits.memoryBytes() / 3,
+                limits.memoryBytes() / 2,
                 "max_threads",
                 (long) limits.threads());
         if (settings.endpoint().compression() == Endpoint.Compression.GZIP) {
