@@ -69,6 +69,8 @@ public final class AuditCosts {
         List<String> reads = List.of("SELECT * FROM rollup.events", "SELECT * FROM rollup.hourly");
         try (Connection connection = Connection.open(settings)) {
             double download = seconds(() -> reads.forEach(sql -> discard(connection.stream(sql))));
+            // The sandbox builds a whole reply in memory, so it serves several small ones faster than one large one.
+            double inPieces = seconds(() -> Events.READS_IN_PIECES.forEach(sql -> discard(connection.stream(sql))));
             double decode =
                     seconds(() -> reads.forEach(sql -> new NativeReader(connection.stream(sql)).forEach(block -> {})));
             double replay = seconds(() -> audit(FULL.withDepth(true, MethodChoice.REPLAY, FULL.budget())));
@@ -78,6 +80,7 @@ public final class AuditCosts {
             print(
                     "%,d rows: a whole replay compares %.1f million rows a second, %.2f times the raw download",
                     rows, rows / replay / 1e6, download / replay);
+            print("%,d rows: that is %.2f times a raw download of two days at a time", rows, inPieces / replay);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** An hourly rollup with a count, a float sum and a uniq state, over 30 days of events. */
 final class Events {
@@ -12,6 +13,14 @@ final class Events {
             (SELECT toStartOfHour(ts) AS hour, kind, count() AS c, sum(amount) AS s, uniq(user) AS u FROM rollup.events GROUP BY hour, kind) AS a
             FULL JOIN (SELECT hour, kind, countMerge(events) AS c, sumMerge(total) AS s, uniqMerge(users) AS u FROM rollup.hourly GROUP BY hour, kind) AS b
             USING (hour, kind) WHERE a.c != b.c OR abs(a.s - b.s) > 1e-6 OR a.u != b.u""";
+
+    /** All of the rollup's two tables, with the source cut as a replay of 20 million rows cuts it. */
+    static final List<String> READS_IN_PIECES = Stream.concat(
+                    IntStream.range(0, 15)
+                            .mapToObj(piece -> "SELECT * FROM rollup.events WHERE toYYYYMMDD(ts) IN (%d, %d)"
+                                    .formatted(20260101 + 2 * piece, 20260102 + 2 * piece)),
+                    Stream.of("SELECT * FROM rollup.hourly"))
+            .toList();
 
     private static final String SOURCE = """
             CREATE TABLE events (ts DateTime('UTC'), user UInt64, kind LowCardinality(String), amount Float64)
