@@ -45,3 +45,9 @@ SELECT n, q, t FROM (SELECT n, q, concat(toString(n), s) AS t, s FROM (SELECT nu
 SELECT n, a FROM (SELECT number AS n, arrayMap(x -> x + n, [1, n]) AS a, toString(n) AS s FROM numbers(12)) WHERE ${s LIKE '1%' | s != '' | a[1] % 2} ORDER BY n
 SELECT count() FROM (SELECT rand64() AS r, r AS same FROM numbers(1000)) WHERE r % 2 = 0 HAVING max(same % 2) = 1
 refused: SELECT q FROM (SELECT number AS n, intDiv(60, number) AS q FROM numbers(12)) WHERE n < 5
+
+-- Constants beside columns
+-- from: numbers(70)
+map('', toString(number), 'a longer key', 'x'), ['', '', toString(number)], mapKeys(map('', number))
+${number | toInt8(number - 5) | toUInt32(number * 60000000)} ${+ | - | *} ${3 | -128 | 18446744073709551615}
+length(splitByChar('/', repeat('/', number * 50))), position(concat(repeat('a', number), 'b'), 'b'), position(repeat('a', number), 'b')

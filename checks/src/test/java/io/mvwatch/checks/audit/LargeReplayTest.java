@@ -48,7 +48,8 @@ class LargeReplayTest {
                     .as("the server has no difference to confirm")
                     .isEmpty();
 
-            database.execute("DETACH TABLE mv SYNC;\n" + INSERT + "number IN (900000, 1700000, 3199999);\nATTACH TABLE mv");
+            database.execute(
+                    "DETACH TABLE mv SYNC;\n" + INSERT + "number IN (900000, 1700000, 3199999);\nATTACH TABLE mv");
             ViewReport failing = replay(database);
 
             assertThat(Audits.verdict(failing)).isEqualTo("failing/missing-rows");

@@ -1,5 +1,6 @@
 package io.mvwatch.engine.column;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** Lays the strings of several columns side by side, row by row, without flattening constants and dictionaries first. */
@@ -31,6 +32,9 @@ public final class StringParts {
 
     /** The first row's strings, then the second's, and so on. */
     public StringColumn interleaved() {
+        if (rows > 1 && columns.stream().allMatch(ConstantColumn.class::isInstance)) {
+            return repeated(new StringParts(columns, 1).interleaved());
+        }
         int[] starts = new int[Rows.checkedLength((long) rows * columns.size())];
         int[] lengths = new int[starts.length + 1];
         long total =
@@ -50,6 +54,25 @@ public final class StringParts {
             base += byteCount(strings);
         }
         return StringColumn.ofRanges(source, starts, lengths);
+    }
+
+    /** Each copy doubles what is there. */
+    private StringColumn repeated(StringColumn row) {
+        int width = byteCount(row);
+        int total = Rows.checkedLength((long) width * rows);
+        byte[] bytes = Arrays.copyOf(row.bytes(), total + ShortCopy.SLACK);
+        for (int done = width; done < total; done *= 2) {
+            System.arraycopy(bytes, 0, bytes, done, Math.min(done, total - done));
+        }
+        int[] offsets = new int[Rows.checkedLength((long) rows * row.size()) + 1];
+        int step = row.size();
+        for (int part = 1; part <= step; part++) {
+            int end = row.offsets()[part];
+            for (int copy = 0; copy < rows; copy++) {
+                offsets[copy * step + part] = end + copy * width;
+            }
+        }
+        return new StringColumn(bytes, offsets);
     }
 
     private void placeConstant(int length, int base, int part, int[] starts, int[] lengths) {

@@ -28,7 +28,8 @@ public final class FunctionRegistry {
     }
 
     private void declareNextFamily() {
-        // A query that is nested too deeply may overflow the stack in here, and the family then stays for the next call.
+        // A query that is nested too deeply may overflow the stack in here, and the family then stays for the next
+        // call.
         for (Declaration declaration : undeclared.getFirst().declare()) {
             declarations.add(declaration);
             register(declaration.name(), declaration);

@@ -108,9 +108,11 @@ public final class Arithmetic {
                 left.signed() || right.signed() || operation == Operation.MINUS);
         if (result.layout() == Layout.LONG) {
             return new Bound(
-                    result, arguments -> new LongColumn(arguments.encoded(1) instanceof ConstantColumn constant
-                    ? operation.apply(arguments.longs(0), constant.getLong(0))
-                    : operation.apply(arguments.longs(0), arguments.longs(1))));
+                    result,
+                    arguments -> new LongColumn(
+                            arguments.encoded(1) instanceof ConstantColumn constant
+                                    ? operation.apply(arguments.longs(0), constant.getLong(0))
+                                    : operation.apply(arguments.longs(0), arguments.longs(1))));
         }
         return wide(left, right, result, operation::apply);
     }

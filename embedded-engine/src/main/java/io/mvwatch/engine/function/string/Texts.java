@@ -144,11 +144,15 @@ public final class Texts {
         }
         byte first = (byte) needle.at(0);
         int end = text.to() - length + 1;
+        if (length == 1) {
+            int found = ByteSearch.first(text.array(), text.from() + Math.min(start, text.length()), end, first);
+            return (found - text.from()) | (found >> (Integer.SIZE - 1));
+        }
         for (int from = text.from() + Math.min(start, text.length()); from < end; from++) {
             from = ByteSearch.first(text.array(), from, end, first);
             if (from < 0) {
                 break;
-            } else if (length == 1 || hasAt(text, needle, from - text.from())) {
+            } else if (hasAt(text, needle, from - text.from())) {
                 return from - text.from();
             }
         }
