@@ -180,3 +180,14 @@ CREATE TABLE t (buyer UInt32, sales UInt64) ENGINE = SummingMergeTree ORDER BY b
 INSERT INTO t SELECT buyer, count() FROM src GROUP BY buyer;
 CREATE MATERIALIZED VIEW mv TO t AS SELECT buyer, count() AS sales FROM src GROUP BY buyer;
 ALTER TABLE t DELETE WHERE buyer = 3;
+
+-- case: one row lost in the first key is too little for the part that is older than the view
+-- expect: failing/missing-rows
+SOURCE MergeTree ORDER BY ts;
+SYSTEM STOP MERGES src;
+LOAD id < 300;
+CREATE TABLE t (month Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY month;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT toStartOfMonth(ts) AS month, count() AS sales FROM src GROUP BY month;
+INSERT INTO t SELECT toStartOfMonth(ts) AS month, count() FROM src GROUP BY month;
+LOAD id > 300;
+LOSE id = 300;

@@ -107,7 +107,7 @@ HALVES;
 ALTER TABLE src DROP PARTITION '2026-03-01';
 
 -- case: a cutoff, and a loss in the first whole day after it
--- expect: failing/populate-gap
+-- expect: failing/missing-rows
 -- says: before 2026-03-03
 LOAD id < 200;
 CREATE TABLE t (day Date, sales UInt64) ENGINE = SummingMergeTree ORDER BY day;

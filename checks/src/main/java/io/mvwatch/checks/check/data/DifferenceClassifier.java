@@ -152,13 +152,19 @@ record DifferenceClassifier(ComparedTarget compared) {
                 .anyMatch(input -> input.view().refreshable() || input.origin() instanceof ViewInput.Origin.Totals)) {
             return false;
         }
-        boolean olderParts = IntStream.range(0, inputs.size())
-                .anyMatch(input -> mismatch.involves(input) && lacksOlderPart(run, input));
+        double olderShare = IntStream.range(0, inputs.size())
+                .filter(mismatch::involves)
+                .mapToDouble(this::shareOfOlderPart)
+                .filter(share -> share > 0)
+                .min()
+                .orElse(0);
+        // Half, since the view's filter need not take as much of that part as of the others.
+        boolean lacksOlderPart = olderShare > 0 && missingShare(run) >= 0.5 * olderShare;
         boolean deleted = ranges.target().history().mutations().stream()
                 .anyMatch(mutation -> mutation.deletedRows().isPresent());
         TimeKey timeKey = compared.plan().timeKey();
         if (timeKey == null) {
-            return olderParts
+            return lacksOlderPart
                     && !deleted
                     && ranges.sources().stream()
                             .noneMatch(source -> source.history().lostParts());
@@ -166,30 +172,32 @@ record DifferenceClassifier(ComparedTarget compared) {
         boolean fromTheStart = opensHistory(first)
                 && !deleted
                 && (first.targetRows() == 0
-                        || (olderParts && mismatch.first() <= first.occupied().from())
+                        || (lacksOlderPart
+                                && mismatch.first() <= first.occupied().from())
                         || mismatch.absent() == expectedKeys(first));
         boolean aroundCreation = inputs.stream()
                 .flatMapToLong(input -> timeKey.positionOf(input.view().changedAt()).stream())
                 .anyMatch(change -> run.slices().values().stream()
                         .anyMatch(keys -> keys.first() <= change && change - timeKey.step() <= keys.last()));
-        return fromTheStart || (olderParts && aroundCreation);
+        return fromTheStart || (olderShare > 0 && aroundCreation);
     }
 
-    /** Whether the source has a part from before the view, and enough rows are missing for that part to be among them. */
-    private boolean lacksOlderPart(DifferingSlices run, int index) {
+    /** The share of an input's source rows that lies in its first part from before the view; 0 if it has none. */
+    private double shareOfOlderPart(int index) {
         ViewInput input = compared.plan().inputs().get(index);
-        // A replica dates its parts and views by when it got them, not by when they were made.
-        if (input.source().isReplicated()) {
-            return false;
-        }
         TableRange source = compared.ranges().sources().get(index);
+        // A replica dates its parts and views by when it got them, not by when they were made.
+        return input.source().isReplicated()
+                ? 0
+                : source.history().firstRowsBy(input.view().changedAt()).orElse(0) / (double) source.rows();
+    }
+
+    /** What is missing, as a share of what the first of these slices should hold. */
+    private double missingShare(DifferingSlices run) {
         ComparisonCounts all =
                 compared.tracker().latest(run.first()).orElseThrow().outcome().counts();
-        double missing = compared.query().countsRows()
+        return compared.query().countsRows()
                 ? (double) run.mismatch().missingRows() / all.expectedRows()
                 : (double) run.mismatch().lacking() / all.keys();
-        // Half, since the view's filter need not take as much of that part as of the others.
-        return source.history().firstRowsBy(input.view().changedAt()).stream()
-                .anyMatch(rows -> compared.plan().timeKey() != null || missing >= 0.5 * rows / source.rows());
     }
 }
