@@ -102,3 +102,22 @@ INSERT INTO src (id, ts, shop, buyer, cents) SELECT * FROM made WHERE id < 50;
 INSERT INTO src (id, ts, shop, buyer, cents) SELECT * FROM made WHERE id >= 50;
 ALTER TABLE src DROP PARTITION 202601;
 INSERT INTO daily SELECT toDate(ts), shop, 1, cents FROM made WHERE id BETWEEN 300 AND 399;
+
+-- case: a distant TTL excuses nothing in a Summing source that no merge has touched
+-- expect: failing/surplus-rows
+RECENT;
+SOURCE SummingMergeTree(cents) ORDER BY (ts, id, shop, buyer) TTL ts + INTERVAL 400 DAY;
+SYSTEM STOP MERGES src;
+CREATE TABLE t (shop String, total UInt64) ENGINE = SummingMergeTree ORDER BY shop;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, sum(cents) AS total FROM src GROUP BY shop;
+HALVES;
+INSERT INTO t VALUES ('a', 100);
+
+-- case: a merge of a Summing source may have let ancient rows expire
+-- expect: unverified
+RECENT;
+SOURCE SummingMergeTree(cents) ORDER BY (ts, id, shop, buyer) TTL ts + INTERVAL 400 DAY;
+CREATE TABLE t (shop String, total UInt64) ENGINE = SummingMergeTree ORDER BY shop;
+CREATE MATERIALIZED VIEW mv TO t AS SELECT shop, sum(cents) AS total FROM src GROUP BY shop;
+INSERT INTO src SELECT * REPLACE (if(id = 0, toDateTime('2001-01-01', 'UTC'), ts) AS ts) FROM made;
+OPTIMIZE TABLE src FINAL;

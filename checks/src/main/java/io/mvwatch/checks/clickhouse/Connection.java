@@ -114,6 +114,11 @@ public final class Connection implements AutoCloseable {
         return profile.version();
     }
 
+    /** Whether an insert into a table that merges rows writes its part at level 1, having merged the block already. */
+    public boolean insertsAtLevelOne() {
+        return profile.isAtLeast(25, 1);
+    }
+
     /** The server's own time zone, in which queries run whatever the user's profile says. */
     public ZoneId zone() {
         return ZoneId.of(profile.zone());

@@ -41,11 +41,14 @@ record ServerProfile(
                 .toList();
     }
 
-    void requireSupported(Endpoint endpoint) {
+    boolean isAtLeast(int year, int month) {
         Matcher parts = Pattern.compile("(\\d+)\\.(\\d+)").matcher(version);
-        if (!parts.lookingAt()
-                || Integer.parseInt(parts.group(1)) * 100 + Integer.parseInt(parts.group(2))
-                        < OLDEST_YEAR * 100 + OLDEST_MONTH) {
+        return parts.lookingAt()
+                && Integer.parseInt(parts.group(1)) * 100 + Integer.parseInt(parts.group(2)) >= year * 100 + month;
+    }
+
+    void requireSupported(Endpoint endpoint) {
+        if (!isAtLeast(OLDEST_YEAR, OLDEST_MONTH)) {
             throw tooOld("ClickHouse " + version, endpoint);
         }
     }

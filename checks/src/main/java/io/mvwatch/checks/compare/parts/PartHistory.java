@@ -114,7 +114,7 @@ public final class PartHistory {
      * leaves rows that are about to expire unless nothing was written for longer than the table's whole history.
      *
      * @param followsParts whether expired rows would have had parts of their own, as they do when the TTL follows the
-     *     partition key or the time of the insert
+     *     partition key or the time of the insert, or else would have raised the level of theirs
      */
     public boolean nothingExpired(Instant now, boolean followsParts) {
         LongSummaryStatistics expiries = parts.stream()
@@ -128,6 +128,13 @@ public final class PartHistory {
                 && (unmerged
                         ? left > ComparisonQuery.TTL_MARGIN_SECONDS
                         : followsParts && left > Math.max(DAY, expiries.getMax() - expiries.getMin()));
+    }
+
+    /** Whether every part has one block, and the level that an insert gives it when it merges the block's rows. */
+    public boolean isMergedOnlyOnInsert() {
+        return table.kind().merges()
+                && names().allMatch(part ->
+                        part.firstBlock() == part.lastBlock() && part.level() == 1 && part.mutation() == 0);
     }
 
     /** The rows of the oldest part among those that were written no later than the given time. */

@@ -94,7 +94,13 @@ record TimedTable(
                         column.expression() != null && new SourceExpression(column.expression()).isVolatile());
         return rule.action() instanceof TtlRule.Delete
                 && (rule.where() == null
-                        ? history().nothingExpired(now, byClock || isPartitionedBy(columns))
+                        ? history()
+                                .nothingExpired(
+                                        now,
+                                        byClock
+                                                || isPartitionedBy(columns)
+                                                || (connection.insertsAtLevelOne()
+                                                        && history().isMergedOnlyOnInsert()))
                         : history().isAsInserted());
     }
 
