@@ -97,8 +97,9 @@ class RandomHistoriesTest {
                 + views.stream().map(Audits::describe).collect(joining("\n")) + "\n"
                 + history.script().substring(history.script().indexOf("CREATE TABLE"));
         TALLY.merge(
-                history.fault() + (history.isDecidable() ? "" : ", with source rows gone and no time key") + ": "
-                        + Audits.verdict(view),
+                history.fault()
+                        + (history.isDecidable() ? "" : ", with no time key and a source that may have lost rows")
+                        + ": " + Audits.verdict(view),
                 1,
                 Integer::sum);
         if (history.fault() == RandomHistory.Fault.NONE) {

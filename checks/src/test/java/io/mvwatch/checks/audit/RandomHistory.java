@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
  * The table {@code twin} is written by the same view from the rows that the source holds in the end, and has no fault.
  *
  * @param trimmed whether the source or the target has forgotten its oldest rows
+ * @param mergedSource whether merges have hidden which parts the source once had, and which rows its TTL has removed
  * @param lateForDroppedDay whether a row arrived for a day that the source had dropped
  */
 record RandomHistory(
@@ -23,6 +24,7 @@ record RandomHistory(
         Fault fault,
         RandomView view,
         boolean trimmed,
+        boolean mergedSource,
         boolean lateForDroppedDay,
         String script) {
     /** How the history is audited. A sample is a fifth of the smallest history. */
@@ -112,7 +114,8 @@ record RandomHistory(
         }
         boolean late =
                 retention == Retention.DROPPED_PARTITIONS && fault != Fault.NO_BACKFILL && random.nextInt(3) == 0;
-        script.append(trim(random, retention, late));
+        String trim = trim(random, retention, late);
+        script.append(trim);
         if (random.nextInt(6) == 0 && source.startsWith("MergeTree")) {
             script.append(
                     "SYSTEM STOP MERGES src;\nALTER TABLE src UPDATE note = 2 WHERE 1 SETTINGS mutations_sync = 0;\n");
@@ -121,12 +124,21 @@ record RandomHistory(
             script.append(twin(fault, view, victim, shared, late));
         }
         return new RandomHistory(
-                seed, depth, fault, view, retention.compareTo(Retention.SOURCE_TTL) >= 0, late, script.toString());
+                seed,
+                depth,
+                fault,
+                view,
+                retention.compareTo(Retention.SOURCE_TTL) >= 0,
+                trim.startsWith("OPTIMIZE TABLE src")
+                        && (source.contains("PARTITION BY") || retention == Retention.DISTANT_TTLS),
+                late,
+                script.toString());
     }
 
     /** Whether the tables still tell a fault from what retention has removed, which a DELETE on the source may be too. */
     boolean isDecidable() {
-        return view.time().isPresent() || !(trimmed || fault == Fault.SOURCE_ROW_DELETED);
+        return view.time().isPresent()
+                || !(trimmed || fault == Fault.SOURCE_ROW_DELETED || (mergedSource && fault == Fault.ROW_TWICE));
     }
 
     private static String tables(
