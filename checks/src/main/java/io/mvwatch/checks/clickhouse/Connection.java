@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -132,6 +133,11 @@ public final class Connection implements AutoCloseable {
     /** The settings that change some results, and that this user may not set. One that can change any is refused on opening. */
     public List<UnpinnedSetting> unpinnedSettings() {
         return List.copyOf(decision.unpinned());
+    }
+
+    /** The {@code max_block_size} nearest to the wanted one that a query of this user may set, if it may set any. */
+    public Optional<Long> blockRows(long wanted) {
+        return QuerySettingsPolicy.blockRows(profile, wanted);
     }
 
     /** How many rows the server said it read for this connection's queries. */

@@ -1,7 +1,6 @@
 package io.mvwatch.checks.clickhouse;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import io.mvwatch.engine.sql.Quoting;
 import java.util.ArrayList;
@@ -107,9 +106,17 @@ final class QuerySettingsPolicy {
 
     /** The setting that cuts a result into small blocks, if the user may change it. */
     static Map<String, String> smallBlocks(ServerProfile profile) {
+        return blockRows(profile, FEW_ROWS)
+                .map(rows -> Map.of(BLOCK_ROWS, rows.toString()))
+                .orElse(Map.of());
+    }
+
+    /** The size of a block that is nearest to the wanted one, if the user may change it. */
+    static Optional<Long> blockRows(ServerProfile profile, long wanted) {
         return profile.settings().stream()
                 .filter(row -> row.name().equals(BLOCK_ROWS) && !row.fixed())
-                .collect(toMap(Current::name, row -> text(clamp(row, FEW_ROWS))));
+                .findFirst()
+                .map(row -> (long) clamp(row, wanted));
     }
 
     private static boolean isServerZone(Current row, ServerProfile profile) {

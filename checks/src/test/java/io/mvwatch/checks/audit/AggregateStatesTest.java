@@ -4,18 +4,23 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.mvwatch.checks.clickhouse.ConnectionSettings;
 import io.mvwatch.checks.compare.run.MethodChoice;
 import io.mvwatch.checks.finding.AuditReport;
 import io.mvwatch.checks.finding.Status;
 import io.mvwatch.checks.finding.ViewReport;
+import io.mvwatch.sandbox.Sandbox;
 import io.mvwatch.sandbox.testing.SandboxExtension;
 import io.mvwatch.sandbox.testing.TestDatabase;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every kind of state agrees when it is whole, and shows the loss of one row that changes it. A twin shows that it does. */
 @ExtendWith(SandboxExtension.class)
@@ -111,5 +116,29 @@ class AggregateStatesTest {
                                 .isEqualTo(Status.FAILING);
                     }
                 }));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"auditor, true", "strict, false"})
+    void largeSetsAreReadInSmallBlocksIfTheUserMaySetThat(
+            String user, boolean small, Sandbox sandbox, TestDatabase database) {
+        Sales.create(database, """
+        CREATE MATERIALIZED VIEW mv ENGINE = AggregatingMergeTree ORDER BY shop AS SELECT shop, uniqState(id * cents) AS ids FROM src GROUP BY shop;
+        LOAD 1;
+        """);
+        AuditOptions full = Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000);
+        Supplier<String> verdict = () -> {
+            try (Auditor auditor = Auditor.open(List.of(ConnectionSettings.of(database.url(), user, "")), null, full)) {
+                return Audits.verdict(Audits.view(auditor.audit(auditor.snapshot(), share -> {}), "mv"));
+            }
+        };
+        assertThat(verdict.get()).isEqualTo("healthy");
+        assertThat(sandbox.queries().stream()
+                        .map(Object::toString)
+                        .anyMatch(sql -> sql.contains(database.name()) && sql.contains("SETTINGS max_block_size")))
+                .isEqualTo(small);
+
+        database.execute(Sales.expand("ALTER TABLE src UPDATE cents = 7 WHERE id = 333;"));
+        assertThat(verdict.get()).isEqualTo("failing/value-mismatch");
     }
 }

@@ -102,6 +102,25 @@ class ChecksumTest {
                 .satisfies(finding -> assertThat(finding.summary()).contains("6 keys"));
     }
 
+    @Test
+    void floatsWithoutATimeKeyAreNotGroupedEither(TestDatabase database) {
+        database.execute("""
+        CREATE TABLE src (id UInt64, euros Float64) ENGINE = MergeTree ORDER BY id;
+        CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY buyer AS
+        SELECT toString(id % 100000) AS buyer, count() AS sales, sum(euros) AS euros FROM src GROUP BY buyer;
+        INSERT INTO src SELECT number, (1 + number % 1000) / 10 FROM numbers(300000)""");
+        AuditOptions full = Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000);
+        try (FaultyProxy proxy = FaultyProxy.before(database)) {
+            assertThat(Audits.verdict(Audits.view(Audits.run(proxy.url(), full), "mv")))
+                    .isEqualTo("healthy");
+            assertThat(proxy.queries()).noneMatch(sql -> sql.contains(KEY_BY_KEY));
+        }
+
+        database.execute(Sales.expand("ALTER TABLE src UPDATE euros = euros + 1e-8 WHERE id = 0;"));
+        assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), full), "mv")))
+                .isEqualTo("failing/value-mismatch");
+    }
+
     private static String moved(String column, String amount) {
         return "ALTER TABLE t UPDATE %1$s = %1$s + if(shop = 'a', 1, -1) * %2$s WHERE day = '2026-03-03' AND shop != 'c';"
                 .formatted(column, amount);

@@ -33,6 +33,9 @@ import java.util.stream.Stream;
  * hash of its key. That total is the same however the rows of a key are split, and moves if any one key does.
  */
 public final class ChecksumQuery {
+    /** A few units in the last place of a Float64. */
+    private static final double ROUNDING_ERROR = 1e-15;
+
     /** The counts of a range whose checksums agree, or only the word that they do not. */
     public record Checked(int slice, long agrees, long rows, long targetRows) {}
 
@@ -76,12 +79,15 @@ public final class ChecksumQuery {
                 expression("sumIf(mvw_empty_rows, NOT mvw_expected) = 0")));
         for (int index = 0; index < Math.max(1, terms.size()); index++) {
             Expression checksum = name("mvw_checksum" + index);
-            // No weight is below 1, so the error that one key is allowed is at least that of the smallest.
+            // No weight is below 1, so the error that one key is allowed is at least that of the smallest. Large sums
+            // beside it must leave enough digits for such an error to show.
             agreements.add(
                     isFloat(index)
                             ? expression(
-                                    "abs(sumIf(_1, mvw_expected) - sumIf(_1, NOT mvw_expected)) <= _2 * minIf(_3, NOT mvw_expected AND _3 > 0)",
+                                    "abs(sumIf(_1, mvw_expected) - sumIf(_1, NOT mvw_expected)) + _2 * sqrt(sum(_3)) <= _4 * minIf(_5, _5 > 0)",
                                     checksum,
+                                    ROUNDING_ERROR,
+                                    name("mvw_squares" + index),
                                     tolerance,
                                     name("mvw_smallest" + index))
                             : expression("sumIf(_1, mvw_expected) = sumIf(_1, NOT mvw_expected)", checksum));
@@ -92,9 +98,11 @@ public final class ChecksumQuery {
                         Stream.of(side(false, actual(selection), selection)))
                 .toList();
         return select("""
-            SELECT _1 AS slice, toInt64(ifNull(_2, 0)) AS agrees, toInt64(sumIf(mvw_rows, mvw_expected)) AS rows,
-                toInt64(sumIf(mvw_stored_rows, NOT mvw_expected)) AS target_rows
-            FROM _3 GROUP BY slice""", selection.rangeNumber(name("mvw_start")), all(agreements), unionAll(sides));
+            SELECT _1 AS slice, toInt64(min(mvw_agrees)) AS agrees, toInt64(sum(mvw_counted)) AS rows, toInt64(sum(mvw_stored)) AS target_rows
+            FROM _2 GROUP BY slice""", selection.rangeNumber(name("mvw_cell")), select("""
+                SELECT mvw_cell, ifNull(_1, 0) AS mvw_agrees, sumIf(mvw_rows, mvw_expected) AS mvw_counted,
+                    sumIf(mvw_stored_rows, NOT mvw_expected) AS mvw_stored
+                FROM _2 GROUP BY mvw_cell""", all(agreements), unionAll(sides)));
     }
 
     private Select side(boolean expected, Select rows, Selection selection) {
@@ -106,7 +114,7 @@ public final class ChecksumQuery {
             totals.add(alias(
                     expression(
                             isFloat(index)
-                                    ? "sum(_1 * reinterpretAsFloat64(bitOr(bitAnd(mvw_hash, 0x800FFFFFFFFFFFFF), 0x3FF0000000000000)))"
+                                    ? "sumKahan(_1 * reinterpretAsFloat64(bitOr(bitAnd(mvw_hash, 0x800FFFFFFFFFFFFF), 0x3FF0000000000000)))"
                                     : "sum(_1 * bitOr(mvw_hash, 1))",
                             term),
                     "mvw_checksum" + index));
@@ -116,14 +124,21 @@ public final class ChecksumQuery {
                                 ? expression("toFloat64(0)")
                                 : expression("minIf(abs(_1), _1 != 0 AND isFinite(_1))", term),
                         "mvw_smallest" + index));
+                totals.add(alias(
+                        expected ? expression("toFloat64(0)") : expression("sum(_1 * _1)", term),
+                        "mvw_squares" + index));
             }
         }
+        // A lone range may be all history. It is split by hash, so that the rounding errors of floats stay small.
+        Expression cell = selection.ranges().size() == 1
+                ? expression("toUInt8(bitShiftRight(mvw_hash, 52))")
+                : selection.cell(name("mvw_position"));
         return select(
                 """
-            SELECT _1 AS mvw_start, toUInt8(_2) AS mvw_expected, sum(mvw_term0) AS mvw_rows, count() AS mvw_stored_rows,
+            SELECT _1 AS mvw_cell, toUInt8(_2) AS mvw_expected, sum(mvw_term0) AS mvw_rows, count() AS mvw_stored_rows,
                 _3 AS mvw_empty_rows, _4
-            FROM _5 GROUP BY mvw_start""",
-                selection.rangeStart(name("mvw_position")),
+            FROM _5 GROUP BY mvw_cell""",
+                cell,
                 expected ? TRUE : FALSE,
                 expected ? expression("toUInt64(0)") : expression("countIf(mvw_term0 = 0)"),
                 totals,

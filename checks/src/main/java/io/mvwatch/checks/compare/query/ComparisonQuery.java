@@ -16,6 +16,7 @@ import io.mvwatch.engine.sql.Literal;
 import io.mvwatch.engine.sql.OrderItem;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,10 +38,10 @@ public final class ComparisonQuery {
 
     /** {@code tolerance} is the relative error allowed to floats. */
     public ComparisonQuery(AuditPlan plan, double tolerance) {
-        this(plan, new CompareOptions(tolerance, plan.expectsOneRowPerKey(), true));
+        this(plan, new CompareOptions(tolerance, plan.expectsOneRowPerKey(), true), List.of());
     }
 
-    private ComparisonQuery(AuditPlan plan, CompareOptions options) {
+    private ComparisonQuery(AuditPlan plan, CompareOptions options, List<Setting> targetSettings) {
         this.plan = plan;
         this.options = options;
         key = KeyComparison.of(plan.comparison(), options);
@@ -51,7 +52,8 @@ public final class ComparisonQuery {
                                 plan.expiries().isEmpty()
                                         ? Stream.empty()
                                         : Stream.of(new SideValue.Helper(plan.expiries())))
-                        .toList());
+                        .toList(),
+                targetSettings);
         keys = IntStream.range(0, plan.comparison().keys().size())
                 .mapToObj(index -> name(SideQueries.keyName(index)))
                 .toList();
@@ -59,7 +61,13 @@ public final class ComparisonQuery {
 
     /** The engine merges sets faster than it takes them apart, and so gives a second opinion on the checksums too. */
     public ComparisonQuery forReplay() {
-        return new ComparisonQuery(plan, new CompareOptions(options.tolerance(), options.oneExpectedRow(), false));
+        return new ComparisonQuery(
+                plan, new CompareOptions(options.tolerance(), options.oneExpectedRow(), false), List.of());
+    }
+
+    /** The same, with the target read in blocks of so many rows. */
+    public ComparisonQuery withTargetBlocks(long rows) {
+        return new ComparisonQuery(plan, options, List.of(new Setting("max_block_size", Literal.of(rows))));
     }
 
     public ComparisonQuery withPlan(AuditPlan other) {

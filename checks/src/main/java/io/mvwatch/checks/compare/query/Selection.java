@@ -4,6 +4,7 @@ import static io.mvwatch.checks.sql.SqlTemplate.all;
 import static io.mvwatch.checks.sql.SqlTemplate.any;
 import static io.mvwatch.checks.sql.SqlTemplate.expression;
 
+import com.google.common.math.LongMath;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.plan.PlannedColumn;
 import io.mvwatch.checks.compare.plan.TimeKey;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
  */
 public record Selection(List<Range> ranges, HashBucket bucket) {
     public static final Selection EVERYTHING = of(Range.ALL);
+
+    private static final int MOST_CELLS = 100_000;
 
     public static Selection of(Range range) {
         return new Selection(List.of(range), HashBucket.WHOLE);
@@ -49,14 +52,22 @@ public record Selection(List<Range> ranges, HashBucket bucket) {
     /** The number of the range that a position lies in, from 0. */
     public Expression rangeNumber(Expression position) {
         return ranges.size() == 1
-                ? rangeStart(position)
-                : expression("toInt64(indexOf(_1, _2)) - 1", starts(), rangeStart(position));
+                ? expression("toInt64(materialize(0))")
+                : expression("toInt64(indexOf(_1, roundDown(_2, _1))) - 1", starts(), position);
     }
 
-    /** A position that stands for the whole range in which one lies. It is much quicker to find than the range's number. */
-    Expression rangeStart(Expression position) {
-        return ranges.size() == 1
-                ? expression("toInt64(materialize(0))")
+    /** A position in the same range as the given one. Many rows share it, and it is much quicker to find than the range's number. */
+    Expression cell(Expression position) {
+        if (ranges.size() == 1) {
+            return rangeNumber(position);
+        }
+        long first = ranges.get(0).from();
+        long length = LongMath.saturatedSubtract(ranges.get(ranges.size() - 1).to(), first);
+        long width = length == Long.MAX_VALUE
+                ? 1
+                : ranges.stream().mapToLong(range -> range.from() - first).reduce(0, LongMath::gcd);
+        return length / width <= MOST_CELLS
+                ? expression("intDiv(_1 - _2, _3) * _3 + _2", position, first, width)
                 : expression("roundDown(_1, _2)", position, starts());
     }
 

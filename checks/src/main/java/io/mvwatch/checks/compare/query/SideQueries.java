@@ -13,6 +13,7 @@ import io.mvwatch.checks.compare.plan.PlannedColumn;
 import io.mvwatch.engine.sql.Expression;
 import io.mvwatch.engine.sql.Query;
 import io.mvwatch.engine.sql.Select;
+import io.mvwatch.engine.sql.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of both sides under the same names: keys as {@code mvw_k0…}, values as {@code mvw_v0…}. */
-record SideQueries(AuditPlan plan, List<SideValue> values) {
+record SideQueries(AuditPlan plan, List<SideValue> values, List<Setting> targetSettings) {
     static String keyName(int index) {
         return "mvw_k" + index;
     }
@@ -70,10 +71,13 @@ record SideQueries(AuditPlan plan, List<SideValue> values) {
                                 plan.target().name(),
                                 condition));
         return select(
-                "SELECT _1 FROM _2 WHERE _3",
-                items(0, unmerged, PlannedColumn::actual, (helper, name) -> FALSE),
-                plan.storedRows(),
-                condition);
+                        "SELECT _1 FROM _2 WHERE _3",
+                        items(0, unmerged, PlannedColumn::actual, (helper, name) -> FALSE),
+                        plan.storedRows(),
+                        condition)
+                .toBuilder()
+                .settings(targetSettings)
+                .build();
     }
 
     private List<Expression> items(

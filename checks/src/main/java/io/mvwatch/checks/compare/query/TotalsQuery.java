@@ -138,7 +138,7 @@ public final class TotalsQuery {
                 : expression("if(sum(mvw_e) = sum(mvw_a), 0, if(sum(mvw_e) > sum(mvw_a), 1, -1))");
         return select("""
                 SELECT _3 AS slice, _1 AS `order`, toFloat64(sum(mvw_e)) AS expected, toFloat64(sum(mvw_a)) AS actual
-                FROM _2 GROUP BY slice""", order, unionAll(sides), selection.rangeNumber(name("mvw_start")));
+                FROM _2 GROUP BY slice""", order, unionAll(sides), selection.rangeNumber(name("mvw_cell")));
     }
 
     private Select expected(int index, Selection selection) {
@@ -203,8 +203,8 @@ public final class TotalsQuery {
         Expression position =
                 key.map(value -> requireNonNull(plan.timeKey()).position(value)).orElse(FALSE);
         return select(
-                "SELECT _1 AS mvw_start, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_start",
-                selection.rangeStart(position),
+                "SELECT _1 AS mvw_cell, _2 AS mvw_e, _3 AS mvw_a FROM _4 WHERE _5 GROUP BY mvw_cell",
+                selection.cell(position),
                 number(expected),
                 number(actual),
                 from,

@@ -41,7 +41,7 @@ final class DetailComparison {
         this.node = node;
         this.ranges = ranges;
         this.options = options;
-        Comparer server = new Comparer(query, node.server());
+        Comparer server = node.comparer(query, ranges);
         evaluators = new EvaluatorSelector(
                 new ServerComparison(server, options.tolerance()), node.replayer(query, ranges), options.method());
         recheck = Suppliers.memoize(

@@ -6,6 +6,8 @@ import io.mvwatch.checks.clickhouse.Connection;
 import io.mvwatch.checks.compare.parts.TableRangeReader;
 import io.mvwatch.checks.compare.parts.TableRanges;
 import io.mvwatch.checks.compare.plan.AuditPlan;
+import io.mvwatch.checks.compare.plan.Comparison;
+import io.mvwatch.checks.compare.plan.Measure;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonQuery;
 import io.mvwatch.checks.compare.query.Evaluator;
@@ -30,6 +32,10 @@ public record NodeAccess(
         TableRangeReader rangeReader,
         List<Connection> peers,
         Semaphore permits) {
+    private static final long LARGE_SET = 100;
+    private static final long MEMBERS_PER_BLOCK = 500_000;
+    private static final long FEWEST_SETS_PER_BLOCK = 32;
+
     public TableRanges ranges(AuditPlan plan, long budget) {
         return TableRanges.read(plan, lineage, rangeReader, budget);
     }
@@ -53,6 +59,22 @@ public record NodeAccess(
 
     public Evaluator server() {
         return Evaluator.on(connection).limitedBy(permits);
+    }
+
+    /** Compares on the server. Large sets are read a few at a time, so that the copies made of them stay in the cache. */
+    Comparer comparer(ComparisonQuery query, TableRanges ranges) {
+        boolean hasSets = query.plan().comparison() instanceof Comparison.Groups groups
+                && groups.measures().stream().anyMatch(measure -> measure.match() == Measure.Match.MEMBERS);
+        long rowsPerKey =
+                ranges.sourceRows(Range.ALL) / Math.max(1, ranges.target().rows());
+        return new Comparer(
+                hasSets && rowsPerKey >= LARGE_SET
+                        ? connection
+                                .blockRows(Math.max(FEWEST_SETS_PER_BLOCK, MEMBERS_PER_BLOCK / rowsPerKey))
+                                .map(query::withTargetBlocks)
+                                .orElse(query)
+                        : query,
+                server());
     }
 
     /** Compares on the reference engine, with rows read from the server. */
