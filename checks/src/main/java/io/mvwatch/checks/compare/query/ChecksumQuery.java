@@ -25,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -72,11 +73,39 @@ public final class ChecksumQuery {
     }
 
     /** One {@link Checked} for each range that has rows. */
-    public Query checksums(Selection selection) {
-        List<Expression> agreements = new ArrayList<>(List.of(
-                expression("sumIf(mvw_rows, mvw_expected) = sumIf(mvw_rows, NOT mvw_expected)"),
-                // A target row that counts nothing leaves no mark on a checksum.
-                expression("sumIf(mvw_empty_rows, NOT mvw_expected) = 0")));
+    public Query ofEachRange(Selection selection) {
+        // A lone range may be all history. It is split by hash, so that the rounding errors of floats stay small.
+        List<Expression> cell = List.of(
+                selection.ranges().size() == 1
+                        ? expression("toUInt8(bitShiftRight(mvw_hash, 52))")
+                        : selection.cell(name("mvw_position")));
+        return checksums(selection, cell, cell);
+    }
+
+    /** The same with one checksum for all ranges, which halves the work on the source. They all agree, or none is known to. */
+    public Query ofAllRanges(Selection selection) {
+        return checksums(selection, List.of(), List.of(selection.cell(name("mvw_position"))));
+    }
+
+    private Query checksums(Selection selection, List<Expression> sourceCell, List<Expression> targetCell) {
+        List<Select> sides = Stream.concat(
+                        IntStream.range(0, plan.inputs().size())
+                                .mapToObj(input -> side(true, expected(input, selection), sourceCell)),
+                        Stream.of(side(false, actual(selection), targetCell)))
+                .toList();
+        Select judged =
+                select("""
+        SELECT ifNull(_1, 0) AS mvw_agrees, arrayJoin(groupArray((mvw_cell, mvw_rows, mvw_stored_rows))) AS mvw_counts
+        FROM _2 GROUP BY _3""", agreement(), unionAll(sides), sourceCell.isEmpty() ? List.of() : List.of(name("mvw_cell")));
+        return select("""
+        SELECT _1 AS slice, toInt64(min(mvw_agrees)) AS agrees, toInt64(sum(tupleElement(mvw_counts, 2))) AS rows,
+            toInt64(sum(tupleElement(mvw_counts, 3))) AS target_rows
+        FROM _2 GROUP BY slice""", selection.rangeNumber(expression("tupleElement(mvw_counts, 1)")), judged);
+    }
+
+    private Expression agreement() {
+        // A target row that counts nothing leaves no mark on a checksum.
+        List<Expression> agreements = new ArrayList<>(List.of(expression("sum(mvw_empty_rows) = 0")));
         for (int index = 0; index < Math.max(1, terms.size()); index++) {
             Expression checksum = name("mvw_checksum" + index);
             // No weight is below 1, so the error that one key is allowed is at least that of the smallest. Large sums
@@ -92,20 +121,12 @@ public final class ChecksumQuery {
                                     name("mvw_smallest" + index))
                             : expression("sumIf(_1, mvw_expected) = sumIf(_1, NOT mvw_expected)", checksum));
         }
-        List<Select> sides = Stream.concat(
-                        IntStream.range(0, plan.inputs().size())
-                                .mapToObj(input -> side(true, expected(input, selection), selection)),
-                        Stream.of(side(false, actual(selection), selection)))
-                .toList();
-        return select("""
-            SELECT _1 AS slice, toInt64(min(mvw_agrees)) AS agrees, toInt64(sum(mvw_counted)) AS rows, toInt64(sum(mvw_stored)) AS target_rows
-            FROM _2 GROUP BY slice""", selection.rangeNumber(name("mvw_cell")), select("""
-                SELECT mvw_cell, ifNull(_1, 0) AS mvw_agrees, sumIf(mvw_rows, mvw_expected) AS mvw_counted,
-                    sumIf(mvw_stored_rows, NOT mvw_expected) AS mvw_stored
-                FROM _2 GROUP BY mvw_cell""", all(agreements), unionAll(sides)));
+        return all(agreements);
     }
 
-    private Select side(boolean expected, Select rows, Selection selection) {
+    /** What only the target has to tell is zero for the source. */
+    private Select side(boolean expected, Select rows, List<Expression> cell) {
+        UnaryOperator<Expression> ofTarget = figure -> expected ? FALSE : figure;
         List<Expression> totals = new ArrayList<>();
         for (int index = 0; index < Math.max(1, terms.size()); index++) {
             Expression term = name("mvw_term" + index);
@@ -120,29 +141,23 @@ public final class ChecksumQuery {
                     "mvw_checksum" + index));
             if (isFloat(index)) {
                 totals.add(alias(
-                        expected
-                                ? expression("toFloat64(0)")
-                                : expression("minIf(abs(_1), _1 != 0 AND isFinite(_1))", term),
+                        ofTarget.apply(expression("minIf(abs(_1), _1 != 0 AND isFinite(_1))", term)),
                         "mvw_smallest" + index));
-                totals.add(alias(
-                        expected ? expression("toFloat64(0)") : expression("sum(_1 * _1)", term),
-                        "mvw_squares" + index));
+                totals.add(alias(ofTarget.apply(expression("sum(_1 * _1)", term)), "mvw_squares" + index));
             }
         }
-        // A lone range may be all history. It is split by hash, so that the rounding errors of floats stay small.
-        Expression cell = selection.ranges().size() == 1
-                ? expression("toUInt8(bitShiftRight(mvw_hash, 52))")
-                : selection.cell(name("mvw_position"));
         return select(
                 """
-            SELECT _1 AS mvw_cell, toUInt8(_2) AS mvw_expected, sum(mvw_term0) AS mvw_rows, count() AS mvw_stored_rows,
-                _3 AS mvw_empty_rows, _4
-            FROM _5 GROUP BY mvw_cell""",
-                cell,
+    SELECT _1 AS mvw_cell, toUInt8(_2) AS mvw_expected, _3 AS mvw_rows, _4 AS mvw_stored_rows, _5 AS mvw_empty_rows, _6
+    FROM _7 GROUP BY _8""",
+                cell.isEmpty() ? expression("toInt64(0)") : cell.get(0),
                 expected ? TRUE : FALSE,
-                expected ? expression("toUInt64(0)") : expression("countIf(mvw_term0 = 0)"),
+                ofTarget.apply(expression("sum(mvw_term0)")),
+                ofTarget.apply(expression("count()")),
+                ofTarget.apply(expression("countIf(mvw_term0 = 0)")),
                 totals,
-                rows);
+                rows,
+                cell.isEmpty() ? List.of() : List.of(name("mvw_cell")));
     }
 
     private Select expected(int index, Selection selection) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerComparison {
     private final Comparer comparer;
     private @Nullable ChecksumQuery checksums;
+    private boolean allAgreed = true;
 
     ServerComparison(Comparer comparer, double tolerance) {
         this.comparer = comparer;
@@ -32,8 +33,7 @@ final class ServerComparison {
         List<Range> ranges = selection.ranges();
         List<ComparisonCounts> counts = new ArrayList<>(Collections.nCopies(ranges.size(), ComparisonCounts.EMPTY));
         SortedSet<Integer> differing = new TreeSet<>();
-        for (ChecksumQuery.Checked range :
-                comparer.evaluator().rows(checksums.checksums(selection), selection, ChecksumQuery.Checked.class)) {
+        for (ChecksumQuery.Checked range : checked(checksums, selection)) {
             if (range.agrees() == 0) {
                 differing.add(range.slice());
             } else {
@@ -51,5 +51,17 @@ final class ServerComparison {
         // Where most ranges have to be read twice, the checksums cost more than they save.
         checksums = 2 * differing.size() > ranges.size() ? null : checksums;
         return counts;
+    }
+
+    private List<ChecksumQuery.Checked> checked(ChecksumQuery query, Selection selection) {
+        if (allAgreed && selection.ranges().size() > 1) {
+            List<ChecksumQuery.Checked> together =
+                    comparer.evaluator().rows(query.ofAllRanges(selection), selection, ChecksumQuery.Checked.class);
+            allAgreed = together.stream().allMatch(range -> range.agrees() != 0);
+            if (allAgreed) {
+                return together;
+            }
+        }
+        return comparer.evaluator().rows(query.ofEachRange(selection), selection, ChecksumQuery.Checked.class);
     }
 }
