@@ -83,11 +83,11 @@ final class PartCounts {
      * Of the agreeing spans, those in which a loss on one day may have been made up for by a surplus on another. Where
      * the tables are sorted by time their days are counted, which reads only the granules at the ends.
      */
-    List<Span> unprovenByDay(List<Span> spans, BooleanSupplier goOn) {
+    List<Span> unprovenByDay(List<Span> spans, Set<Slice> wanted, BooleanSupplier goOn) {
         // A partition of one day in another time zone lies in two days here.
         return spans.stream()
                 .filter(span -> days(span).size() > 2)
-                .filter(span -> !(isIndexed(span) && goOn.getAsBoolean() && daysAgree(span)))
+                .filter(span -> !(isIndexed(span) && goOn.getAsBoolean() && daysAgree(span, wanted)))
                 .toList();
     }
 
@@ -142,13 +142,15 @@ final class PartCounts {
                                 .isPresent());
     }
 
-    private boolean daysAgree(Span span) {
+    private boolean daysAgree(Span span, Set<Slice> wanted) {
         List<Range> days = days(span);
         // Counted from the start of its part, a day has one end to read and not two. A server that cannot count from
         // the index would read the days before it each time, so that is kept to a month.
         boolean fromStart = days.size() <= DAYS_OF_A_MONTH;
         List<Range> stretches = days.stream()
                 .limit(days.size() - 1L)
+                .filter(day ->
+                        span.slices().stream().anyMatch(slice -> day.encloses(slice.range()) && wanted.contains(slice)))
                 .map(day -> fromStart ? new Range(span.range().from(), day.to()) : day)
                 .toList();
         AuditPlan plan = ranges.plan();

@@ -47,7 +47,7 @@ final class TotalsComparison {
         Set<Slice> counted = slicesOf(agreeing, wanted);
         counted.forEach(slice -> tracker.recordTotals(slice, Set.of(), slice.sourceRows(), slice.sourceRows()));
         read(totals, slices.stream().filter(Predicate.not(counted::contains)).toList());
-        Set<Slice> coarse = slicesOf(parts.unprovenByDay(agreeing, goOn), wanted);
+        Set<Slice> coarse = slicesOf(parts.unprovenByDay(agreeing, wanted, goOn), wanted);
         read(
                 totals,
                 slices.stream()
