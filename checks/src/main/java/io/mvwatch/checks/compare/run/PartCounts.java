@@ -84,9 +84,8 @@ final class PartCounts {
      * the tables are sorted by time their days are counted, which reads only the granules at the ends.
      */
     List<Span> unprovenByDay(List<Span> spans, Set<Slice> wanted, BooleanSupplier goOn) {
-        // A partition of one day in another time zone lies in two days here.
         return spans.stream()
-                .filter(span -> days(span).size() > 2)
+                .filter(this::isLongerThanADay)
                 .filter(span -> !(isIndexed(span) && goOn.getAsBoolean() && daysAgree(span, wanted)))
                 .toList();
     }
@@ -130,6 +129,13 @@ final class PartCounts {
                         (first, last) -> new Range(first.from(), last.to()),
                         TreeMap::new))
                 .values());
+    }
+
+    /** A partition of one day in another time zone lies in two days here, and may have 25 hours. */
+    private boolean isLongerThanADay(Span span) {
+        return days(span).size() > 1
+                && !(requireNonNull(ranges.plan().timeKey()).isInstant()
+                        && span.range().to() - span.range().from() <= TimeSteps.DAY + 3_600);
     }
 
     private boolean isIndexed(Span span) {

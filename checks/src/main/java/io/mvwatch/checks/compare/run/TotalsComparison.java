@@ -2,6 +2,7 @@ package io.mvwatch.checks.compare.run;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import io.mvwatch.checks.compare.plan.AuditPlan;
 import io.mvwatch.checks.compare.query.Comparer;
 import io.mvwatch.checks.compare.query.ComparisonCounts;
@@ -44,15 +45,10 @@ final class TotalsComparison {
         PartCounts parts = new PartCounts(node, totals, tracker);
         Set<Slice> wanted = Set.copyOf(slices);
         List<PartCounts.Span> agreeing = parts.agreeing(wanted);
-        Set<Slice> counted = slicesOf(agreeing, wanted);
+        Set<Slice> counted = Sets.difference(
+                slicesOf(agreeing, wanted), slicesOf(parts.unprovenByDay(agreeing, wanted, goOn), wanted));
         counted.forEach(slice -> tracker.recordTotals(slice, Set.of(), slice.sourceRows(), slice.sourceRows()));
         read(totals, slices.stream().filter(Predicate.not(counted::contains)).toList());
-        Set<Slice> coarse = slicesOf(parts.unprovenByDay(agreeing, wanted, goOn), wanted);
-        read(
-                totals,
-                slices.stream()
-                        .filter(slice -> coarse.contains(slice) && goOn.getAsBoolean())
-                        .toList());
         // An insert on its way sets two totals apart for a moment, and one more read costs less than a comparison key
         // by key.
         read(
