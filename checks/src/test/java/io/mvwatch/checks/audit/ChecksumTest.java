@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each fault keeps every total of its day as it was, so that only the keys' weights can show it. */
@@ -84,19 +85,20 @@ class ChecksumTest {
         assertThat(Audits.view(Audits.run(database.url(), full), "mv").status()).isEqualTo(Status.FAILING);
     }
 
-    @Test
-    void aTinySumKeepsItsOwnToleranceBesideHugeOnes(TestDatabase database) {
+    @ParameterizedTest
+    @CsvSource({"1e-12, 1e9, 2", "1e-12, 1, 0"})
+    void aTinySumKeepsItsOwnToleranceBesideHugeOnes(String tiny, String huge, int factor, TestDatabase database) {
         Sales.create(database, """
             CREATE TABLE t (day Date, shop String, sales UInt64, mass Float64) ENGINE = SummingMergeTree ORDER BY (day, shop);
-            CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents * if(shop = 'a', 1e-12, 1e9)) AS mass
+            CREATE MATERIALIZED VIEW mv TO t AS SELECT toDate(ts) AS day, shop, count() AS sales, sum(cents * if(shop = 'a', %s, %s)) AS mass
             FROM src GROUP BY day, shop;
             HALVES;
-            """);
+            """.formatted(tiny, huge));
         AuditOptions full = Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000);
         assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), full), "mv")))
                 .isEqualTo("healthy");
 
-        database.execute(Sales.expand("ALTER TABLE t UPDATE mass = 2 * mass WHERE shop = 'a';"));
+        database.execute(Sales.expand("ALTER TABLE t UPDATE mass = " + factor + " * mass WHERE shop = 'a';"));
         assertThat(Audits.view(Audits.run(database.url(), full), "mv").findings())
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.summary()).contains("6 keys"));
@@ -108,7 +110,7 @@ class ChecksumTest {
         CREATE TABLE src (id UInt64, euros Float64) ENGINE = MergeTree ORDER BY id;
         CREATE MATERIALIZED VIEW mv ENGINE = SummingMergeTree ORDER BY buyer AS
         SELECT toString(id % 100000) AS buyer, count() AS sales, sum(euros) AS euros FROM src GROUP BY buyer;
-        INSERT INTO src SELECT number, (1 + number % 1000) / 10 FROM numbers(300000)""");
+        INSERT INTO src SELECT number, number % 1000 / 10 FROM numbers(300000)""");
         AuditOptions full = Audits.of(database).withDepth(true, MethodChoice.SERVER, 1_000);
         try (FaultyProxy proxy = FaultyProxy.before(database)) {
             assertThat(Audits.verdict(Audits.view(Audits.run(proxy.url(), full), "mv")))
@@ -116,7 +118,7 @@ class ChecksumTest {
             assertThat(proxy.queries()).noneMatch(sql -> sql.contains(KEY_BY_KEY));
         }
 
-        database.execute(Sales.expand("ALTER TABLE src UPDATE euros = euros + 1e-8 WHERE id = 0;"));
+        database.execute(Sales.expand("ALTER TABLE src UPDATE euros = euros + 1e-8 WHERE id = 1;"));
         assertThat(Audits.verdict(Audits.view(Audits.run(database.url(), full), "mv")))
                 .isEqualTo("failing/value-mismatch");
     }

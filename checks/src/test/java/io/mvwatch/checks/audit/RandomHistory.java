@@ -138,7 +138,9 @@ record RandomHistory(
     /** Whether the tables still tell a fault from what retention has removed, which a DELETE on the source may be too. */
     boolean isDecidable() {
         return view.time().isPresent()
-                || !(trimmed || fault == Fault.SOURCE_ROW_DELETED || (mergedSource && fault.compareTo(Fault.ROW_TWICE) >= 0));
+                || !(trimmed
+                        || fault == Fault.SOURCE_ROW_DELETED
+                        || (mergedSource && fault.compareTo(Fault.ROW_TWICE) >= 0));
     }
 
     private static String tables(

@@ -108,20 +108,30 @@ public final class ChecksumQuery {
         List<Expression> agreements = new ArrayList<>(List.of(expression("sum(mvw_empty_rows) = 0")));
         for (int index = 0; index < Math.max(1, terms.size()); index++) {
             Expression checksum = name("mvw_checksum" + index);
-            // No weight is below 1, so the error that one key is allowed is at least that of the smallest. Large sums
-            // beside it must leave enough digits for such an error to show.
+            // Large sums must leave enough digits for the error of a small one to show.
             agreements.add(
                     isFloat(index)
                             ? expression(
-                                    "abs(sumIf(_1, mvw_expected) - sumIf(_1, NOT mvw_expected)) + _2 * sqrt(sum(_3)) <= _4 * minIf(_5, _5 > 0)",
+                                    "abs(sumIf(_1, mvw_expected) - sumIf(_1, NOT mvw_expected)) + _2 * sqrt(sum(_3)) <= _4 * _5",
                                     checksum,
                                     ROUNDING_ERROR,
                                     name("mvw_squares" + index),
                                     tolerance,
-                                    name("mvw_smallest" + index))
+                                    smallestKey(index))
                             : expression("sumIf(_1, mvw_expected) = sumIf(_1, NOT mvw_expected)", checksum));
         }
         return all(agreements);
+    }
+
+    /**
+     * No weight is below 1, so a checksum may be off by what the smallest key may. A stored zero says nothing of the size
+     * of its key, which is at least that of the source's smallest term.
+     */
+    private static Expression smallestKey(int index) {
+        return expression(
+                "if(sum(_2) > 0, least(minIf(_1, _1 > 0 AND mvw_expected), minIf(_1, _1 > 0)), minIf(_1, _1 > 0 AND NOT mvw_expected))",
+                name("mvw_smallest" + index),
+                name("mvw_zeros" + index));
     }
 
     /** What only the target has to tell is zero for the source. */
@@ -141,8 +151,8 @@ public final class ChecksumQuery {
                     "mvw_checksum" + index));
             if (isFloat(index)) {
                 totals.add(alias(
-                        ofTarget.apply(expression("minIf(abs(_1), _1 != 0 AND isFinite(_1))", term)),
-                        "mvw_smallest" + index));
+                        cell.isEmpty() ? FALSE : expression("minIf(abs(_1), _1 != 0)", term), "mvw_smallest" + index));
+                totals.add(alias(ofTarget.apply(expression("countIf(_1 = 0)", term)), "mvw_zeros" + index));
                 totals.add(alias(ofTarget.apply(expression("sum(_1 * _1)", term)), "mvw_squares" + index));
             }
         }
