@@ -116,7 +116,7 @@ final class QuerySettingsPolicy {
         return profile.settings().stream()
                 .filter(row -> row.name().equals(BLOCK_ROWS) && !row.fixed())
                 .findFirst()
-                .map(row -> (long) clamp(row, wanted));
+                .map(row -> (long) clamp(row, (double) wanted));
     }
 
     private static boolean isServerZone(Current row, ServerProfile profile) {
